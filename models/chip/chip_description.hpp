@@ -1,0 +1,105 @@
+// Sizes, depths and latencies of a chip. configs/blackhole.yaml explains each and gives its source.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+namespace tensim {
+
+struct RiscvParameters {
+  uint32_t multiply_latency;
+  uint32_t float_latency;
+  uint32_t divide_trivial_cycles;
+  uint32_t divide_min_cycles;
+  uint32_t divide_max_cycles;
+  uint32_t mispredict_bubble;
+  uint32_t serialising_cycles;
+  uint32_t retire_queue_depth;
+  uint32_t store_queue_depth;
+  uint32_t loads_in_flight;
+  uint32_t load_latency_local;
+  uint32_t load_latency_sync;
+  uint32_t load_latency_config;
+  uint32_t load_latency_control;
+  uint32_t load_latency_local_alias;
+  uint32_t load_latency_l1;
+  uint32_t atomic_latency;
+  uint32_t l1_partial_store_interval;
+  uint32_t config_store_latency;
+  uint32_t local_ram_clear_bytes_per_cycle;
+  uint32_t mailbox_depth;
+  uint32_t pc_buffer_depth;
+};
+
+struct FrontendParameters {
+  uint32_t push_fifo_depth;
+  uint32_t replay_fifo_depth;
+  uint32_t gate_fifo_depth;
+  uint32_t mop_bubble;
+  uint32_t wait_release_lag;
+};
+
+struct ConfigUnitParameters {
+  uint32_t write_latency;
+  uint32_t read_latency;
+  uint32_t shift_mask_latency;
+};
+
+struct ScalarUnitParameters {
+  uint32_t set_cycles;
+  uint32_t arithmetic_cycles;
+  uint32_t far_operand_cycles;
+  uint32_t memory_cycles;
+  uint32_t memory_latency;
+};
+
+struct UnpackerParameters {
+  uint32_t address_cycles;
+  uint32_t first_row_latency;
+  uint32_t queue_depth;
+  uint32_t bytes_per_cycle_x1;
+  uint32_t wide_bytes_per_cycle;
+  uint32_t clear_cycles;
+};
+
+struct MatrixUnitParameters {
+  uint32_t arithmetic_latency;
+  uint32_t move_latency;
+  uint32_t dest_write_to_read_stall;
+  uint32_t move_to_dest_shadow;
+  uint32_t move_to_srca_shadow;
+  uint32_t move_to_srcb_shadow;
+  uint32_t shift_srcb_cycles;
+};
+
+struct PackerParameters {
+  uint32_t queue_depth;
+  uint32_t read_latency;
+  uint32_t read_cycles_32b;
+  uint32_t write_latency;
+  uint32_t l1_bytes_per_cycle;
+  uint32_t accumulate_slowdown;
+};
+
+struct ChipDescription {
+  std::string name;
+  uint32_t pci_device_id;
+  uint32_t clock_mhz;
+  // Every pairing of a column and a row holds a Tensix tile.
+  std::vector<unsigned> tensix_columns;
+  std::vector<unsigned> tensix_rows;
+  uint32_t l1_bytes;
+  uint32_t brisc_ram_bytes;  // Also NCRISC's.
+  uint32_t trisc_ram_bytes;
+
+  RiscvParameters riscv;
+  FrontendParameters frontend;
+  ConfigUnitParameters config_unit;
+  ScalarUnitParameters scalar_unit;
+  UnpackerParameters unpacker;
+  MatrixUnitParameters matrix_unit;
+  PackerParameters packer;
+};
+
+}  // namespace tensim

@@ -1,0 +1,16 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+
+#include "models/isa/instructions.hpp"
+
+namespace tensim::isa {
+
+// The unit that executes this word, or Unit::none if its opcode does not exist.
+Unit unit_of(uint32_t word);
+
+// The mnemonic and the operands that are not zero: "MVMUL addr_mode=1 dst=8".
+std::string disassemble(uint32_t word);
+
+}  // namespace tensim::isa

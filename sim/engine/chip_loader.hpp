@@ -1,0 +1,17 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string_view>
+
+#include "models/chip/chip_description.hpp"
+
+namespace tensim {
+
+// The description in configs/ with this name, which is compiled into the program.
+std::optional<ChipDescription> built_in_chip(std::string_view name);
+
+// Throws InputError.
+ChipDescription load_chip(const std::filesystem::path& file);
+
+}  // namespace tensim

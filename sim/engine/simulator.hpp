@@ -1,0 +1,58 @@
+// One simulated chip: the advance, read and write core under every front end.
+#pragma once
+
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "models/chip/chip_description.hpp"
+#include "models/tile/status.hpp"
+
+namespace tensim {
+
+enum class SchedulerKind { fast, clocked };
+
+// Holds when the aligned 32-bit word at this L1 address has `value` in the bits of `mask`.
+struct WordCondition {
+  GridPoint tile;
+  uint32_t address = 0;
+  uint32_t value = 0;
+  uint32_t mask = ~0U;
+};
+
+enum class RunEnd {
+  done,      // Every condition holds.
+  deadlock,  // Nothing on the chip can change any more.
+  cycle_limit,
+};
+
+// Every member may throw Fault. After one the state can be inspected, but not advanced.
+class Simulator {
+ public:
+  Simulator(const ChipDescription& chip, SchedulerKind scheduler);
+  ~Simulator();
+  Simulator(const Simulator&) = delete;
+  Simulator& operator=(const Simulator&) = delete;
+
+  // The host's view of a tile: L1, local RAM through its alias, and whole control registers.
+  // Accesses take no simulated time. All cores start in soft reset.
+  void write(GridPoint tile, uint64_t address, std::span<const uint8_t> bytes);
+  void read(GridPoint tile, uint64_t address, std::span<uint8_t> bytes);
+  void write_word(GridPoint tile, uint64_t address, uint32_t value);
+  uint32_t read_word(GridPoint tile, uint64_t address);
+
+  void advance(Cycle cycles);
+  // Stops at the end of the first cycle that decides the run, or when now() reaches `limit`.
+  RunEnd run_until(std::span<const WordCondition> conditions, Cycle limit);
+  // The number of cycles simulated so far.
+  Cycle now() const;
+
+  std::vector<UnitActivity> activity(GridPoint tile);
+  std::vector<Wait> waits(GridPoint tile);
+
+ private:
+  struct Parts;
+  std::unique_ptr<Parts> parts_;
+};
+
+}  // namespace tensim

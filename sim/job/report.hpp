@@ -1,0 +1,95 @@
+// What a run found. docs/jobs.md describes its JSON form.
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "models/tile/status.hpp"
+
+namespace tensim {
+
+enum ExitStatus : int {
+  kExitPassed = 0,
+  kExitWrongResult = 1,
+  kExitBadInput = 2,
+  kExitUndefined = 3,
+  kExitHang = 4,
+  kExitNotModelled = 5,
+};
+
+// Each is "file:line", or empty if unknown.
+struct SourceLines {
+  std::string user;
+  std::string inlined;  // The library code that was inlined at the user's line.
+};
+
+struct Access {
+  Site site;
+  SourceLines source = {};
+  std::string role = {};  // Its part in the finding: "thread2 waits for semaphore 1".
+};
+
+enum class Severity { error, warning };
+
+struct Finding {
+  std::string kind;
+  Severity severity = Severity::error;
+  std::string message;
+  std::vector<Access> accesses;
+};
+
+// A place in the 32×32 tiles of a buffer. Row and column count within the 16×16 face.
+struct FacePosition {
+  size_t tile = 0;
+  unsigned face = 0;
+  unsigned row = 0;
+  unsigned column = 0;
+  bool operator==(const FacePosition&) const = default;
+};
+
+// How many values of a buffer are wrong, and the first of them in L1.
+struct Mismatch {
+  std::string buffer;
+  size_t wrong_values = 0;
+  size_t compared_values = 0;
+  std::vector<size_t> index;  // Into the array; empty for padding.
+  FacePosition position;
+  std::string actual;  // Text, since JSON has no infinity or NaN.
+  std::string expected;
+};
+
+// Every pass of one core through the profiler zones of one name.
+struct ZoneTotal {
+  CoreId core = CoreId::brisc;
+  std::string name;
+  uint64_t count = 0;
+  Cycle cycles = 0;
+};
+
+struct TileProfile {
+  GridPoint tile;
+  std::vector<UnitActivity> units;
+  std::vector<ZoneTotal> zones = {};
+  uint64_t dropped_zones = 0;  // Closed when their core's log was full.
+};
+
+struct Report {
+  Cycle cycles = 0;
+  std::vector<Finding> findings = {};
+  std::vector<Mismatch> mismatches = {};
+  std::vector<TileProfile> tiles = {};
+
+  bool passed() const;
+};
+
+Finding finding_of(const Fault& fault);
+// Names every one of `waits`: the caller leaves out cores that have finished.
+Finding hang_finding(const std::vector<Wait>& waits);
+int exit_status_of(const Fault& fault);
+
+std::string report_json(const Report& report);
+// Replaces the file in one step. Throws InputError.
+void write_report(const Report& report, const std::filesystem::path& file);
+
+}  // namespace tensim

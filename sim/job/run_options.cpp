@@ -1,0 +1,54 @@
+#include "sim/job/run_options.hpp"
+
+#include <CLI/CLI.hpp>
+
+#include "sim/engine/input_error.hpp"
+#include "sim/job/text.hpp"
+
+namespace tensim {
+
+void add_run_options(CLI::App& command, RunOptions& options) {
+  // `take` stores the value, or returns false if it is not what the flag `needs`.
+  const auto add = [&command](const std::string& flag, const std::string& placeholder,
+                              const std::string& help, const std::string& needs,
+                              const std::function<bool(const std::string&)>& take) {
+    const auto take_or_throw = [=](const std::string& text) {
+      if (!take(text)) throw CLI::ValidationError(flag, "'" + text + "' is not " + needs);
+    };
+    command.add_option_function<std::string>(flag, take_or_throw, help)->type_name(placeholder);
+  };
+
+  add("--scheduler", "NAME", "fast (default) or clocked; both give the same data and cycles",
+      "fast or clocked", [&options](const std::string& text) {
+        const std::string name = lower_case(text);
+        options.scheduler = name == "fast" ? SchedulerKind::fast : SchedulerKind::clocked;
+        return name == "fast" || name == "clocked";
+      });
+  add("--report", "FILE", "Write cycles and findings to this file, as JSON", "a file name",
+      [&options](const std::string& text) {
+        options.report = text;
+        return !text.empty();
+      });
+  add("--max-cycles", "N",
+      "Give up after this many cycles (default " + std::to_string(options.max_cycles) + ")",
+      "a positive integer", [&options](const std::string& text) {
+        const int64_t cycles = parse_integer(text).value_or(0);
+        options.max_cycles = cycles;
+        return cycles > 0;
+      });
+}
+
+RunOptions parse_run_options(const std::string& flags) {
+  RunOptions options;
+  CLI::App parser;
+  parser.set_help_flag();
+  add_run_options(parser, options);
+  try {
+    parser.parse(flags);
+  } catch (const CLI::ParseError& error) {
+    throw InputError(error.what());
+  }
+  return options;
+}
+
+}  // namespace tensim

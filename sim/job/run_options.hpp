@@ -1,0 +1,27 @@
+// The flags of `tensim run`, which the C ABI takes from TENSIM_OPTIONS.
+#pragma once
+
+#include <filesystem>
+#include <string>
+
+#include "sim/engine/simulator.hpp"
+
+namespace CLI {
+class App;
+}
+
+namespace tensim {
+
+struct RunOptions {
+  SchedulerKind scheduler = SchedulerKind::fast;
+  std::filesystem::path report;  // Empty for none.
+  Cycle max_cycles = 100'000'000;
+};
+
+// Parsing `command` then fills `options`.
+void add_run_options(CLI::App& command, RunOptions& options);
+
+// Flags are separated by spaces, and values may be quoted. Throws InputError.
+RunOptions parse_run_options(const std::string& flags);
+
+}  // namespace tensim

@@ -1,0 +1,2 @@
+add_library(tensim_numeric STATIC matrix_reference.cpp)
+target_link_libraries(tensim_numeric PUBLIC tensim_base)

@@ -79,7 +79,7 @@ uint32_t FloatFormat::choose(uint32_t a, uint32_t b, bool greater) const {
   return first_is_less == greater ? b : a;
 }
 
-uint32_t FloatFormat::classify(uint32_t bits) const {
+uint32_t FloatFormat::class_bit(uint32_t bits) const {
   const uint32_t size = magnitude(bits);
   if (size > infinity()) return size >= quiet_nan() ? 1U << 9 : 1U << 8;
   // Zero, denormal, normal and infinite count outwards from bits 3 and 4.
@@ -88,7 +88,7 @@ uint32_t FloatFormat::classify(uint32_t bits) const {
 }
 
 uint32_t FloatFormat::flush_denormal(uint32_t bits) const {
-  return magnitude(bits) < smallest_normal() ? copy_sign(0, bits) : bits;
+  return magnitude(bits) < smallest_normal() ? bits & sign_bit() : bits;
 }
 
 uint32_t FloatFormat::widen(uint32_t bits) const {
@@ -98,6 +98,31 @@ uint32_t FloatFormat::widen(uint32_t bits) const {
 uint32_t FloatFormat::multiply_add(uint32_t a, uint32_t b, uint32_t c) const {
   if (width() == 32) return blackhole_multiply_add(a, b, c);
   return flush_denormal(encode(kFp32.value(blackhole_multiply_add(widen(a), widen(b), widen(c)))));
+}
+
+uint32_t FloatFormat::compute(FloatOperation operation, uint32_t a, uint32_t b, uint32_t c) const {
+  using enum FloatOperation;
+  const uint32_t sign = sign_bit();
+  switch (operation) {
+    case madd: return multiply_add(a, b, c);
+    case msub: return multiply_add(a, b, c ^ sign);
+    case nmsub: return multiply_add(a ^ sign, b, c);
+    case nmadd: return multiply_add(a ^ sign, b, c ^ sign);
+    case add: return multiply_add(a, one(), b);
+    case sub: return multiply_add(a, one(), b ^ sign);
+    case mul: return multiply_add(a, b, (a ^ b) & sign);
+    case sgnj: return magnitude(a) | (b & sign);
+    case sgnjn: return magnitude(a) | (~b & sign);
+    case sgnjx: return a ^ (b & sign);
+    case min: return choose(a, b, false);
+    case max: return choose(a, b, true);
+    case le: return value(a) <= value(b);
+    case lt: return value(a) < value(b);
+    case eq: return value(a) == value(b);
+    case ne: return value(a) != value(b);
+    case classify: break;
+  }
+  return class_bit(a);
 }
 
 }  // namespace tensim::riscv

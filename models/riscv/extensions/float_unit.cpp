@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <variant>
+
 #include "models/common/fault.hpp"
 #include "models/riscv/extensions/assembly_syntax.hpp"
 #include "models/riscv/extensions/float_format.hpp"
@@ -12,25 +14,10 @@ namespace {
 using Kind = ExtensionOperands::Kind;
 using enum Operand;
 
-enum class Operation : uint8_t {
+// Instructions that move or convert a value rather than compute one.
+enum class Transfer : uint8_t {
   load,
   store,
-  madd,
-  msub,
-  nmsub,
-  nmadd,
-  add,
-  sub,
-  mul,
-  sgnj,
-  sgnjn,
-  sgnjx,
-  min,
-  max,
-  le,
-  lt,
-  eq,
-  classify,
   to_signed,
   to_unsigned,
   from_signed,
@@ -38,8 +25,9 @@ enum class Operation : uint8_t {
   from_half,
   from_single,
   move_to_integer,
-  move_from_integer,
+  move_from_integer
 };
+using Operation = std::variant<FloatOperation, Transfer>;
 
 struct Encoding {
   const char* single_name;
@@ -57,34 +45,34 @@ constexpr uint32_t op_fp(uint32_t funct5, uint32_t funct3 = 0, uint32_t rs2 = 0)
 }
 
 constexpr Encoding kEncodings[] = {
-    {"fmadd.s", "fmadd.h", 0x43, {fd, fs1, fs2, fs3, rm}, Operation::madd},
-    {"fmsub.s", "fmsub.h", 0x47, {fd, fs1, fs2, fs3, rm}, Operation::msub},
-    {"fnmsub.s", "fnmsub.h", 0x4b, {fd, fs1, fs2, fs3, rm}, Operation::nmsub},
-    {"fnmadd.s", "fnmadd.h", 0x4f, {fd, fs1, fs2, fs3, rm}, Operation::nmadd},
-    {"fadd.s", "fadd.h", op_fp(0x00), {fd, fs1, fs2, rm}, Operation::add},
-    {"fsub.s", "fsub.h", op_fp(0x01), {fd, fs1, fs2, rm}, Operation::sub},
-    {"fmul.s", "fmul.h", op_fp(0x02), {fd, fs1, fs2, rm}, Operation::mul},
-    {"fsgnj.s", "fsgnj.h", op_fp(0x04, 0), {fd, fs1, fs2}, Operation::sgnj},
-    {"fsgnjn.s", "fsgnjn.h", op_fp(0x04, 1), {fd, fs1, fs2}, Operation::sgnjn},
-    {"fsgnjx.s", "fsgnjx.h", op_fp(0x04, 2), {fd, fs1, fs2}, Operation::sgnjx},
-    {"fmin.s", "fmin.h", op_fp(0x05, 0), {fd, fs1, fs2}, Operation::min},
-    {"fmax.s", "fmax.h", op_fp(0x05, 1), {fd, fs1, fs2}, Operation::max},
-    {"fcvt.s.h", nullptr, op_fp(0x08, 0, 2), {fd, fs1, rm}, Operation::from_half},
-    {"fcvt.h.s", nullptr, op_fp(0x08) | kHalfBit, {fd, fs1, rm}, Operation::from_single},
-    {"fle.s", "fle.h", op_fp(0x14, 0), {xd, fs1, fs2}, Operation::le},
-    {"flt.s", "flt.h", op_fp(0x14, 1), {xd, fs1, fs2}, Operation::lt},
-    {"feq.s", "feq.h", op_fp(0x14, 2), {xd, fs1, fs2}, Operation::eq},
-    {"fcvt.w.s", "fcvt.w.h", op_fp(0x18, 0, 0), {xd, fs1, rm}, Operation::to_signed},
-    {"fcvt.wu.s", "fcvt.wu.h", op_fp(0x18, 0, 1), {xd, fs1, rm}, Operation::to_unsigned},
-    {"fcvt.s.w", "fcvt.h.w", op_fp(0x1a, 0, 0), {fd, xs1, rm}, Operation::from_signed},
-    {"fcvt.s.wu", "fcvt.h.wu", op_fp(0x1a, 0, 1), {fd, xs1, rm}, Operation::from_unsigned},
-    {"fmv.x.w", "fmv.x.h", op_fp(0x1c, 0), {xd, fs1}, Operation::move_to_integer},
-    {"fclass.s", "fclass.h", op_fp(0x1c, 1), {xd, fs1}, Operation::classify},
-    {"fmv.w.x", "fmv.h.x", op_fp(0x1e), {fd, xs1}, Operation::move_from_integer},
-    {"flh", nullptr, 0x1007, {fd, load_address}, Operation::load},
-    {"flw", nullptr, 0x2007, {fd, load_address}, Operation::load},
-    {"fsh", nullptr, 0x1027, {fs2, store_address}, Operation::store},
-    {"fsw", nullptr, 0x2027, {fs2, store_address}, Operation::store},
+    {"fmadd.s", "fmadd.h", 0x43, {fd, fs1, fs2, fs3, rm}, FloatOperation::madd},
+    {"fmsub.s", "fmsub.h", 0x47, {fd, fs1, fs2, fs3, rm}, FloatOperation::msub},
+    {"fnmsub.s", "fnmsub.h", 0x4b, {fd, fs1, fs2, fs3, rm}, FloatOperation::nmsub},
+    {"fnmadd.s", "fnmadd.h", 0x4f, {fd, fs1, fs2, fs3, rm}, FloatOperation::nmadd},
+    {"fadd.s", "fadd.h", op_fp(0x00), {fd, fs1, fs2, rm}, FloatOperation::add},
+    {"fsub.s", "fsub.h", op_fp(0x01), {fd, fs1, fs2, rm}, FloatOperation::sub},
+    {"fmul.s", "fmul.h", op_fp(0x02), {fd, fs1, fs2, rm}, FloatOperation::mul},
+    {"fsgnj.s", "fsgnj.h", op_fp(0x04, 0), {fd, fs1, fs2}, FloatOperation::sgnj},
+    {"fsgnjn.s", "fsgnjn.h", op_fp(0x04, 1), {fd, fs1, fs2}, FloatOperation::sgnjn},
+    {"fsgnjx.s", "fsgnjx.h", op_fp(0x04, 2), {fd, fs1, fs2}, FloatOperation::sgnjx},
+    {"fmin.s", "fmin.h", op_fp(0x05, 0), {fd, fs1, fs2}, FloatOperation::min},
+    {"fmax.s", "fmax.h", op_fp(0x05, 1), {fd, fs1, fs2}, FloatOperation::max},
+    {"fcvt.s.h", nullptr, op_fp(0x08, 0, 2), {fd, fs1, rm}, Transfer::from_half},
+    {"fcvt.h.s", nullptr, op_fp(0x08) | kHalfBit, {fd, fs1, rm}, Transfer::from_single},
+    {"fle.s", "fle.h", op_fp(0x14, 0), {xd, fs1, fs2}, FloatOperation::le},
+    {"flt.s", "flt.h", op_fp(0x14, 1), {xd, fs1, fs2}, FloatOperation::lt},
+    {"feq.s", "feq.h", op_fp(0x14, 2), {xd, fs1, fs2}, FloatOperation::eq},
+    {"fcvt.w.s", "fcvt.w.h", op_fp(0x18, 0, 0), {xd, fs1, rm}, Transfer::to_signed},
+    {"fcvt.wu.s", "fcvt.wu.h", op_fp(0x18, 0, 1), {xd, fs1, rm}, Transfer::to_unsigned},
+    {"fcvt.s.w", "fcvt.h.w", op_fp(0x1a, 0, 0), {fd, xs1, rm}, Transfer::from_signed},
+    {"fcvt.s.wu", "fcvt.h.wu", op_fp(0x1a, 0, 1), {fd, xs1, rm}, Transfer::from_unsigned},
+    {"fmv.x.w", "fmv.x.h", op_fp(0x1c, 0), {xd, fs1}, Transfer::move_to_integer},
+    {"fclass.s", "fclass.h", op_fp(0x1c, 1), {xd, fs1}, FloatOperation::classify},
+    {"fmv.w.x", "fmv.h.x", op_fp(0x1e), {fd, xs1}, Transfer::move_from_integer},
+    {"flh", nullptr, 0x1007, {fd, load_address}, Transfer::load},
+    {"flw", nullptr, 0x2007, {fd, load_address}, Transfer::load},
+    {"fsh", nullptr, 0x1027, {fs2, store_address}, Transfer::store},
+    {"fsw", nullptr, 0x2027, {fs2, store_address}, Transfer::store},
 };
 
 constexpr uint32_t operand_bits(Operand operand) {
@@ -133,44 +121,25 @@ AssemblySyntax syntax_of(const Encoding& encoding, uint32_t word) {
   return {half ? encoding.half_name : encoding.single_name, encoding.operands};
 }
 
-uint32_t compute(Operation operation, InstructionWord word, const FloatFormat& format,
-                 const std::array<uint32_t, 32>& f, uint32_t integer, uint32_t cfg0) {
-  const uint32_t raw = f[word.rs1()];
+uint32_t transfer(Transfer kind, const FloatFormat& format, uint32_t raw, uint32_t integer,
+                  uint32_t cfg0) {
   const uint32_t a = format.unbox(raw);
-  const uint32_t b = format.unbox(f[word.rs2()]);
-  const uint32_t c = format.unbox(f[word.rs3()]);
   const auto convert_from = [&](unsigned width) {
     const FloatFormat source = FloatFormat::of_width(width, cfg0);
     return format.encode(source.value(source.unbox(raw)));
   };
-  switch (operation) {
-    case Operation::madd: return format.multiply_add(a, b, c);
-    case Operation::msub: return format.multiply_add(a, b, format.negate(c));
-    case Operation::nmsub: return format.multiply_add(format.negate(a), b, c);
-    case Operation::nmadd: return format.multiply_add(format.negate(a), b, format.negate(c));
-    case Operation::add: return format.add(a, b);
-    case Operation::sub: return format.add(a, format.negate(b));
-    case Operation::mul: return format.multiply(a, b);
-    case Operation::sgnj: return format.copy_sign(a, b);
-    case Operation::sgnjn: return format.copy_sign(a, ~b);
-    case Operation::sgnjx: return format.copy_sign(a, a ^ b);
-    case Operation::min: return format.minimum(a, b);
-    case Operation::max: return format.maximum(a, b);
-    case Operation::le: return format.value(a) <= format.value(b);
-    case Operation::lt: return format.value(a) < format.value(b);
-    case Operation::eq: return format.value(a) == format.value(b);
-    case Operation::classify: return format.classify(a);
+  switch (kind) {
     // The instruction's rounding mode is ignored, so even a C cast rounds to nearest.
-    case Operation::to_signed: return to_integer(format.value(a), 32, true, format.rounding);
-    case Operation::to_unsigned: return to_integer(format.value(a), 32, false, format.rounding);
-    case Operation::from_signed: return format.encode(static_cast<int32_t>(integer));
-    case Operation::from_unsigned: return format.encode(integer);
-    case Operation::from_half: return convert_from(16);
-    case Operation::from_single: return convert_from(32);
-    case Operation::move_to_integer: return InstructionWord{raw}.signed_field(0, format.width());
-    case Operation::move_from_integer: return integer;
-    case Operation::load:
-    case Operation::store: break;
+    case Transfer::to_signed: return to_integer(format.value(a), 32, true, format.rounding);
+    case Transfer::to_unsigned: return to_integer(format.value(a), 32, false, format.rounding);
+    case Transfer::from_signed: return format.encode(static_cast<int32_t>(integer));
+    case Transfer::from_unsigned: return format.encode(integer);
+    case Transfer::from_half: return convert_from(16);
+    case Transfer::from_single: return convert_from(32);
+    case Transfer::move_to_integer: return InstructionWord{raw}.signed_field(0, format.width());
+    case Transfer::move_from_integer: return integer;
+    case Transfer::load:
+    case Transfer::store: break;
   }
   throw std::logic_error("floating-point loads and stores are the core's to execute");
 }
@@ -181,8 +150,8 @@ std::optional<ExtensionOperands> FloatUnit::decode(uint32_t word) {
   const Encoding* encoding = find_encoding({word});
   if (!encoding) return std::nullopt;
   ExtensionOperands operands = syntax_of(*encoding, word).scalar_registers({word});
-  if (encoding->operation == Operation::load) operands.kind = Kind::load;
-  if (encoding->operation == Operation::store) operands.kind = Kind::store;
+  if (encoding->operation == Operation{Transfer::load}) operands.kind = Kind::load;
+  if (encoding->operation == Operation{Transfer::store}) operands.kind = Kind::store;
   return operands;
 }
 
@@ -194,7 +163,12 @@ void FloatUnit::execute(uint32_t word, IntegerRegisters& x, uint32_t cfg0) {
   const InstructionWord fields{word};
   const Encoding& encoding = encoding_of(fields);
   const FloatFormat format = FloatFormat::of_width(word & kHalfBit ? 16 : 32, cfg0);
-  const uint32_t result = compute(encoding.operation, fields, format, f, x[fields.rs1()], cfg0);
+  const auto source = [&](unsigned number) { return format.unbox(f[number]); };
+  const auto* operation = std::get_if<FloatOperation>(&encoding.operation);
+  const uint32_t result = operation ? format.compute(*operation, source(fields.rs1()),
+                                                     source(fields.rs2()), source(fields.rs3()))
+                                    : transfer(std::get<Transfer>(encoding.operation), format,
+                                               f[fields.rs1()], x[fields.rs1()], cfg0);
   if (encoding.operands[0] == xd) {
     x[fields.rd()] = result;
   } else {

@@ -6,6 +6,8 @@
 
 namespace tensim::riscv {
 
+inline constexpr unsigned kVectorRegisters = 32;
+inline constexpr unsigned kMaxGroupRegisters = 8;
 inline constexpr unsigned kVectorRegisterBits = 128;  // VLEN
 inline constexpr unsigned kMaxElementBits = 32;       // ELEN
 
@@ -49,7 +51,8 @@ struct VectorState {
   void write(const RegisterGroup& group, unsigned index, uint32_t value);
   bool mask_bit(unsigned index) const { return read(RegisterGroup::mask(0), index) != 0; }
 
-  std::array<uint32_t, 32 * kVectorRegisterBits / 32> words{};
+  std::array<uint32_t, kVectorRegisters * kVectorRegisterBits / 32> words{};
+  uint32_t vstart = 0;
   uint32_t vl = 0;
   uint32_t vtype = 0;
   uint32_t vxrm = 0;

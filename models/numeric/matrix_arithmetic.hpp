@@ -22,6 +22,7 @@ struct OperandA : OperandPlanes {};
 struct OperandB : OperandPlanes {};
 
 void decode_operand(const SrcBlock& rows, SrcStyle style, OperandA& out);
+// `flush` matters only to integers: a float with a zero exponent always multiplies as zero here.
 void decode_operand(const SrcBlock& rows, SrcStyle style, bool flush, OperandB& out);
 
 // MVMUL and GAPOOL: dest[0..rows) += b[0..rows) @ [a_top; a_bottom], for up to eight rows.

@@ -4,6 +4,7 @@
 #include "models/numeric/matrix_reference.hpp"
 
 #include <algorithm>
+#include <array>
 #include <bit>
 #include <cstdlib>
 #include <initializer_list>
@@ -146,6 +147,7 @@ void accumulate_integer(int addend, DestBlock& dest, unsigned row, unsigned colu
 
 // Each half of a dot product has a first adder, and so an exponent, of its own.
 Term float_dot(const SrcBlock& a, unsigned column, std::span<const uint32_t> b, MatrixMode mode) {
+  mode.flush_b = true;  // Only the integer form of MVMUL is documented to heed the flag.
   std::array<Term, kBlockRows> products;
   for (unsigned k = 0; k < kBlockRows; ++k) products[k] = float_product(a[k][column], b[k], mode);
   return rebiased(aligned_sum(products), mode);

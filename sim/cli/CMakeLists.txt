@@ -1,0 +1,15 @@
+if(NOT TARGET tensim_engine)
+  return()
+endif()
+
+add_executable(tensim listing.cpp main.cpp summary.cpp)
+target_compile_definitions(tensim PRIVATE TENSIM_VERSION="${PROJECT_VERSION}")
+find_package(CLI11 2.1 REQUIRED)
+target_link_libraries(tensim PRIVATE tensim_job tensim_engine CLI11::CLI11)
+
+# The program finds what kernels are built with in ../share/tensim, as it will when installed.
+file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share/tensim/models)
+foreach(folder llk models/isa)
+  file(CREATE_LINK ${PROJECT_SOURCE_DIR}/${folder} ${PROJECT_BINARY_DIR}/share/tensim/${folder}
+       SYMBOLIC)
+endforeach()

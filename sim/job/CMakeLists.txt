@@ -5,3 +5,35 @@ find_package(nlohmann_json 3.9 REQUIRED)
 add_library(tensim_report STATIC files.cpp report.cpp run_options.cpp text.cpp)
 target_link_libraries(tensim_report PUBLIC tensim_base PRIVATE CLI11::CLI11
                                                                nlohmann_json::nlohmann_json)
+
+find_package(Boost 1.74 REQUIRED COMPONENTS filesystem)
+find_package(OpenSSL REQUIRED COMPONENTS Crypto)
+find_package(Threads REQUIRED)
+find_package(xtensor REQUIRED)
+pkg_check_modules(ELFUTILS REQUIRED IMPORTED_TARGET libelf libdw)
+
+# Arrays on their way into and out of L1.
+add_library(tensim_data STATIC data/comparison.cpp data/data_format.cpp data/npy.cpp
+                               data/tensor_layout.cpp)
+target_link_libraries(tensim_data PUBLIC tensim_report PRIVATE xtensor)
+
+add_library(
+  tensim_job STATIC
+  buffer.cpp
+  elf/elf_file.cpp
+  elf/source_lines.cpp
+  images.cpp
+  job.cpp
+  kernel_builder.cpp
+  l1_map.cpp
+  outputs.cpp
+  plan.cpp
+  runner.cpp
+  subprocess.cpp
+  word.cpp
+  yaml_value.cpp
+  zones.cpp)
+target_link_libraries(
+  tensim_job
+  PUBLIC tensim_data
+  PRIVATE Boost::filesystem OpenSSL::Crypto PkgConfig::ELFUTILS Threads::Threads yaml-cpp)

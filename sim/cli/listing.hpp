@@ -1,0 +1,12 @@
+#pragma once
+
+#include <string>
+
+#include "sim/job/elf/elf_file.hpp"
+
+namespace tensim::cli {
+
+// What `tensim disasm` prints: each executable section, with its symbols.
+std::string listing_of(const job::ElfFile& elf);
+
+}  // namespace tensim::cli

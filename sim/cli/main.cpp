@@ -1,0 +1,78 @@
+// The tensim program.
+#include <CLI/CLI.hpp>
+#include <iostream>
+
+#include "sim/cli/listing.hpp"
+#include "sim/cli/summary.hpp"
+#include "sim/job/outputs.hpp"
+
+namespace tensim::cli {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr const char* kExitStatusHelp =
+    "Exit status:\n"
+    "  0  passed          3  undefined behaviour\n"
+    "  1  wrong result    4  deadlock or cycle limit\n"
+    "  2  bad input       5  the kernel uses something that is not modelled\n"
+    "\n"
+    "docs/jobs.md describes job files and reports.";
+
+// The same place in the build folder and in an installation.
+fs::path library_root() {
+  return fs::read_symlink("/proc/self/exe").parent_path().parent_path() / "share/tensim";
+}
+
+int run_job(const fs::path& file, const RunOptions& options) {
+  const job::Plan plan = job::make_plan(job::read_job(file), library_root());
+  job::check_outputs(plan, options);
+  std::cerr << plan.images.compiler_warnings;
+  const job::Outcome outcome = job::run(plan, options);
+  job::write_outputs(plan, options, outcome);
+  std::cout << summary_of(outcome.report);
+  return outcome.exit_status;
+}
+
+int run_command_line(int argc, char** argv) {
+  CLI::App program("A cycle-approximate simulator of Tenstorrent's Tensix cores.", "tensim");
+  program.set_version_flag("--version", "tensim " TENSIM_VERSION);
+  program.require_subcommand(0, 1);
+  std::string file;
+  RunOptions options;
+
+  CLI::App& run = *program.add_subcommand("run", "Run a job, check its results and count cycles");
+  run.add_option("job", file, "The job file, in YAML")->required()->type_name("FILE");
+  add_run_options(run, options);
+  run.footer(kExitStatusHelp);
+  CLI::App& disasm =
+      *program.add_subcommand("disasm", "List an ELF's RISC-V and Tensix instructions");
+  disasm.add_option("elf", file, "An RV32 executable")->required()->type_name("FILE");
+
+  try {
+    program.parse(argc, argv);
+  } catch (const CLI::ParseError& error) {
+    return program.exit(error) == 0 ? kExitPassed : kExitBadInput;
+  }
+  if (run.parsed()) return run_job(file, options);
+  if (disasm.parsed()) {
+    std::cout << listing_of(job::ElfFile(file));
+    return kExitPassed;
+  }
+  std::cerr << program.help();
+  return kExitBadInput;
+}
+
+}  // namespace
+}  // namespace tensim::cli
+
+int main(int argc, char** argv) {
+  try {
+    const int status = tensim::cli::run_command_line(argc, argv);
+    if (std::cout.flush()) return status;
+    std::cerr << "error: cannot write to standard output\n";
+  } catch (const std::exception& error) {
+    std::cerr << "error: " << error.what() << '\n';
+  }
+  return tensim::kExitBadInput;
+}

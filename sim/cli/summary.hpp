@@ -1,0 +1,12 @@
+#pragma once
+
+#include <string>
+
+#include "sim/job/report.hpp"
+
+namespace tensim::cli {
+
+// What `tensim run` prints: the verdict, why if it is a failure, and where the cycles went.
+std::string summary_of(const Report& report);
+
+}  // namespace tensim::cli

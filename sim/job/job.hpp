@@ -1,0 +1,67 @@
+// A job file as it was written: checked for form, before any file that it names is opened.
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <vector>
+
+#include "sim/job/data/comparison.hpp"
+#include "sim/job/word.hpp"
+
+namespace tensim::job {
+
+struct NamedFile {
+  std::filesystem::path path;  // Absolute.
+  Origin origin;
+};
+
+struct KernelSpec {
+  NamedFile file;
+  bool is_source = false;
+  std::vector<CoreId> cores = {};
+  std::vector<std::string> defines = {};  // "NAME" or "NAME=value"
+  std::vector<NamedFile> include_folders = {};
+};
+
+struct BufferSpec {
+  std::string name;
+  Origin origin;
+  const DataFormat* format = nullptr;
+  Layout layout = Layout::tile;
+  std::optional<Shape> shape;
+  std::optional<Word> address;
+  std::optional<NamedFile> input;
+  std::optional<NamedFile> expect;
+  std::optional<Tolerance> tolerance;
+  std::optional<NamedFile> save;
+};
+
+struct WriteSpec {
+  Word address;
+  std::vector<Word> values;
+};
+
+struct DoneSpec {
+  Word address;
+  Word value;
+  Word mask;
+};
+
+struct Job {
+  std::filesystem::path file;
+  std::string chip_name;
+  NamedFile chip_file;  // The same text as a path, for when no built-in chip has that name.
+  GridPoint tile = {1, 2};
+  Origin tile_origin;
+  std::vector<KernelSpec> kernels;
+  std::vector<Word> arguments;
+  std::vector<BufferSpec> buffers;
+  std::vector<CoreId> released_cores;
+  std::vector<WriteSpec> writes;
+  std::vector<DoneSpec> done;  // Empty for the default protocol.
+};
+
+// Throws InputError.
+Job read_job(const std::filesystem::path& file);
+
+}  // namespace tensim::job

@@ -1,0 +1,175 @@
+#include "sim/job/kernel_builder.hpp"
+
+#include <fmt/format.h>
+#include <openssl/sha.h>
+
+#include <boost/algorithm/string/trim.hpp>
+#include <cstdlib>
+#include <iomanip>
+#include <sstream>
+
+#include "sim/job/files.hpp"
+#include "sim/job/subprocess.hpp"
+
+namespace tensim::job {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr const char* kCompiler = "riscv64-unknown-elf-g++";
+constexpr const char* kLinkerScript = "llk/boot/kernel.ld";
+constexpr unsigned kMaxMebibytes = 256;
+constexpr std::array<std::string_view, kCores> kCoreMacros = {
+    "LLK_BRISC", "LLK_TRISC_UNPACK", "LLK_TRISC_MATH", "LLK_TRISC_PACK", "LLK_NCRISC"};
+
+class ScratchFolder {
+ public:
+  ScratchFolder() {
+    std::error_code error;
+    std::string name = (fs::temp_directory_path(error) / "tensim-XXXXXX").string();
+    if (error || mkdtemp(name.data()) == nullptr) {
+      throw InputError("cannot make a temporary folder to compile in; check TMPDIR");
+    }
+    path_ = name;
+  }
+  ~ScratchFolder() {
+    std::error_code ignored;
+    fs::remove_all(path_, ignored);
+  }
+  ScratchFolder(const ScratchFolder&) = delete;
+  ScratchFolder& operator=(const ScratchFolder&) = delete;
+
+  fs::path operator/(const char* name) const { return path_ / name; }
+
+ private:
+  fs::path path_;
+};
+
+std::string digest(const std::string& text) {
+  std::array<unsigned char, SHA256_DIGEST_LENGTH> hash{};
+  SHA256(reinterpret_cast<const unsigned char*>(text.data()), text.size(), hash.data());
+  return fmt::format("{:02x}", fmt::join(hash, ""));
+}
+
+std::optional<fs::path> cache_folder() {
+  const char* cache_home = std::getenv("XDG_CACHE_HOME");
+  if (cache_home != nullptr && cache_home[0] == '/') return fs::path(cache_home) / "tensim";
+  const char* home = std::getenv("HOME");
+  if (home != nullptr && home[0] == '/') return fs::path(home) / ".cache/tensim";
+  return std::nullopt;
+}
+
+// A cache that is missing, damaged or read-only costs time and nothing else.
+std::shared_ptr<const ElfFile> load_cached(const std::string& key) {
+  const std::optional<fs::path> folder = cache_folder();
+  try {
+    return folder ? std::make_shared<ElfFile>(*folder / (key + ".elf")) : nullptr;
+  } catch (const InputError&) {
+    return nullptr;
+  }
+}
+
+bool store_cached(const std::string& key, const std::string& contents) {
+  const std::optional<fs::path> folder = cache_folder();
+  if (!folder) return false;
+  try {
+    fs::create_directories(*folder);
+    StagedFile(*folder / (key + ".elf"), contents).commit();
+    return true;
+  } catch (const std::runtime_error&) {
+    return false;
+  }
+}
+
+// The preprocessor starts each file with a line like: # 1 "path"
+std::set<fs::path> files_in(const std::string& preprocessed) {
+  constexpr std::string_view kMarker = "# 1 ";
+  std::set<fs::path> files;
+  std::istringstream lines(preprocessed);
+  for (std::string line; std::getline(lines, line);) {
+    if (!line.starts_with(kMarker)) continue;
+    std::string name;
+    std::istringstream(line.substr(kMarker.size())) >> std::quoted(name);
+    if (name.starts_with('/')) files.insert(name);
+  }
+  return files;
+}
+
+std::vector<std::string> joined(std::vector<std::string> first,
+                                std::initializer_list<std::string> second) {
+  first.insert(first.end(), second);
+  return first;
+}
+
+}  // namespace
+
+KernelBuilder::KernelBuilder(const fs::path& library_root) : root_(library_root) {
+  const std::optional<fs::path> compiler = find_on_path(kCompiler);
+  if (!compiler) {
+    throw InputError(fmt::format(
+        "{} is not on PATH; on Debian, install the package gcc-riscv64-unknown-elf", kCompiler));
+  }
+  compiler_ = *compiler;
+
+  std::istringstream lines(read_file(root_ / "llk/boot/compile_flags.txt", 1));
+  for (std::string flag; std::getline(lines, flag);) {
+    boost::trim(flag);
+    if (!flag.empty()) flags_.push_back(flag);
+  }
+
+  const ScratchFolder scratch;
+  run_program(compiler_, {"--version"}, scratch / "version");
+  for (const fs::path& file : {scratch / "version", compiler_, root_ / kLinkerScript}) {
+    toolchain_digest_ += digest(read_file(file, kMaxMebibytes));
+  }
+}
+
+// Every path is absolute, so none can be taken for a flag or depend on the working directory.
+std::vector<std::string> KernelBuilder::arguments_for(const KernelSpec& kernel, CoreId core) const {
+  std::vector<std::string> arguments =
+      joined(flags_, {"-I" + (root_ / "llk/include").string(), "-I" + root_.string(),
+                      fmt::format("-D{}", kCoreMacros[index_of(core)])});
+  for (const NamedFile& folder : kernel.include_folders) {
+    arguments.push_back("-I" + folder.path.string());
+  }
+  for (const std::string& define : kernel.defines) arguments.push_back("-D" + define);
+  return joined(arguments, {"-x", "c++", kernel.file.path, root_ / "llk/boot/start.cpp"});
+}
+
+BuiltKernel KernelBuilder::build(const KernelSpec& kernel, CoreId core) const {
+  const std::vector<std::string> arguments = arguments_for(kernel, core);
+  const ScratchFolder scratch;
+  const fs::path log = scratch / "log";
+  const auto compiler_output = [&](std::initializer_list<std::string> more) {
+    const bool succeeded = run_program(compiler_, joined(arguments, more), log);
+    return std::pair(succeeded, read_file(log, kMaxMebibytes));
+  };
+  // The preprocessed text stands for every header, and notices a new one that hides an old one.
+  const auto preprocess = [&] {
+    return compiler_output({"-E", "-w", "-fno-working-directory"}).second;
+  };
+
+  const std::string preprocessed = preprocess();
+  const std::string command = fmt::format("{}", fmt::join(arguments, "\n"));
+  const std::string key = digest(toolchain_digest_ + digest(command) + preprocessed);
+  BuiltKernel built{load_cached(key), files_in(preprocessed), ""};
+  if (built.elf) return built;
+
+  const fs::path output = scratch / "kernel.elf";
+  const auto [succeeded, messages] =
+      compiler_output({"-T", root_ / kLinkerScript, "-lgcc", "-o", output,
+                       fmt::format("-Wl,--defsym=TENSIM_CORE={}", index_of(core))});
+  const std::string name = display_path(kernel.file.path);
+  if (!succeeded) {
+    throw InputError(fmt::format("{} does not compile for {}:\n{}", name, name_of(core),
+                                 boost::trim_right_copy(messages)));
+  }
+  const std::string contents = read_file(output, kMaxMebibytes);
+  built.elf = std::make_shared<ElfFile>(contents, name);
+  built.warnings = messages;
+  // A file that was saved during the build must not be cached under its earlier text.
+  if (preprocess() == preprocessed) store_cached(key, contents);
+  return built;
+}
+
+}  // namespace tensim::job

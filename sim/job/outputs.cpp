@@ -1,0 +1,54 @@
+#include "sim/job/outputs.hpp"
+
+#include <list>
+
+#include "sim/job/files.hpp"
+
+namespace tensim::job {
+namespace {
+
+namespace fs = std::filesystem;
+
+// The same for every spelling of a file's name, whether or not it exists yet.
+fs::path identity_of(const fs::path& file) {
+  std::error_code error;
+  const fs::path real = fs::weakly_canonical(fs::absolute(file), error);
+  return error ? file : real;
+}
+
+}  // namespace
+
+void check_outputs(const Plan& plan, const RunOptions& options) {
+  std::set<fs::path> inputs;
+  for (const fs::path& input : plan.input_files) inputs.insert(identity_of(input));
+  std::set<fs::path> outputs;
+  const auto check = [&](const fs::path& file) {
+    const fs::path identity = identity_of(file);
+    if (inputs.contains(identity)) {
+      throw InputError("writing " + display_path(file) + " would overwrite an input of the job");
+    }
+    if (!outputs.insert(identity).second) {
+      throw InputError(display_path(file) + " would be written twice");
+    }
+    require_writable(file);
+  };
+  for (const Buffer& buffer : plan.buffers) {
+    if (const auto& save = buffer.spec.save) save->origin.blame([&] { check(save->path); });
+  }
+  if (!options.report.empty()) check(options.report);
+}
+
+void write_outputs(const Plan& plan, const RunOptions& options, const Outcome& outcome) {
+  std::list<StagedFile> files;
+  for (size_t i = 0; i < plan.buffers.size() && outcome.exit_status == kExitPassed; ++i) {
+    const Buffer& buffer = plan.buffers[i];
+    if (const auto& save = buffer.spec.save) {
+      save->origin.blame(
+          [&] { files.emplace_back(save->path, saved_contents(buffer, outcome.buffers[i])); });
+    }
+  }
+  if (!options.report.empty()) files.emplace_back(options.report, report_json(outcome.report));
+  for (StagedFile& file : files) file.commit();
+}
+
+}  // namespace tensim::job

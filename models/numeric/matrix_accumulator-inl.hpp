@@ -10,6 +10,7 @@
 #include <hwy/highway.h>
 
 #include <cstdint>
+#include <type_traits>
 
 #include "models/numeric/matrix_formats.hpp"
 #include "models/numeric/matrix_lanes-inl.hpp"
@@ -99,10 +100,21 @@ HWY_INLINE Wide aligned_sum(const Sums<Lane>& sums, Wide exponent, unsigned row,
                           hn::Sub(exponent, load_wide(&sums.exponents[row][column])));
 }
 
+// Overwrites DEST. The values lack the lowest `kMissingBits` of kDestFractionBits.
+template <DestFormat kFormat, int kMissingBits>
+HWY_NOINLINE void store_totals(DestBlock& dest, unsigned rows, const Sums<int32_t>& totals) {
+  for (unsigned row = 0; row < rows; ++row) {
+    for (unsigned column = 0; column < kColumns; column += kWideLanes) {
+      store_normalised<kFormat>(hn::ShiftLeft<kMissingBits>(load_wide(&totals.values[row][column])),
+                                load_wide(&totals.exponents[row][column]), dest, row, column);
+    }
+  }
+}
+
 // Adding and normalising are separate loops: together they form a chain of dependent instructions
 // too long for a CPU to overlap with the next.
 template <DestFormat kFormat, typename... Lanes>
-HWY_NOINLINE void accumulate_as(DestBlock& dest, unsigned rows, const Sums<Lanes>&... sums) {
+HWY_NOINLINE void accumulate_floats(DestBlock& dest, unsigned rows, const Sums<Lanes>&... sums) {
   Sums<int32_t> totals;
   for (unsigned row = 0; row < rows; ++row) {
     for (unsigned column = 0; column < kColumns; column += kWideLanes) {
@@ -119,20 +131,15 @@ HWY_NOINLINE void accumulate_as(DestBlock& dest, unsigned rows, const Sums<Lanes
       store_wide(total, &totals.values[row][column]);
     }
   }
-  for (unsigned row = 0; row < rows; ++row) {
-    for (unsigned column = 0; column < kColumns; column += kWideLanes) {
-      store_normalised<kFormat>(load_wide(&totals.values[row][column]),
-                                load_wide(&totals.exponents[row][column]), dest, row, column);
-    }
-  }
+  store_totals<kFormat, 0>(dest, rows, totals);
 }
 
-template <typename... Lanes>
-HWY_INLINE void accumulate_floats(DestBlock& dest, unsigned rows, MatrixMode mode,
-                                  const Sums<Lanes>&... sums) {
-  if (mode.dest_32b) return accumulate_as<kDestFp32>(dest, rows, sums...);
-  if (mode.a == SrcStyle::fp16) return accumulate_as<kDestFp16>(dest, rows, sums...);
-  accumulate_as<kDestBf16>(dest, rows, sums...);
+// Calls `action` with DEST's format as a compile-time constant, in its argument's `value`.
+template <typename Action>
+HWY_INLINE void with_dest_format(MatrixMode mode, Action action) {
+  if (mode.dest_32b) return action(std::integral_constant<DestFormat, kDestFp32>());
+  if (mode.a == SrcStyle::fp16) return action(std::integral_constant<DestFormat, kDestFp16>());
+  action(std::integral_constant<DestFormat, kDestBf16>());
 }
 
 HWY_INLINE void accumulate_integer(DestBlock& dest, unsigned row, unsigned column, Wide addend) {

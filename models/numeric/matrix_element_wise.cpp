@@ -1,5 +1,6 @@
 // ELWADD, ELWSUB and ELWMUL on Highway.
 #include <algorithm>
+#include <cstdint>
 
 #include "models/numeric/matrix_arithmetic.hpp"
 #include "models/numeric/matrix_formats.hpp"
@@ -27,73 +28,118 @@ HWY_INLINE Terms zero_if_underflowed(Wide exponent, Wide value) {
   return {hn::IfThenElseZero(survives, exponent), hn::IfThenElseZero(survives, value)};
 }
 
-HWY_INLINE Wide product(const SrcLanes& a, const SrcLanes& b, MatrixMode mode) {
-  const Wide magnitude =
-      hn::Mul(sliced(a.magnitude, slice_of_a(mode)), sliced(b.magnitude, slice_of_b(mode)));
-  return with_sign(hn::Xor(a.sign, b.sign), magnitude);
-}
+// The operations are objects so that what depends on the mode is worked out before the loop.
+class Product {
+ public:
+  HWY_INLINE explicit Product(MatrixMode mode)
+      : Product(slice_of_a(mode), slice_of_b(mode), product_rebias(mode)) {}
 
-HWY_INLINE Wide integer_sum(const SrcLanes& a, const SrcLanes& b) {
-  return hn::Add(with_sign(a.sign, a.magnitude), with_sign(b.sign, b.magnitude));
-}
-
-HWY_INLINE Terms float_product(const SrcLanes& a, const SrcLanes& b, MatrixMode mode) {
-  const auto nonzero = hn::Gt(hn::Min(a.magnitude, b.magnitude), wide(0));
-  const Wide exponent = hn::IfThenElseZero(nonzero, hn::Add(a.exponent, b.exponent));
-  return zero_if_underflowed(hn::Add(exponent, wide(product_rebias(mode))), product(a, b, mode));
-}
-
-HWY_INLINE Terms float_sum(SrcLanes a, SrcLanes b, MatrixMode mode) {
-  if (!mode.flush_b) {
-    // Even unflushed, +0 gets no implicit one.
-    const auto plus_zero =
-        hn::Eq(hn::Or3(b.sign, hn::ShiftLeft<kSrcFractionBits + 1>(b.exponent), b.magnitude),
-               wide(kSrcImplicitOne));
-    b.magnitude = hn::IfThenZeroElse(plus_zero, b.magnitude);
+  HWY_INLINE Wide of_integers(const SrcLanes& a, const SrcLanes& b) const {
+    const Wide in_place = hn::Mul(hn::And(a.magnitude, a_mask_), hn::And(b.magnitude, b_mask_));
+    return with_sign(hn::Xor(a.sign, b.sign), in_place);
   }
-  const Wide largest = hn::Max(a.exponent, b.exponent);
-  a.magnitude = shift_ties_up(a.magnitude, hn::Sub(largest, a.exponent));
-  b.magnitude = shift_ties_up(b.magnitude, hn::Sub(largest, b.exponent));
-  const Wide value = integer_sum(a, b);
 
-  const int rebias = product_rebias(mode);
-  const Terms usual = zero_if_underflowed(hn::Add(largest, wide(src_bias(mode) + rebias)), value);
-  // An unflushed SrcB datum survives at exponent zero.
-  const auto tiny = hn::Eq(largest, wide(0));
-  return {hn::IfThenElse(tiny, wide(std::max(rebias, 0)), usual.exponent),
-          hn::IfThenElse(tiny, value, usual.value)};
+  HWY_INLINE Terms of_floats(const SrcLanes& a, const SrcLanes& b) const {
+    const auto nonzero = hn::Gt(hn::Min(a.magnitude, b.magnitude), wide(0));
+    const Wide exponent = hn::IfThenElseZero(nonzero, hn::Add(a.exponent, b.exponent));
+    const Wide value = hn::ShiftRightSame(hn::ShiftLeftSame(of_integers(a, b), padding_), offset_);
+    return zero_if_underflowed(hn::Add(exponent, rebias_), value);
+  }
+
+ private:
+  HWY_INLINE Product(Slice a, Slice b, int rebias)
+      : a_mask_(wide(low_bits(a.width) << a.lowest_bit)),
+        b_mask_(wide(low_bits(b.width) << b.lowest_bit)),
+        rebias_(wide(rebias)),
+        padding_(a.padding + b.padding),
+        offset_(a.lowest_bit + b.lowest_bit) {}
+
+  // Slices are multiplied where they lie, which for integers is where they belong.
+  Wide a_mask_;
+  Wide b_mask_;
+  Wide rebias_;
+  int padding_;
+  int offset_;
+};
+
+class Sum {
+ public:
+  HWY_INLINE explicit Sum(MatrixMode mode)
+      : rebias_(wide(src_bias(mode) + product_rebias(mode))),
+        lowest_exponent_(wide(std::max(product_rebias(mode), 0))),
+        flush_b_(mode.flush_b) {}
+
+  static HWY_INLINE Wide of_integers(const SrcLanes& a, const SrcLanes& b) {
+    return hn::Add(with_sign(a.sign, a.magnitude), with_sign(b.sign, b.magnitude));
+  }
+
+  HWY_INLINE Terms of_floats(SrcLanes a, SrcLanes b) const {
+    if (!flush_b_) {
+      // Even unflushed, +0 gets no implicit one.
+      const Wide fields = hn::Or3(b.sign, b.exponent, hn::Xor(b.magnitude, wide(kSrcImplicitOne)));
+      b.magnitude = hn::IfThenZeroElse(hn::Eq(fields, wide(0)), b.magnitude);
+    }
+    const Wide largest = hn::Max(a.exponent, b.exponent);
+    a.magnitude = shift_ties_up(a.magnitude, hn::Sub(largest, a.exponent));
+    b.magnitude = shift_ties_up(b.magnitude, hn::Sub(largest, b.exponent));
+    const Wide value = of_integers(a, b);
+
+    const Terms usual = zero_if_underflowed(hn::Add(largest, rebias_), value);
+    // An unflushed SrcB datum survives at exponent zero.
+    const auto tiny = hn::Eq(largest, wide(0));
+    return {hn::IfThenElse(tiny, lowest_exponent_, usual.exponent),
+            hn::IfThenElse(tiny, value, usual.value)};
+  }
+
+ private:
+  Wide rebias_;
+  Wide lowest_exponent_;
+  bool flush_b_;
+};
+
+// Most element-wise instructions start from zeros, and then there is nothing to align.
+void add_to_dest(const Sums<int32_t>& sums, MatrixMode mode, DestBlock& dest) {
+  static constexpr Grid<uint16_t> kZeros{};
+  const bool from_zero = dest.high == kZeros;
+  with_dest_format(mode, [&](auto format) {
+    if (from_zero) return store_totals<format.value, kFractionGap>(dest, kBlockRows, sums);
+    accumulate_floats<format.value>(dest, kBlockRows, sums);
+  });
 }
 
 // One loop for each kind of result, so that none has to decide anything.
-template <bool kMultiply, bool kInteger>
+template <typename Operation, bool kInteger>
 void combine_as(bool negate_b, const SrcBlock& a_rows, const SrcBlock& b_rows, MatrixMode mode,
                 DestBlock& dest) {
+  const Operation operation(mode);
+  const SrcReader a_reader(mode.a, true);
+  const SrcReader b_reader(mode.b, mode.flush_b);
   const Wide sign_flip = wide(negate_b ? -1 : 0);
   Sums<int32_t> sums;
   for (unsigned row = 0; row < kBlockRows; ++row) {
     for (unsigned column = 0; column < kColumns; column += kWideLanes) {
-      const SrcLanes a = load_src(&a_rows[row][column], mode.a, true);
-      SrcLanes b = load_src(&b_rows[row][column], mode.b, mode.flush_b);
+      const SrcLanes a = a_reader.load(&a_rows[row][column]);
+      SrcLanes b = b_reader.load(&b_rows[row][column]);
       b.sign = hn::Xor(b.sign, sign_flip);
       if constexpr (kInteger) {
-        accumulate_integer(dest, row, column, kMultiply ? product(a, b, mode) : integer_sum(a, b));
+        accumulate_integer(dest, row, column, operation.of_integers(a, b));
       } else {
-        const Terms result = kMultiply ? float_product(a, b, mode) : float_sum(a, b, mode);
+        const Terms result = operation.of_floats(a, b);
         store_wide(result.exponent, &sums.exponents[row][column]);
         store_wide(result.value, &sums.values[row][column]);
       }
     }
   }
-  if constexpr (!kInteger) accumulate_floats(dest, kBlockRows, mode, sums);
+  if constexpr (!kInteger) add_to_dest(sums, mode, dest);
 }
 
-template <bool kMultiply>
+template <typename Operation>
 constexpr auto loop_for(MatrixMode mode) {
-  return mode.a == SrcStyle::int8 ? combine_as<kMultiply, true> : combine_as<kMultiply, false>;
+  return mode.a == SrcStyle::int8 ? combine_as<Operation, true> : combine_as<Operation, false>;
 }
 
 void combine(ElementOp op, const SrcBlock& a, const SrcBlock& b, MatrixMode mode, DestBlock& dest) {
-  const auto loop = op == ElementOp::multiply ? loop_for<true>(mode) : loop_for<false>(mode);
+  const auto loop = op == ElementOp::multiply ? loop_for<Product>(mode) : loop_for<Sum>(mode);
   loop(op == ElementOp::subtract, a, b, mode, dest);
 }
 

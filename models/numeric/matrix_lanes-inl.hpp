@@ -54,27 +54,36 @@ HWY_INLINE Wide shift_ties_up(Wide value, Wide places) {
   return hn::ShiftRight<1>(hn::Add(halves, wide(1)));
 }
 
-HWY_INLINE Wide sliced(Wide magnitude, Slice slice) {
-  const Wide bits =
-      hn::And(hn::ShiftRightSame(magnitude, slice.lowest_bit), wide(low_bits(slice.width)));
-  return hn::ShiftLeftSame(bits, slice.padding);
-}
-
 struct SrcLanes {
   Wide sign;
   Wide exponent;
   Wide magnitude;  // With a float's implicit one; zero if flushed.
 };
 
-HWY_INLINE SrcLanes load_src(const uint32_t* from, SrcStyle style, bool flush) {
-  const Wide datum = hn::BitCast(kWide, hn::LoadU(hn::RebindToUnsigned<WideTag>(), from));
-  const Wide exponent =
-      hn::And(hn::ShiftRight<kDestFractionBits>(datum), wide(exponent_mask(style)));
-  const Wide fraction = hn::And(hn::ShiftRight<kFractionGap>(datum), wide(fraction_mask(style)));
-  const Wide magnitude = hn::Or(fraction, wide(style == SrcStyle::int8 ? 0 : kSrcImplicitOne));
-  return {hn::BroadcastSignBit(datum), exponent,
-          hn::IfThenElseZero(hn::Gt(exponent, wide(flush ? 0 : -1)), magnitude)};
-}
+// Built outside a loop, because GCC otherwise chooses the masks again for every vector.
+class SrcReader {
+ public:
+  HWY_INLINE SrcReader(SrcStyle style, bool flush)
+      : exponent_mask_(wide(exponent_mask(style))),
+        fraction_mask_(wide(fraction_mask(style))),
+        implicit_one_(wide(style == SrcStyle::int8 ? 0 : kSrcImplicitOne)),
+        flushed_exponent_(wide(flush ? 0 : -1)) {}
+
+  HWY_INLINE SrcLanes load(const uint32_t* from) const {
+    const Wide datum = hn::BitCast(kWide, hn::LoadU(hn::RebindToUnsigned<WideTag>(), from));
+    const Wide exponent = hn::And(hn::ShiftRight<kDestFractionBits>(datum), exponent_mask_);
+    const Wide fraction = hn::And(hn::ShiftRight<kFractionGap>(datum), fraction_mask_);
+    return {
+        hn::BroadcastSignBit(datum), exponent,
+        hn::IfThenZeroElse(hn::Eq(exponent, flushed_exponent_), hn::Or(fraction, implicit_one_))};
+  }
+
+ private:
+  Wide exponent_mask_;
+  Wide fraction_mask_;
+  Wide implicit_one_;
+  Wide flushed_exponent_;
+};
 
 }  // namespace tensim::numeric::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();

@@ -42,9 +42,10 @@ constexpr int kProductGuardBits = kShiftA + kShiftB - 16;
 // Integer slices are stored without their padding, so that a dot product fits 16 bits.
 template <bool kIsB>
 HWY_INLINE Wide stored_slice(Wide magnitude, Slice slice, bool integer) {
-  if (integer) return sliced(magnitude, {slice.lowest_bit, slice.width, 0});
-  slice.padding += kIsB ? kShiftB : kShiftA;
-  const Wide scaled = sliced(magnitude, slice);
+  const Wide bits =
+      hn::And(hn::ShiftRightSame(magnitude, slice.lowest_bit), wide(low_bits(slice.width)));
+  if (integer) return bits;
+  const Wide scaled = hn::ShiftLeftSame(bits, slice.padding + (kIsB ? kShiftB : kShiftA));
   return kIsB ? hn::Add(scaled, hn::Min(scaled, wide(1))) : scaled;
 }
 
@@ -52,9 +53,10 @@ template <bool kIsB, bool kInteger>
 HWY_INLINE void decode_as(const SrcBlock& rows, SrcStyle style, bool flush, OperandPlanes& out) {
   constexpr SrcStyle kKind = kInteger ? SrcStyle::int8 : SrcStyle::tf32;
   constexpr SlicePair kSlices = kIsB ? slices_of_b(kKind) : slices_of_a(kKind);
+  const SrcReader reader(style, flush || !kInteger);
   for (unsigned row = 0; row < kBlockRows; ++row) {
     for (unsigned column = 0; column < kColumns; column += kWideLanes) {
-      const SrcLanes src = load_src(&rows[row][column], style, flush || !kInteger);
+      const SrcLanes src = reader.load(&rows[row][column]);
       store_wide(hn::IfThenElseZero(hn::Gt(src.exponent, wide(0)),
                                     hn::Add(src.exponent, wide(kNonzeroOffset))),
                  &out.exponents[row][column]);
@@ -148,7 +150,8 @@ HWY_INLINE void sum_floats(const HalfProduct& half, unsigned rows, Sums<int16_t>
 void multiply_floats(const HalfProducts& halves, unsigned rows, MatrixMode mode, DestBlock& dest) {
   std::array<Sums<int16_t>, 2> sums;
   for (unsigned half = 0; half < sums.size(); ++half) sum_floats(halves[half], rows, sums[half]);
-  accumulate_floats(dest, rows, mode, sums[0], sums[1]);
+  with_dest_format(
+      mode, [&](auto format) { accumulate_floats<format.value>(dest, rows, sums[0], sums[1]); });
 }
 
 void multiply_integers(const HalfProducts& halves, unsigned rows, MatrixMode mode,

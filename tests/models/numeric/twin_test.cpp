@@ -49,6 +49,7 @@ class Inputs {
         set_dest(dest, row, column, mode, datum(centre, dest_highest));
       }
     }
+    if (bits() % 4 == 0) dest.high = {};  // As for an instruction that does not accumulate.
   }
 
   std::array<SrcBlock, 2> a{};

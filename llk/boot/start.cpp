@@ -2,8 +2,20 @@
 #include <cstdint>
 #include <cstring>
 
-#include "ckernel_riscv.h"
+#include "ckernel_config.h"
 #include "tensim_kernel.h"
+
+namespace {
+
+[[maybe_unused]] void prepare_tensix_thread() {
+  // Fused instructions must not be loaded into the replay buffer, so turn fusion off in CSR cfg0.
+  constexpr std::uint32_t kDisableFusion = 1 << 18;
+  asm volatile(".insn i SYSTEM, 2, zero, %0, 0x7C0" : : "r"(kDisableFusion));  // csrs
+  // Blackhole needs the configuration bank chosen once after reset.
+  ckernel::write_config(ckernel::field::CFG_STATE_ID_StateID, 0);
+}
+
+}  // namespace
 
 extern "C" {
 
@@ -17,6 +29,9 @@ extern const Constructor tensim_constructors_start[], tensim_constructors_end[];
 extern std::uint32_t tensim_bss_start[], tensim_bss_end[];
 
 [[noreturn, gnu::used]] void tensim_main() {
+#ifdef LLK_TRISC
+  prepare_tensix_thread();
+#endif
   for (auto* word = tensim_bss_start; word != tensim_bss_end; ++word) *word = 0;
   for (const auto* call = tensim_constructors_start; call != tensim_constructors_end; ++call) {
     (*call)();

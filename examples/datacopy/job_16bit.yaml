@@ -1,0 +1,9 @@
+# Copies a 64x128 bfloat16 matrix.
+format: 1
+chip: blackhole
+kernels:
+  - source: kernel.cpp
+arguments: [source.address, result.address, source.tiles]
+buffers:
+  source: {format: bfloat16, input: ../data/bfloat16.npy}
+  result: {format: bfloat16, expect: ../data/bfloat16.npy}

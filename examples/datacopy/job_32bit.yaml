@@ -1,0 +1,10 @@
+# Copies a 64x128 float32 matrix.
+format: 1
+chip: blackhole
+kernels:
+  - source: kernel.cpp
+    defines: {FLOAT32: 1}
+arguments: [source.address, result.address, source.tiles]
+buffers:
+  source: {format: float32, input: ../data/float32.npy}
+  result: {format: float32, expect: ../data/float32.npy}

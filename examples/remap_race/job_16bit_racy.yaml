@@ -1,0 +1,11 @@
+# Math remaps 16-bit DEST under the packer. This job fails, with exit status 1.
+format: 1
+chip: blackhole
+kernels:
+  - source: kernel.cpp
+    defines: {SKIP_WAIT: 1}
+arguments: [source.address, tiled.address, rows.address]
+buffers:
+  source: {format: bfloat16, input: bfloat16.npy}
+  tiled: {format: bfloat16, expect: bfloat16.npy}
+  rows: {format: bfloat16, layout: row_major, expect: bfloat16.npy}

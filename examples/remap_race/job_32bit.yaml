@@ -1,0 +1,11 @@
+# Math waits before it remaps 32-bit DEST, and both results are exact.
+format: 1
+chip: blackhole
+kernels:
+  - source: kernel.cpp
+    defines: {FLOAT32: 1}
+arguments: [source.address, tiled.address, rows.address]
+buffers:
+  source: {format: float32, input: float32.npy}
+  tiled: {format: float32, expect: float32.npy}
+  rows: {format: float32, layout: row_major, expect: float32.npy}

@@ -1,0 +1,9 @@
+# Transposes a 64x128 bfloat16 matrix, which is 4 tiles wide.
+format: 1
+chip: blackhole
+kernels:
+  - source: kernel.cpp
+arguments: [source.address, result.address, source.tiles, 4]
+buffers:
+  source: {format: bfloat16, input: ../data/bfloat16.npy}
+  result: {format: bfloat16, expect: bfloat16_transposed.npy}

@@ -1,0 +1,89 @@
+// Adds one step along K of a block product to rt_dim x ct_dim tiles of DEST, stored row by row.
+#pragma once
+
+#include <cstdint>
+
+#include "llk_math_common.h"
+
+namespace ckernel {
+
+namespace math {
+
+inline bool matmul_holds_a;
+
+// One MOP multiplies a pair of tiles. An MVMUL takes a block of A (in SrcB) and a face of B (in
+// SrcA). The four blocks of a column of A's faces meet one face of B, then its right neighbour;
+// then the second column meets B's lower faces. So eight DEST blocks take turns, and no MVMUL waits
+// for the result of another.
+inline void program_matmul(std::uint32_t phases, bool transposed_b, bool hold_a) {
+  constexpr int kBlock = kBlockRows, kFace = FACE_R_DIM;
+  constexpr int kLastBlock = 2 * kFace + kBlock;  // Of a column of faces.
+  enum : std::uint32_t { kLowerBlock = ADDR_MOD_2, kLowerFace, kRightOfB, kNextK, kNextPhase };
+  const int right = transposed_b ? 2 * kFace : kFace;
+  const int down = transposed_b ? kFace : 2 * kFace;
+
+  matmul_holds_a = hold_a;
+  begin_operation();
+  addr_mod_t{.srcb = {kBlock}}.set(kLowerBlock);
+  addr_mod_t{.srcb = {2 * kFace - kBlock}}.set(kLowerFace);
+  addr_mod_t{.srca = {right}, .srcb = {-kLastBlock}}.set(kRightOfB);
+  addr_mod_t{.srca = {down - right}, .srcb = {kFace - kLastBlock}}.set(kNextK);
+  addr_mod_t{.srca = {.clr = true}, .srcb = {.clr = true}, .fidelity = {1}}.set(kNextPhase);
+
+  // All but the last MVMUL of a phase, which the MOP supplies.
+  constexpr std::uint32_t kRecorded = 15;
+  load_replay_buf(0, kRecorded, [] {
+#pragma GCC unroll 4
+    for (std::uint32_t face_of_b = 0; face_of_b < TILE_NUM_FACES; ++face_of_b) {
+      const bool is_right = face_of_b % 2 != 0;
+      const std::uint32_t top = is_right ? kFace : 0;
+      TTI_MVMUL(0, 0, kLowerBlock, top);
+      TTI_MVMUL(0, 0, kLowerFace, top + kBlock);
+      TTI_MVMUL(0, 0, kLowerBlock, top + 2 * kFace);
+      if (face_of_b < 3) TTI_MVMUL(0, 0, is_right ? kNextK : kRightOfB, top + kLastBlock);
+    }
+  });
+  constexpr std::uint32_t kFinalRow = kFace + kLastBlock;
+  ckernel_template loop(1, phases, lltt::replay_insn(0, kRecorded),
+                        TT_OP_MVMUL(0, 0, kNextPhase, kFinalRow));
+  const std::uint32_t streamed = hold_a ? p_setrwc::CLR_A : p_setrwc::CLR_B;
+  loop.set_last_outer_loop_instr(TT_OP_MVMUL(streamed, 0, kRestart, kFinalRow));
+  loop.program();
+}
+
+}  // namespace math
+
+template <MathFidelity fidelity, int THROTTLE_LEVEL = 0>
+inline void _llk_math_matmul_init_(std::uint32_t rows_a = TILE_R_DIM,
+                                   std::uint32_t columns_a = TILE_C_DIM,
+                                   std::uint32_t rows_b = TILE_R_DIM,
+                                   std::uint32_t columns_b = TILE_C_DIM, bool partial_face = false,
+                                   std::uint32_t transpose = 0, std::uint32_t ct_dim = 1,
+                                   std::uint32_t rt_dim = 1) {
+  static_assert(THROTTLE_LEVEL == 0, "throttling is not supported");
+  LLK_ASSERT(rows_a == TILE_R_DIM && columns_a == TILE_C_DIM && !partial_face, "only 32x32 tiles");
+  LLK_ASSERT(rows_b == TILE_R_DIM && columns_b == TILE_C_DIM, "only 32x32 tiles");
+  math::program_matmul(fidelity_phases(fidelity), transpose != 0, ct_dim >= rt_dim);
+}
+
+template <MathFidelity, int THROTTLE_LEVEL = 0>
+inline void _llk_math_matmul_(std::uint32_t dst_index, std::uint32_t ct_dim = 1,
+                              std::uint32_t rt_dim = 1) {
+  static_assert(THROTTLE_LEVEL == 0, "throttling is not supported");
+  const bool hold_a = ct_dim >= rt_dim;
+  LLK_ASSERT(hold_a == math::matmul_holds_a, "not the block shape of the init call");
+  LLK_ASSERT(dst_index + ct_dim * rt_dim <= math::section_tiles, "the block exceeds the section");
+  const std::uint32_t first_row = math::dest_row_of(dst_index);
+  for (std::uint32_t held = 0; held < (hold_a ? rt_dim : ct_dim); ++held) {
+    for (std::uint32_t streamed = 0; streamed < (hold_a ? ct_dim : rt_dim); ++streamed) {
+      const std::uint32_t tile = hold_a ? held * ct_dim + streamed : streamed * ct_dim + held;
+      math::set_dest_row(first_row + tile * kTileRegisterRows);
+      ckernel_template::run();
+    }
+    issue_instruction(math::release(hold_a ? p_setrwc::CLR_B : p_setrwc::CLR_A));
+  }
+}
+
+inline void _llk_math_matmul_uninit_() { math::reset_counters(); }
+
+}  // namespace ckernel

@@ -18,14 +18,17 @@ namespace {
 constexpr unsigned kMaxMebibytes = 1;
 constexpr size_t kMaxItems = 1024;
 
-// YAML forbids tabs as indentation, which yaml-cpp reports as whatever goes wrong next.
-void refuse_tab_indentation(const std::string& text, const std::string& file) {
+// These look like spaces, and yaml-cpp reports them as whatever goes wrong next.
+void refuse_false_spaces(const std::string& text, const std::string& file) {
   std::istringstream lines(text);
   int number = 1;
   for (std::string line; std::getline(lines, line); ++number) {
     const size_t content = line.find_first_not_of(" \t\r");
     if (content != std::string::npos && line[content] != '#' && line.find('\t') < content) {
       throw InputError(file, number, "not valid YAML: indent with spaces, not tabs");
+    }
+    if (line.find("\u00A0") < line.find('#')) {
+      throw InputError(file, number, "this line has a non-breaking space; use an ordinary one");
     }
   }
 }
@@ -64,9 +67,11 @@ YamlValue::YamlValue(const YAML::Node& node, std::string key, Origin origin)
     : node_(std::make_shared<YAML::Node>(node)), key_(std::move(key)), origin_(std::move(origin)) {}
 
 YamlValue YamlValue::load(const std::filesystem::path& file) {
-  const std::string text = read_file(file, kMaxMebibytes);
+  std::string text = read_file(file, kMaxMebibytes);
+  // YAML allows a carriage return alone to end a line, and yaml-cpp does not.
+  if (text.find('\n') == std::string::npos) std::replace(text.begin(), text.end(), '\r', '\n');
   const std::string name = display_path(file);
-  refuse_tab_indentation(text, name);
+  refuse_false_spaces(text, name);
   YAML::Node root;
   try {
     root = YAML::Load(text);

@@ -132,7 +132,7 @@ double value_of(const DataFormat& format, uint32_t bits) {
     case Kind::floating: return sign * float_magnitude(format, magnitude >> unused_bits(format));
     case Kind::block_float: break;
   }
-  if (sign < 0 && magnitude == 0) return has_infinity(format) ? -INFINITY : -65536;
+  if (sign < 0 && magnitude == 0) return has_infinity(format) ? -HUGE_VAL : -65536.0;
   const int exponent = static_cast<int>(bits >> format.bits) - bias(format);
   return sign * std::ldexp(magnitude, exponent - precision(format));
 }

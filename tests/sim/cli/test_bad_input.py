@@ -29,13 +29,15 @@ class JobText(CopyJobTest):
         shouted = job.upper().replace("COPY.ELF", "copy.elf")
         for variant in [job.replace("\n", "\r\n").encode(), job.encode("utf-8-sig"),
                         job.encode("utf-16"), job.replace("\n", "  \n\n"), job.rstrip(), shouted,
-                        job.replace("16", "0X10"), job.replace("16", "016"), f"---\n{job}---\n"]:
+                        job.replace("16", "0X10"), job.replace("16", "016"), f"---\n{job}---\n",
+                        job.replace("\n", "\r").encode()]:
             self.assertEqual(self.run_job(variant).stdout, reference)
 
     def test_yaml(self):
         self.assert_refused(HEADER + "kernels: [a}\n", 3, "not valid YAML")
         self.assert_refused(HEADER + "kernels:\n\t- source: a\n", 4, "spaces, not tabs")
         self.assert_refused(COPY_JOB + "---\ntile: [1, 2]\n", 5, "a second YAML document")
+        self.assert_refused(HEADER + "tile:\u00A0[1, 2]\n", 3, "non-breaking space")
         self.assert_refused("- a\n", 1, "the file needs a mapping")
         self.assert_refused(",\n", 1, "format: 1")
         self.assert_refused(HEADER + "kernels: " + "[" * 9000, 3, "nested too deeply")

@@ -1,7 +1,3 @@
-if(NOT TARGET tensim_engine)
-  return()
-endif()
-
 add_executable(tensim listing.cpp main.cpp summary.cpp)
 target_compile_definitions(tensim PRIVATE TENSIM_VERSION="${PROJECT_VERSION}")
 find_package(CLI11 2.1 REQUIRED)

@@ -5,13 +5,11 @@ tensim_test(
   LIBRARIES tensim_data)
 
 # The program as a user runs it. NumPy is installed for Debian's Python, which may not be on PATH.
-if(TARGET tensim)
-  find_program(TENSIM_TEST_PYTHON python3 HINTS /usr/bin REQUIRED)
-  foreach(topic bad_input bad_files buffers kernel_builds outcomes ready_elfs)
-    add_test(
-      NAME cli_${topic}
-      COMMAND ${TENSIM_TEST_PYTHON} -B -m unittest test_${topic}
-      WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/cli)
-    set_tests_properties(cli_${topic} PROPERTIES ENVIRONMENT TENSIM=$<TARGET_FILE:tensim>)
-  endforeach()
-endif()
+find_program(TENSIM_TEST_PYTHON python3 HINTS /usr/bin REQUIRED)
+foreach(topic bad_input bad_files buffers kernel_builds outcomes ready_elfs)
+  add_test(
+    NAME cli_${topic}
+    COMMAND ${TENSIM_TEST_PYTHON} -B -m unittest test_${topic}
+    WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/cli)
+  set_tests_properties(cli_${topic} PROPERTIES ENVIRONMENT TENSIM=$<TARGET_FILE:tensim>)
+endforeach()

@@ -18,6 +18,15 @@ Dwarf_Word number_attribute(Dwarf_Die& die, unsigned name) {
   return number;
 }
 
+// dwarf_addrdie takes a function that the linker discarded for the end of its table.
+bool find_unit(Dwarf* dwarf, uint32_t pc, Dwarf_Die& unit) {
+  Dwarf_CU* position = nullptr;
+  while (dwarf_get_units(dwarf, position, &position, nullptr, nullptr, &unit, nullptr) == 0) {
+    if (dwarf_haspc(&unit, pc) > 0) return true;
+  }
+  return false;
+}
+
 void add_line(std::vector<SourceLine>& lines, Dwarf_Die& unit, const char* file, Dwarf_Word line) {
   if (file == nullptr || line == 0) return;
   Dwarf_Attribute attribute;
@@ -52,7 +61,7 @@ std::vector<SourceLine> ElfFile::source_lines(uint32_t pc) const {
       dwarf_begin_elf(elf_.get(), DWARF_C_READ, nullptr), dwarf_end);
   std::vector<SourceLine> lines;
   Dwarf_Die unit;
-  if (!dwarf || dwarf_addrdie(dwarf.get(), pc, &unit) == nullptr) return lines;
+  if (!dwarf || !find_unit(dwarf.get(), pc, unit)) return lines;
   Dwarf_Line* row = dwarf_getsrc_die(&unit, pc);
   int line = 0;
   if (row == nullptr || dwarf_lineno(row, &line) != 0) return lines;

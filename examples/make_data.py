@@ -30,7 +30,7 @@ def make_arrays() -> dict[str, Array]:
         return random.randint(-limit, limit + 1, (rows, columns)).astype(np.int16)
 
     def full_mantissas(rows: int, columns: int) -> Array:
-        """Magnitudes from 1 to 2: all fidelity phases matter, and aligning products loses no bit."""
+        """Magnitudes from 1 to 2: every fidelity phase matters, and 32-bit sums are exact."""
         magnitudes = random.randint(128, 256, (rows, columns)) / 128
         return np.asarray(magnitudes * random.choice([-1, 1], (rows, columns)), np.float16)
 

@@ -4,7 +4,7 @@
 #include <cstdint>
 
 #include "llk_math_eltwise_unary_datacopy.h"
-#include "llk_pack_untilize.h"
+#include "llk_pack.h"
 #include "llk_unpack_A.h"
 #include "profiler.h"
 

@@ -3,7 +3,7 @@
 
 #include <cstdint>
 
-#include "ckernel_formats.h"
+#include "ckernel_defs.h"
 #include "tensor_shape.h"
 
 namespace ckernel {
@@ -37,6 +37,13 @@ template <DstSync kSync, bool kWideDest, DstTileShape = Tile32x32>
 constexpr std::uint32_t get_dest_max_tiles() {
   return DEST_REGISTER_HALF_SIZE / kTileRegisterRows * (kSync == SyncFull ? 2 : 1) /
          (kWideDest ? 2 : 1);
+}
+
+// The last DEST tile that a block product writes.
+constexpr std::uint32_t get_dest_max_matmul_tiles(std::uint32_t first_tile,
+                                                  std::uint32_t columns = 1,
+                                                  std::uint32_t rows = 1) {
+  return first_tile + rows * columns - 1;
 }
 
 }  // namespace ckernel

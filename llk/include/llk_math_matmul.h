@@ -72,7 +72,8 @@ inline void _llk_math_matmul_(std::uint32_t dst_index, std::uint32_t ct_dim = 1,
   static_assert(THROTTLE_LEVEL == 0, "throttling is not supported");
   const bool hold_a = ct_dim >= rt_dim;
   LLK_ASSERT(hold_a == math::matmul_holds_a, "not the block shape of the init call");
-  LLK_ASSERT(dst_index + ct_dim * rt_dim <= math::section_tiles, "the block exceeds the section");
+  LLK_ASSERT(get_dest_max_matmul_tiles(dst_index, ct_dim, rt_dim) < math::section_tiles,
+             "the block exceeds the section");
   const std::uint32_t first_row = math::dest_row_of(dst_index);
   for (std::uint32_t held = 0; held < (hold_a ? rt_dim : ct_dim); ++held) {
     for (std::uint32_t streamed = 0; streamed < (hold_a ? ct_dim : rt_dim); ++streamed) {

@@ -4,6 +4,7 @@
 #include <cstdint>
 
 #include "llk_pack_common.h"
+#include "llk_pack_untilize.h"
 
 namespace ckernel {
 
@@ -150,7 +151,9 @@ template <bool untilize = false, bool zero_output = false, bool tilize = false>
 inline void _llk_pack_init_(std::uint32_t /*src_format*/, std::uint32_t dst_format,
                             std::uint32_t face_r_dim, std::uint32_t tile_c_dim,
                             std::uint32_t num_faces, bool partial_face = false,
-                            bool narrow_tile = false, std::uint32_t num_tiles = 1) {
+                            bool narrow_tile = false, std::uint32_t num_tiles = 1,
+                            bool skip_bh_tilize_workaround = false) {
+  LLK_ASSERT(!skip_bh_tilize_workaround, "8-bit formats cannot be tilized");
   _llk_pack_init_<untilize, zero_output, tilize>(dst_format, face_r_dim, tile_c_dim, num_faces,
                                                  partial_face, narrow_tile, num_tiles);
 }

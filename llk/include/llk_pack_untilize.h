@@ -4,7 +4,7 @@
 
 #include <cstdint>
 
-#include "llk_pack.h"
+#include "llk_pack_common.h"
 
 namespace ckernel {
 

@@ -50,6 +50,11 @@ constexpr bool IS_BFP_FORMAT(std::uint32_t format) {
   return is_one_of<Bfp8, Bfp4, Bfp2, Bfp8_b, Bfp4_b, Bfp2_b>(format);
 }
 
+constexpr bool IS_8BIT_FORMAT(std::uint32_t format) {
+  using enum DataFormat;
+  return is_one_of<Lf8, Int8, UInt8>(format);
+}
+
 constexpr bool is_float_format(std::uint32_t format) {
   using enum DataFormat;
   return is_one_of<Float32, Tf32, Float16_b, Float16, Lf8>(format) || IS_BFP_FORMAT(format);

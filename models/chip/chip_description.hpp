@@ -44,6 +44,7 @@ struct ConfigUnitParameters {
   uint32_t write_latency;
   uint32_t read_latency;
   uint32_t shift_mask_latency;
+  uint32_t store_queue_depth;
 };
 
 struct ScalarUnitParameters {

@@ -1,0 +1,14 @@
+# The chip descriptions are compiled in, so that the C ABI libraries need no file beside them.
+set(blackhole ${PROJECT_SOURCE_DIR}/configs/blackhole.yaml)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${blackhole})
+file(READ ${blackhole} BLACKHOLE_YAML)
+configure_file(built_in_chips.hpp.in built_in_chips.hpp @ONLY)
+
+add_library(tensim_engine STATIC
+  chip_loader.cpp
+  chip_parameters.cpp
+  scheduler.cpp
+  simulator.cpp
+  systemc_context.cpp)
+target_include_directories(tensim_engine PRIVATE ${PROJECT_BINARY_DIR})
+target_link_libraries(tensim_engine PUBLIC tensim_base PRIVATE tensim_models yaml-cpp)

@@ -1,0 +1,85 @@
+# Blackhole A0, unharvested. Times are in cycles.
+#
+# Each figure says where it comes from:
+#   documented  Tenstorrent's ISA documentation states it, on the page named.
+#   inherited   The documentation states it for Wormhole only.
+#   assumed     Nothing public states it.
+# Where the documentation says "at least", the figure is that least value. None is fitted.
+format: 1
+name: blackhole
+pci_device_id: 0xB140
+clock_mhz: 1350                   # documented: BabyRISCV/README
+tensix_columns: [1, 2, 3, 4, 5, 6, 7, 10, 11, 12, 13, 14, 15, 16]
+tensix_rows: [2, 3, 4, 5, 6, 7, 8, 9, 10, 11]
+l1_bytes: 0x180000                # documented: TensixTile/README
+brisc_ram_bytes: 8192             # documented: BabyRISCV/README; also NCRISC's
+trisc_ram_bytes: 4096             # documented: BabyRISCV/README
+
+riscv:                            # The page is BabyRISCV/README unless another is named.
+  multiply_latency: 2             # documented; pipelined
+  float_latency: 2                # documented; pipelined
+  divide_trivial_cycles: 2        # documented: by 0, by 1, and the smallest number by -1
+  divide_min_cycles: 6            # documented
+  divide_max_cycles: 33           # documented; 8 fewer per leading zero byte is assumed
+  mispredict_bubble: 4            # documented; the predictor itself is assumed
+  serialising_cycles: 4           # assumed: a CSR access or fence holds the core until it retires
+  retire_queue_depth: 8           # documented
+  store_queue_depth: 4            # documented: MemoryOrdering
+  loads_in_flight: 4              # inherited; outside local RAM
+  load_latency_local: 2           # documented
+  load_latency_sync: 3            # documented: mailboxes, PC buffers, semaphores, tensix_sync
+  load_latency_config: 4          # documented: configuration and GPRs
+  load_latency_control: 7         # documented: reset, wall clock and stream registers
+  load_latency_local_alias: 8     # documented
+  load_latency_l1: 8              # documented for a miss of the data cache, which is not modelled
+  atomic_latency: 12              # documented
+  l1_partial_store_interval: 5    # documented: stores that do not merge into a whole 16-byte line
+  config_store_latency: 2         # assumed: from the store queue to the configuration unit
+  local_ram_clear_bytes_per_cycle: 4  # assumed from "up to 2048 cycles" for 8 KiB after reset
+  mailbox_depth: 4                # documented: Mailboxes; shared by a writer's four
+  pc_buffer_depth: 16             # documented: PCBufs
+
+frontend:
+  push_fifo_depth: 29             # documented: PushTensixInstruction; 32 only with fused pushes
+  replay_fifo_depth: 8            # documented: the front end's diagram
+  gate_fifo_depth: 2              # documented: the front end's diagram
+  mop_bubble: 1                   # inherited: MOPExpander; before an instruction that is not a MOP
+  wait_release_lag: 1             # documented: STALLWAIT
+
+config_unit:                      # ConfigurationUnit
+  write_latency: 2                # documented: WRCFG
+  read_latency: 2                 # documented: RDCFG
+  shift_mask_latency: 2           # documented: CFGSHIFTMASK, which is not pipelined
+  store_queue_depth: 4            # assumed: RISC-V stores on their way to the unit
+
+scalar_unit:                      # ScalarUnit
+  set_cycles: 1                   # inherited: SETDMAREG and DMANOP
+  arithmetic_cycles: 3            # inherited
+  far_operand_cycles: 1           # inherited: more when the operands lie in different groups of 4
+  memory_cycles: 3                # inherited: how long a load or store holds the unit
+  memory_latency: 9               # assumed: until that load or store takes effect
+
+unpacker:                         # UNPACR_Regular
+  address_cycles: 2               # documented: holds the thread and both unpackers' issue
+  first_row_latency: 12           # assumed: from then to the first row; DEST is written after "some 16"
+  queue_depth: 4                  # assumed: instructions issued and not finished
+  bytes_per_cycle_x1: 16          # documented; doubles at each throttle step
+  wide_bytes_per_cycle: 128       # documented: x4 with 16- and 32-bit formats
+  clear_cycles: 1                 # assumed: UNPACR_NOP clearing a bank
+
+matrix_unit:                      # MatrixUnit
+  arithmetic_latency: 5           # documented
+  move_latency: 4                 # documented: MOVA2D, MOVB2D and MOVB2A
+  dest_write_to_read_stall: 5     # documented: Dst, for each block of 8 rows; older editions say 4
+  move_to_dest_shadow: 3          # inherited: MOVA2D; holds back instructions that read DEST
+  move_to_srca_shadow: 1          # inherited: MOVD2A; only another move to SrcA may follow
+  move_to_srcb_shadow: 3          # inherited: MOVD2B; only another MOVD2B may follow
+  shift_srcb_cycles: 2            # documented: SHIFTXB
+
+packer:
+  queue_depth: 4                  # assumed: instructions issued that have not read DEST
+  read_latency: 3                 # assumed from Dst: a write up to 2 instructions later is packed
+  read_cycles_32b: 2              # documented: Packers/EdgeMasking; 16-bit rows take 1
+  write_latency: 8                # assumed: from the read of DEST to the write of L1
+  l1_bytes_per_cycle: 128         # assumed: twice Wormhole's four packers
+  accumulate_slowdown: 2          # inherited: L1; accumulating that is not atomic

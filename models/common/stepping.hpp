@@ -1,0 +1,148 @@
+// How a tile moves its parts through time. Units own no SystemC process: the tile steps them.
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <utility>
+
+#include "models/common/types.hpp"
+
+namespace tensim {
+
+class Agenda;
+
+// A part that acts in some cycles. A step in any other cycle must change nothing: that is why
+// stepping every part always and stepping only those that asked give the same result.
+class Stepper {
+ public:
+  // Returns the next cycle in which the part can act, or kNever if it needs a wake() first.
+  virtual Cycle step(Cycle now) = 0;
+
+ protected:
+  ~Stepper() = default;
+  void wake();
+  // A spinning part repeats itself without effect, and can work out later where it has got to.
+  void set_spinning(bool spinning);
+  // The cycle under way, or between cycles the next one.
+  Cycle current_cycle() const;
+
+ private:
+  friend class Agenda;
+  friend class WaitList;
+  Agenda* agenda_ = nullptr;  // Null for a unit that is stepped by hand.
+  uint32_t bit_ = 0;
+};
+
+// The parts of a tile in the order in which they act within a cycle, and when each is next due.
+class Agenda {
+ public:
+  void add(Stepper& part) {
+    part.agenda_ = this;
+    part.bit_ = 1U << count_;
+    parts_.at(count_++) = &part;
+  }
+
+  Cycle now() const { return now_; }
+  bool quiescent() const { return ((awake_ | timed_) & ~spinning_) == 0; }
+  // Ends run_due() after the current cycle.
+  void interrupt() { interrupted_ = true; }
+  bool take_interrupt() { return std::exchange(interrupted_, false); }
+  // Only for a quiescent tile.
+  void skip_to(Cycle cycle) { now_ = cycle; }
+
+  // One cycle in which every part is stepped.
+  void run_all() {
+    for (unsigned index = 0; index < count_; ++index) run(index);
+    ++now_;
+  }
+
+  // Steps only the parts that are due, and jumps over empty cycles. Stops at `end`, or sooner when
+  // interrupted or quiescent.
+  void run_due(Cycle end) {
+    while (now_ < end && !interrupted_ && !quiescent()) {
+      if ((awake_ & ~spinning_) == 0 && next_timer_ > now_) {
+        now_ = std::min(next_timer_, end);
+        continue;
+      }
+      if (next_timer_ <= now_) fire_timers();
+      // A part that is woken by one ahead of it in the order still acts in this cycle.
+      for (uint32_t remaining = ~0U; const uint32_t due = awake_ & ~spinning_ & remaining;) {
+        const int index = std::countr_zero(due);
+        remaining = ~1U << index;
+        run(index);
+      }
+      ++now_;
+    }
+  }
+
+ private:
+  friend class Stepper;
+  friend class WaitList;
+
+  void run(unsigned index) {
+    const uint32_t bit = 1U << index;
+    awake_ &= ~bit;
+    timed_ &= ~bit;
+    const Cycle due = parts_[index]->step(now_);
+    if (due <= now_ + 1) {
+      awake_ |= bit;
+    } else if (due != kNever) {
+      timed_ |= bit;
+      due_[index] = due;
+      next_timer_ = std::min(next_timer_, due);
+    }
+  }
+
+  void fire_timers() {
+    next_timer_ = kNever;
+    for (uint32_t left = timed_; left != 0; left &= left - 1) {
+      const int index = std::countr_zero(left);
+      if (due_[index] <= now_) {
+        awake_ |= 1U << index;
+      } else {
+        next_timer_ = std::min(next_timer_, due_[index]);
+      }
+    }
+  }
+
+  Cycle now_ = 0;
+  Cycle next_timer_ = kNever;
+  uint32_t awake_ = 0;
+  uint32_t timed_ = 0;
+  uint32_t spinning_ = 0;
+  bool interrupted_ = false;
+  unsigned count_ = 0;
+  std::array<Stepper*, 32> parts_{};
+  std::array<Cycle, 32> due_{};
+};
+
+inline void Stepper::wake() {
+  if (agenda_ != nullptr) agenda_->awake_ |= bit_;
+}
+
+inline void Stepper::set_spinning(bool spinning) {
+  if (agenda_ == nullptr) return;
+  agenda_->spinning_ = spinning ? agenda_->spinning_ | bit_ : agenda_->spinning_ & ~bit_;
+}
+
+inline Cycle Stepper::current_cycle() const { return agenda_ != nullptr ? agenda_->now_ : 0; }
+
+// Parts of one tile that sleep until a resource changes.
+class WaitList {
+ public:
+  void add(const Stepper& part) {
+    agenda_ = part.agenda_;
+    sleepers_ |= part.bit_;
+  }
+
+  void wake_all() {
+    if (sleepers_ != 0) agenda_->awake_ |= std::exchange(sleepers_, 0);
+  }
+
+ private:
+  Agenda* agenda_ = nullptr;
+  uint32_t sleepers_ = 0;
+};
+
+}  // namespace tensim

@@ -1,0 +1,66 @@
+#include "models/memory/l1_memory.hpp"
+
+#include <fmt/format.h>
+#include <sys/mman.h>
+
+#include <cstring>
+
+#include "models/common/fault.hpp"
+
+namespace tensim {
+namespace {
+
+// Anonymous pages read as zero and cost nothing until they are written.
+uint8_t* map_zeroed(size_t size) {
+  void* pages = mmap(nullptr, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  if (pages == MAP_FAILED) throw std::bad_alloc();
+  return static_cast<uint8_t*>(pages);
+}
+
+}  // namespace
+
+L1Memory::L1Memory(const sc_core::sc_module_name& name, uint32_t size)
+    : sc_module(name),
+      size_(size),
+      bytes_(map_zeroed(size)),
+      watched_blocks_(size / kWatchedBlockBytes + 1) {}
+
+L1Memory::~L1Memory() { munmap(bytes_, size_); }
+
+std::span<const uint8_t> L1Memory::view(uint64_t address, size_t count) const {
+  check_range(address, count);
+  return {bytes_ + address, count};
+}
+
+void L1Memory::write(uint64_t address, std::span<const uint8_t> bytes) {
+  check_range(address, bytes.size());
+  if (bytes.empty()) return;
+  if (is_watched(address, bytes.size())) {
+    std::fill(watched_blocks_.begin(), watched_blocks_.end(), false);
+    watchpoint_.notify();
+  }
+  std::memcpy(bytes_ + address, bytes.data(), bytes.size());
+}
+
+void L1Memory::watch(uint32_t address, Watcher& watcher) {
+  check_range(address, 1);
+  watched_blocks_[address / kWatchedBlockBytes] = true;
+  watchpoint_.add(watcher);
+}
+
+void L1Memory::check_range(uint64_t address, size_t count) const {
+  if (address > size_ || count > size_ - address) [[unlikely]] {
+    throw_undefined(fmt::format("access of {} bytes at {:#x} runs past the end of L1 ({:#x})",
+                                count, address, size_));
+  }
+}
+
+bool L1Memory::is_watched(uint64_t address, size_t count) const {
+  const uint64_t last = (address + count - 1) / kWatchedBlockBytes;
+  for (uint64_t block = address / kWatchedBlockBytes; block <= last; ++block) {
+    if (watched_blocks_[block]) return true;
+  }
+  return false;
+}
+
+}  // namespace tensim

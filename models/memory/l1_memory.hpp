@@ -1,0 +1,45 @@
+#pragma once
+
+#include <span>
+#include <systemc>
+#include <vector>
+
+#include "models/common/watchpoint.hpp"
+
+namespace tensim {
+
+// An access that reaches past the end throws Fault.
+class L1If : public virtual sc_core::sc_interface {
+ public:
+  virtual uint32_t size() const = 0;
+  virtual std::span<const uint8_t> view(uint64_t address, size_t count) const = 0;
+  virtual void write(uint64_t address, std::span<const uint8_t> bytes) = 0;
+  // The watcher hears of the next write to this address, and perhaps of others.
+  virtual void watch(uint32_t address, Watcher& watcher) = 0;
+};
+
+// A tile's scratchpad. Banks and ports are not modelled: clients are limited only by their own
+// rates.
+class L1Memory final : public sc_core::sc_module, public L1If {
+ public:
+  L1Memory(const sc_core::sc_module_name& name, uint32_t size);
+  ~L1Memory() override;
+
+  uint32_t size() const override { return size_; }
+  std::span<const uint8_t> view(uint64_t address, size_t count) const override;
+  void write(uint64_t address, std::span<const uint8_t> bytes) override;
+  void watch(uint32_t address, Watcher& watcher) override;
+
+ private:
+  static constexpr unsigned kWatchedBlockBytes = 256;
+
+  void check_range(uint64_t address, size_t count) const;
+  bool is_watched(uint64_t address, size_t count) const;
+
+  uint32_t size_;
+  uint8_t* bytes_;
+  std::vector<bool> watched_blocks_;
+  Watchpoint watchpoint_;
+};
+
+}  // namespace tensim

@@ -1,0 +1,291 @@
+#include "models/riscv/core.hpp"
+
+#include <fmt/format.h>
+
+#include "models/isa/memory_map.hpp"
+#include "models/riscv/disassembler.hpp"
+#include "models/riscv/integer_ops.hpp"
+#include "models/tile/address_names.hpp"
+
+namespace tensim::riscv {
+
+Core::Core(const sc_core::sc_module_name& name, CoreId id, const ChipDescription& chip)
+    : sc_module(name),
+      stores("stores", chip.riscv),
+      id_(id),
+      parameters_(chip.riscv),
+      local_ram_(is_trisc(id) ? chip.trisc_ram_bytes : chip.brisc_ram_bytes) {
+  stores.l1(l1);
+  stores.bus(bus);
+}
+
+void Core::end_of_elaboration() { l1_bytes_ = l1->view(0, l1->size()); }
+
+void Core::enter_reset() {
+  before_change();
+  stores.discard();
+  state_.reset();
+}
+
+void Core::leave_reset(uint32_t pc, bool clear_local_ram) {
+  state_ = std::make_unique<State>(id_, parameters_);
+  state_->pc = pc;
+  if (clear_local_ram) {
+    std::fill(local_ram_.begin(), local_ram_.end(), 0);
+    state_->local_ram_ready_at =
+        current_cycle() + local_ram_.size() / parameters_.local_ram_clear_bytes_per_cycle;
+  }
+  wake();
+}
+
+void Core::write_local_ram(uint32_t offset, uint8_t byte) {
+  before_change();
+  local_ram_[offset % local_ram_.size()] = byte;
+}
+
+Cycle Core::step(Cycle now) {
+  if (!state_) return kNever;
+  std::optional<State::WaitingLoad>& load = state_->waiting_load;
+  const Cycle load_due = load ? retry_waiting_load(*load, now) : kNever;
+  try {
+    due_ = std::min(load_due, issue(now));
+  } catch (Fault& fault) {
+    fault.site = site(state_->pc, now);
+    throw;
+  }
+  return due_;
+}
+
+const Decoded& Core::fetch() {
+  const uint32_t pc = state_->pc;
+  if (pc >= l1_bytes_.size() || pc % 4 != 0) [[unlikely]] {
+    throw_undefined(fmt::format("instruction fetch from {:#x}, which is not a word of L1", pc));
+  }
+  if (state_->spin.on_trial()) l1->watch(pc, *this);
+  const auto word = load_as<uint32_t>(&l1_bytes_[pc]);
+  Decoded& entry = state_->decoded[pc / 4 % state_->decoded.size()];
+  if (entry.word != word) entry = decode(word);
+  return entry;
+}
+
+Cycle Core::issue(Cycle now) {
+  State& state = *state_;
+  if (state.paused) return kNever;
+  if (now < state.scoreboard.stage_free_at()) return state.scoreboard.stage_free_at();
+  const Decoded& instruction = fetch();
+  if (const Cycle ready = state.scoreboard.issue_cycle(instruction); now < ready) return ready;
+
+  const uint32_t a = state.x[instruction.rs1 % 32];
+  const uint32_t b = state.x[instruction.rs2 % 32];
+  const uint32_t relative = state.pc + instruction.immediate;
+  switch (instruction.format) {
+    case Format::registers: return execute_arithmetic(instruction, b, now);
+    case Format::immediate:
+    case Format::shift:
+    case Format::unary: return execute_arithmetic(instruction, instruction.immediate, now);
+    case Format::upper:
+      return execute_arithmetic(
+          instruction, instruction.op == Op::auipc ? relative : instruction.immediate, now);
+    case Format::branch: {
+      const bool taken = branch_taken(instruction.op, a, b);
+      return execute_jump(instruction, taken ? relative : state.pc + 4,
+                          state.predictor.branch(state.pc, relative <= state.pc, taken), now);
+    }
+    case Format::jump: return execute_jump(instruction, relative, {}, now);
+    case Format::load:
+      if (instruction.op == Op::jalr) {
+        const uint32_t target = (a + instruction.immediate) & ~1U;
+        return execute_jump(instruction, target, state.predictor.indirect_jump(state.pc, target),
+                            now);
+      }
+      return execute_load(instruction, now);
+    case Format::store: return execute_store(instruction, access_of(instruction), b, now);
+    case Format::atomic: return execute_atomic(instruction, now);
+    case Format::csr:
+    case Format::csr_immediate: return execute_csr(instruction, now);
+    default: return execute_other(instruction, now);
+  }
+}
+
+Cycle Core::complete(const Decoded& instruction, Cycle result_at, Cycle stage_free_at) {
+  state_->scoreboard.issue(instruction.rd, result_at, stage_free_at);
+  state_->x[0] = 0;
+  state_->pc += 4;
+  ++instructions_;
+  return stage_free_at;
+}
+
+Cycle Core::execute_arithmetic(const Decoded& instruction, uint32_t b, Cycle now) {
+  const Op op = instruction.op;
+  const uint32_t a = state_->x[instruction.rs1];
+  state_->x[instruction.rd] = compute(op, a, b);
+  if (op >= Op::mul && op <= Op::mulhu)
+    return complete(instruction, now + parameters_.multiply_latency, now + 1);
+  const Cycle done = now + (op >= Op::div && op <= Op::remu ? divide_cycles(op, a, b) : 1);
+  return complete(instruction, done, done);
+}
+
+// The divider skips the dividend's leading zeros, a byte at a time.
+uint32_t Core::divide_cycles(Op op, uint32_t dividend, uint32_t divisor) const {
+  const bool is_signed = op == Op::div || op == Op::rem;
+  if (divisor <= 1 || (is_signed && dividend == 0x80000000 && divisor == ~0U)) {
+    return parameters_.divide_trivial_cycles;
+  }
+  const uint32_t magnitude = is_signed && as_signed(dividend) < 0 ? 0 - dividend : dividend;
+  const uint32_t skipped = std::countl_zero(magnitude) / 8 * 8;
+  return std::max(parameters_.divide_min_cycles + skipped, parameters_.divide_max_cycles) - skipped;
+}
+
+Cycle Core::execute_jump(const Decoded& instruction, uint32_t target,
+                         BranchPredictor::Verdict verdict, Cycle now) {
+  State& state = *state_;
+  const uint32_t pc = state.pc;
+  const bool redirects = state.csrs.predicts_branches() ? verdict.mispredicted : target != pc + 4;
+  state.x[instruction.rd] = pc + 4;
+  const Cycle next =
+      complete(instruction, now + 1, now + 1 + (redirects ? parameters_.mispredict_bubble : 0));
+  state.pc = target;
+  if (verdict.learned || state.waiting_load || !stores.empty()) {
+    state.spin.forget();
+  } else if (target <= pc &&
+             state.spin.on_backward_jump(target, state.x, state.scoreboard, instructions_, now)) {
+    set_spinning(true);
+  }
+  return next;
+}
+
+Cycle Core::execute_csr(const Decoded& instruction, Cycle now) {
+  constexpr uint32_t kFcsr = 0x003;
+  State& state = *state_;
+  if (state.waiting_load) return kNever;
+  state.spin.forget();
+  const uint32_t number = instruction.word >> 20;
+  const CsrFile::Progress progress{now, instructions_};
+  const std::optional<uint32_t> vector_value = state.vector_unit.read_csr(number);
+  const uint32_t old = number == kFcsr ? state.float_unit.fcsr
+                       : vector_value  ? *vector_value
+                                       : state.csrs.read(number, progress);
+
+  const uint32_t operand = state.x[instruction.rs1] | instruction.immediate;
+  const bool replaces = instruction.op == Op::csrrw || instruction.op == Op::csrrwi;
+  const bool sets = instruction.op == Op::csrrs || instruction.op == Op::csrrsi;
+  if (replaces || bits(instruction.word, 15, 5) != 0) {
+    const uint32_t value = replaces ? operand : sets ? old | operand : old & ~operand;
+    if (number == kFcsr) {
+      state.float_unit.fcsr = value & 0xFF;
+    } else if (!state.vector_unit.write_csr(number, value)) {
+      state.csrs.write(number, value, progress);
+    }
+  }
+  state.x[instruction.rd] = old;
+  return complete_serialising(instruction, now);
+}
+
+// Nothing else issues until this instruction has retired.
+Cycle Core::complete_serialising(const Decoded& instruction, Cycle now) {
+  const Cycle retired =
+      std::max(now, state_->scoreboard.all_retired_at()) + parameters_.serialising_cycles;
+  return complete(instruction, retired, retired);
+}
+
+Cycle Core::execute_vector(const Decoded& instruction, Cycle now) {
+  if (id_ != CoreId::trisc2) throw_undefined("only trisc2 has vector instructions");
+  State& state = *state_;
+  state.spin.forget();
+  if (instruction.op != Op::vector_arithmetic) {
+    const Cycle quiet = std::max(await_quiet_memory(now),
+                                 is_local(state.x[instruction.rs1]) ? state.local_ram_ready_at : 0);
+    if (quiet > now) return quiet;
+  }
+  const unsigned micro_ops = state.vector_unit.execute(instruction.word, state.x, state.float_unit,
+                                                       state.csrs.cfg0(), *this);
+  if (instruction.op == Op::vector_configure) return complete_serialising(instruction, now);
+  return complete(instruction, now + micro_ops - 1 + parameters_.float_latency, now + micro_ops);
+}
+
+Cycle Core::execute_other(const Decoded& instruction, Cycle now) {
+  State& state = *state_;
+  switch (instruction.op) {
+    case Op::tensix:
+      return execute_store(instruction, {id_, state.pc, map::kInstructionPush, 4},
+                           instruction.immediate, now);
+    case Op::float_load: return execute_load(instruction, now);
+    case Op::float_store:
+      return execute_store(instruction, access_of(instruction),
+                           state.float_unit.f[instruction.rs2 % 32], now);
+    case Op::float_arithmetic:
+      state.spin.forget();
+      state.float_unit.execute(instruction.word, state.x, state.csrs.cfg0());
+      return complete(instruction, now + parameters_.float_latency, now + 1);
+    case Op::vector_arithmetic:
+    case Op::vector_memory:
+    case Op::vector_configure: return execute_vector(instruction, now);
+    case Op::fence:
+      if (const Cycle quiet = await_quiet_memory(now); quiet > now) return quiet;
+      return complete_serialising(instruction, now);
+    case Op::ebreak:
+    case Op::ecall: state.paused = true; return kNever;
+    case Op::mret: throw_not_modelled("interrupts");
+    default: throw_undefined("illegal instruction");
+  }
+}
+
+// Something that a loop reads is about to change.
+void Core::before_change() {
+  if (!state_) return;
+  settle();
+  if (state_->spin.proven()) {
+    set_spinning(false);
+    wake();
+  }
+  state_->spin.forget();
+}
+
+// Whole turns of the loop change nothing but the time. What is left of one is simulated.
+void Core::settle() {
+  const Cycle now = current_cycle();
+  if (!state_ || !state_->spin.proven() || due_ >= now) return;
+  const SpinDetector::Loop& loop = state_->spin.loop();
+  const Cycle turns = (now - due_) / loop.period;
+  state_->scoreboard.postpone(turns * loop.period);
+  due_ += turns * loop.period;
+  instructions_ += turns * loop.instructions;
+  while (due_ < now) step(due_);
+}
+
+Site Core::site(uint32_t pc, Cycle now) const {
+  const bool readable = pc < l1_bytes_.size() && pc % 4 == 0;
+  return {{},
+          id_,
+          pc,
+          now,
+          readable ? disassemble(load_as<uint32_t>(&l1_bytes_[pc]), pc) : "no instruction"};
+}
+
+std::optional<Wait> Core::wait(Cycle now) const {
+  if (!state_) return std::nullopt;
+  const auto blocked = [&](StallReason reason, const BusAccess& access) {
+    std::string what = fmt::format("waits for {}", describe(reason));
+    if (access.address == map::kTensixSync) {
+      what = "waits in tensix_sync for its thread to finish";
+    } else if (reason == StallReason::mailbox_empty || reason == StallReason::mailbox_full) {
+      what = fmt::format("waits for {} in {}",
+                         reason == StallReason::mailbox_empty ? "a word" : "room",
+                         name_of_address(access.address));
+    }
+    return Wait{basename(), what, site(access.pc, now)};
+  };
+  if (const auto store = stores.blocked()) return blocked(store->reason, store->access);
+  if (const auto& load = state_->waiting_load) return blocked(load->reason, load->access);
+  if (state_->paused) return Wait{basename(), "is paused at ebreak", site(state_->pc, now), true};
+  if (!state_->spin.proven()) return Wait{basename(), "is running", site(state_->pc, now)};
+  const SpinDetector::Loop& loop = state_->spin.loop();
+  if (!loop.polled_address)
+    return Wait{basename(), "is in an endless loop", site(loop.head, now), true};
+  return Wait{basename(),
+              fmt::format("polls {}, which stays {:#x}", name_of_address(*loop.polled_address),
+                          loop.polled_value),
+              site(loop.polling_pc, now)};
+}
+
+}  // namespace tensim::riscv

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <systemc>
+
+#include "models/common/stall.hpp"
+#include "models/common/watchpoint.hpp"
+
+namespace tensim::riscv {
+
+// An aligned access by a core to anything but L1 and its own local RAM.
+struct BusAccess {
+  CoreId core;
+  uint32_t pc;
+  uint32_t address;
+  uint32_t bytes;
+};
+
+struct BusReply {
+  Stall stall;
+  uint32_t word = 0;  // The aligned word around the address.
+  uint32_t latency = 0;
+  // Set if the load has no effect and gives the same word until this watchpoint fires.
+  Watchpoint* stable_until = nullptr;
+};
+
+class CoreBusIf : public virtual sc_core::sc_interface {
+ public:
+  virtual BusReply load(const BusAccess& access, Cycle now) = 0;
+  virtual Stall store(const BusAccess& access, uint32_t value, Cycle now) = 0;
+};
+
+}  // namespace tensim::riscv

@@ -1,0 +1,153 @@
+// A core's loads, stores and atomics.
+#include "models/isa/memory_map.hpp"
+#include "models/riscv/core.hpp"
+#include "models/riscv/integer_ops.hpp"
+
+namespace tensim::riscv {
+namespace {
+
+uint32_t read_bytes(const uint8_t* memory, uint32_t address) {
+  return load_as<uint32_t>(memory + (address & ~3U)) >> address % 4 * 8;
+}
+
+}  // namespace
+
+// The hardware rounds a misaligned address down.
+BusAccess Core::access_of(const Decoded& instruction) const {
+  const uint32_t bytes = instruction.access_bytes();
+  return {id_, state_->pc, (state_->x[instruction.rs1] + instruction.immediate) & -bytes, bytes};
+}
+
+bool Core::is_local(uint32_t address) const { return address - map::kLocalRam < local_ram_.size(); }
+
+void Core::set_register(unsigned number, uint32_t value) {
+  if (number < 32) {
+    state_->x[number] = value;
+  } else {
+    state_->float_unit.f[number - 32] = value;
+    state_->spin.forget();
+  }
+}
+
+Cycle Core::execute_load(const Decoded& instruction, Cycle now) {
+  State& state = *state_;
+  const BusAccess access = access_of(instruction);
+  if (is_local(access.address)) {
+    if (now < state.local_ram_ready_at) return state.local_ram_ready_at;
+    const uint32_t raw = read_bytes(local_ram_.data(), access.address - map::kLocalRam);
+    set_register(instruction.rd, extend_loaded(instruction, raw));
+    return complete(instruction, now + parameters_.load_latency_local, now + 1);
+  }
+
+  if (const Stall stall = stores.clear_of(access.address, access.bytes))
+    return stall.retry(*this, now);
+  if (now < state.scoreboard.load_slot_at()) return state.scoreboard.load_slot_at();
+  if (access.address >= l1_bytes_.size()) return load_from_bus(instruction, access, now);
+  const uint32_t value = extend_loaded(instruction, read_bytes(l1_bytes_.data(), access.address));
+  if (state.spin.on_trial()) {
+    l1->watch(access.address, *this);
+    state.spin.note_load(access.pc, access.address, value);
+  }
+  set_register(instruction.rd, value);
+  state.scoreboard.take_load_slot(now + parameters_.load_latency_l1 - 1);
+  return complete(instruction, now + parameters_.load_latency_l1, now + 1);
+}
+
+Cycle Core::load_from_bus(const Decoded& instruction, const BusAccess& access, Cycle now) {
+  State& state = *state_;
+  if (state.waiting_load) return kNever;
+  const BusReply reply = bus->load(access, now);
+  if (reply.stable_until == nullptr) state.spin.forget();
+  if (reply.stall) {
+    state.waiting_load = {instruction, access, reply.stall.reason};
+    return complete(instruction, kNever, now + 1);
+  }
+  const uint32_t value = extend_loaded(instruction, reply.word >> access.address % 4 * 8);
+  if (state.spin.on_trial()) {
+    reply.stable_until->add(*this);
+    state.spin.note_load(access.pc, access.address, value);
+  }
+  set_register(instruction.rd, value);
+  state.scoreboard.take_load_slot(now + reply.latency - 1);
+  return complete(instruction, now + reply.latency, now + 1);
+}
+
+Cycle Core::retry_waiting_load(State::WaitingLoad& load, Cycle now) {
+  const BusReply reply = bus->load(load.access, now);
+  if (reply.stall) {
+    load.reason = reply.stall.reason;
+    return reply.stall.retry(*this, now);
+  }
+  if (state_->scoreboard.complete_waiting_load(load.instruction.rd, now + reply.latency)) {
+    set_register(load.instruction.rd,
+                 extend_loaded(load.instruction, reply.word >> load.access.address % 4 * 8));
+  }
+  state_->waiting_load.reset();
+  return kNever;
+}
+
+Cycle Core::execute_store(const Decoded& instruction, const BusAccess& access, uint32_t value,
+                          Cycle now) {
+  State& state = *state_;
+  if (is_local(access.address)) {
+    if (now < state.local_ram_ready_at) return state.local_ram_ready_at;
+    // A polling loop may well save the same return address on every turn.
+    uint8_t* target = &local_ram_[access.address - map::kLocalRam];
+    for (unsigned i = 0; i < access.bytes; ++i) {
+      if (std::exchange(target[i], bits(value, 8 * i, 8)) != bits(value, 8 * i, 8))
+        state.spin.forget();
+    }
+    return complete(instruction, now + 1, now + 1);
+  }
+
+  state.spin.forget();
+  // A push passes straight through an empty queue.
+  const bool pushed =
+      access.address == map::kInstructionPush && stores.empty() && !bus->store(access, value, now);
+  if (!pushed) {
+    if (const Stall stall = stores.room()) return stall.retry(*this, now);
+    stores.add(access, value, state.csrs.store_merge_cycles(), now);
+  }
+  return complete(instruction, now + 1, now + 1);
+}
+
+// Returns `now` once earlier stores have left and earlier loads have an answer.
+Cycle Core::await_quiet_memory(Cycle now) {
+  if (const Stall stall = stores.drained()) return stall.retry(*this, now);
+  return state_->waiting_load ? kNever : now;
+}
+
+// An atomic orders like a fence. It stays in the execute stage until it has reached L1.
+Cycle Core::execute_atomic(const Decoded& instruction, Cycle now) {
+  State& state = *state_;
+  state.spin.forget();
+  if (const Cycle quiet = await_quiet_memory(now); quiet > now) return quiet;
+  if (const std::optional<uint32_t> old = stores.take_atomic_result()) {
+    state.x[instruction.rd] = *old;
+    return complete(instruction, now - 1 + parameters_.atomic_latency, now + 1);
+  }
+  const BusAccess access = access_of(instruction);
+  if (access.address >= l1_bytes_.size()) throw_undefined("an atomic outside L1");
+  stores.add_atomic(access, instruction.op, state.x[instruction.rs2]);
+  return now + 1;
+}
+
+uint32_t Core::load(uint32_t address, unsigned bytes) {
+  if (!is_local(address) && address >= l1_bytes_.size()) {
+    throw_not_modelled("a vector load from outside L1 and local RAM");
+  }
+  const uint32_t raw = is_local(address) ? read_bytes(local_ram_.data(), address - map::kLocalRam)
+                                         : read_bytes(l1_bytes_.data(), address);
+  return raw & ~0U >> (32 - 8 * bytes);
+}
+
+void Core::store(uint32_t address, unsigned bytes, uint32_t value) {
+  if (is_local(address)) {
+    std::memcpy(&local_ram_[address - map::kLocalRam], &value, bytes);
+  } else {
+    stores.add({id_, state_->pc, address, bytes}, value, state_->csrs.store_merge_cycles(),
+               current_cycle());
+  }
+}
+
+}  // namespace tensim::riscv

@@ -1,0 +1,11 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+
+namespace tensim::riscv {
+
+// Any word that a core can fetch, inline Tensix words included. `pc` resolves branch targets.
+std::string disassemble(uint32_t word, uint32_t pc);
+
+}  // namespace tensim::riscv

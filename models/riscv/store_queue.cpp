@@ -1,0 +1,117 @@
+#include "models/riscv/store_queue.hpp"
+
+#include <fmt/format.h>
+
+#include "models/common/fault.hpp"
+#include "models/riscv/integer_ops.hpp"
+
+namespace tensim::riscv {
+namespace {
+
+constexpr uint32_t kWholeLine = 0xFFFF;
+
+}  // namespace
+
+StoreQueue::StoreQueue(const sc_core::sc_module_name& name, const RiscvParameters& parameters)
+    : sc_module(name), parameters_(parameters) {}
+
+Stall StoreQueue::room() {
+  if (entries_.size() < parameters_.store_queue_depth) return {};
+  return {StallReason::store_queue, &entry_left_};
+}
+
+Stall StoreQueue::drained() {
+  if (entries_.empty()) return {};
+  if (std::exchange(entries_.back().merge_until, 0) != 0) wake();
+  return {StallReason::store_queue, &entry_left_};
+}
+
+Stall StoreQueue::clear_of(uint32_t address, uint32_t bytes) {
+  for (const Entry& entry : entries_) {
+    if (entry.access.address / kLineBytes == address / kLineBytes &&
+        (entry.byte_mask & byte_mask_of(address, bytes)) != 0) {
+      return drained();
+    }
+  }
+  return {};
+}
+
+void StoreQueue::add(const BusAccess& access, uint32_t value, uint32_t merge_cycles, Cycle now) {
+  const auto joins = [&](const Entry& rear) {
+    const uint32_t previous = rear.access.address;
+    return now < rear.merge_until && previous / kLineBytes == access.address / kLineBytes &&
+           std::max(previous, access.address) - std::min(previous, access.address) <= 4;
+  };
+  if (entries_.empty() || !joins(entries_.back())) {
+    entries_.push_back({access, value, access.address < l1->size()});
+  }
+  Entry& entry = entries_.back();
+  entry.access = access;
+  entry.byte_mask |= byte_mask_of(access.address, access.bytes);
+  if (entry.in_l1) {
+    std::memcpy(&entry.line[access.address % kLineBytes], &value, access.bytes);
+    entry.merge_until = entry.byte_mask == kWholeLine ? 0 : now + 1 + merge_cycles;
+  }
+  wake();
+}
+
+void StoreQueue::add_atomic(const BusAccess& access, Op op, uint32_t operand) {
+  entries_.push_back({access, operand, true, op});
+  wake();
+}
+
+void StoreQueue::discard() {
+  entries_.clear();
+  atomic_result_.reset();
+}
+
+Cycle StoreQueue::step(Cycle now) {
+  if (entries_.empty()) return kNever;
+  // A copy, because a store can put this very core into reset.
+  const Entry entry = entries_.front();
+  if (entry.in_l1) {
+    const Cycle ready = std::max(l1_free_at_, entries_.size() == 1 ? entry.merge_until : 0);
+    if (now < ready) return ready;
+    write_l1(entry, now);
+  } else {
+    try {
+      const Stall stall = bus->store(entry.access, entry.value, now);
+      refused_for_ = stall.reason;
+      if (stall) return stall.retry(*this, now);
+    } catch (Fault& fault) {
+      fault.site = Site{{},
+                        entry.access.core,
+                        entry.access.pc,
+                        now,
+                        fmt::format("store of {:#x} to {:#x}", entry.value, entry.access.address)};
+      throw;
+    }
+  }
+  if (!entries_.empty()) entries_.pop_front();
+  entry_left_.wake_all();
+  return entries_.empty() ? kNever : now + 1;
+}
+
+// L1 needs a read-modify-write for anything less than a whole line.
+void StoreQueue::write_l1(const Entry& entry, Cycle now) {
+  l1_free_at_ = now + (entry.byte_mask == kWholeLine ? 1 : parameters_.l1_partial_store_interval);
+  if (entry.atomic) {
+    const auto old = load_as<uint32_t>(l1->view(entry.access.address, 4).data());
+    l1->write(entry.access.address, bytes_of(compute(*entry.atomic, old, entry.value)));
+    atomic_result_ = old;
+    return;
+  }
+  const uint32_t address = entry.access.address / kLineBytes * kLineBytes;
+  auto line = load_as<std::array<uint8_t, kLineBytes>>(l1->view(address, kLineBytes).data());
+  for (unsigned i = 0; i < kLineBytes; ++i) {
+    if (bit(entry.byte_mask, i)) line[i] = entry.line[i];
+  }
+  l1->write(address, line);
+}
+
+std::optional<StoreQueue::Blocked> StoreQueue::blocked() const {
+  if (entries_.empty() || refused_for_ == StallReason::none) return std::nullopt;
+  return Blocked{entries_.front().access, refused_for_};
+}
+
+}  // namespace tensim::riscv

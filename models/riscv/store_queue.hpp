@@ -1,0 +1,70 @@
+#pragma once
+
+#include <deque>
+#include <optional>
+
+#include "models/chip/chip_description.hpp"
+#include "models/memory/l1_memory.hpp"
+#include "models/riscv/core_bus.hpp"
+#include "models/riscv/decoder.hpp"
+
+namespace tensim::riscv {
+
+// A core's stores and atomics between their instruction and their target. They leave in order,
+// one a cycle, and loads overtake them.
+class StoreQueue final : public sc_core::sc_module, public Stepper {
+ public:
+  sc_core::sc_port<L1If> l1{"l1"};
+  sc_core::sc_port<CoreBusIf> bus{"bus"};
+
+  StoreQueue(const sc_core::sc_module_name& name, const RiscvParameters& parameters);
+
+  bool empty() const { return entries_.empty(); }
+  Stall room();
+  // Each of these stalls hurries the queue along.
+  Stall drained();
+  Stall clear_of(uint32_t address, uint32_t bytes);
+
+  // A store to L1 stays `merge_cycles` for a neighbour to join it.
+  void add(const BusAccess& access, uint32_t value, uint32_t merge_cycles, Cycle now);
+  void add_atomic(const BusAccess& access, Op op, uint32_t operand);
+  // The old value, once, after an atomic has left.
+  std::optional<uint32_t> take_atomic_result() { return std::exchange(atomic_result_, {}); }
+  void discard();
+
+  Cycle step(Cycle now) override;
+
+  // The oldest store, while its target refuses it.
+  struct Blocked {
+    BusAccess access;
+    StallReason reason;
+  };
+  std::optional<Blocked> blocked() const;
+
+ private:
+  static constexpr uint32_t kLineBytes = 16;
+
+  struct Entry {
+    BusAccess access;  // The newest of those merged.
+    uint32_t value;
+    bool in_l1;
+    std::optional<Op> atomic = {};
+    std::array<uint8_t, kLineBytes> line = {};
+    uint32_t byte_mask = 0;
+    Cycle merge_until = 0;
+  };
+
+  static uint32_t byte_mask_of(uint32_t address, uint32_t bytes) {
+    return ((1U << bytes) - 1) << address % kLineBytes;
+  }
+  void write_l1(const Entry& entry, Cycle now);
+
+  RiscvParameters parameters_;
+  std::deque<Entry> entries_;
+  Cycle l1_free_at_ = 0;
+  std::optional<uint32_t> atomic_result_;
+  StallReason refused_for_ = StallReason::none;
+  WaitList entry_left_;
+};
+
+}  // namespace tensim::riscv

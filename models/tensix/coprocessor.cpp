@@ -1,0 +1,91 @@
+#include "models/tensix/coprocessor.hpp"
+
+#include <fmt/format.h>
+
+namespace tensim {
+
+Coprocessor::Coprocessor(const sc_core::sc_module_name& name, const ChipDescription& chip)
+    : sc_module(name),
+      config_unit("config_unit", chip.config_unit),
+      scalar_unit("scalar_unit", chip.scalar_unit),
+      unpackers("unpackers"),
+      matrix_unit("matrix", chip.matrix_unit),
+      packer("packer", chip.packer),
+      threads("threads") {
+  unpackers.init(2, [&](const char*, size_t index) {
+    return new Unpacker(fmt::format("unpacker{}", index).c_str(), index, unpack_address_port,
+                        chip.unpacker);
+  });
+  threads.init(kThreads, [&](const char*, size_t index) {
+    return new TensixThread(fmt::format("thread{}", index).c_str(), index, chip.frontend);
+  });
+
+  misc_unit.config(config);
+  misc_unit.srca(srca);
+  misc_unit.srcb(srcb);
+  config_unit.config(config);
+  config_unit.gprs(gprs);
+  scalar_unit.gprs(gprs);
+  scalar_unit.l1(l1);
+  scalar_unit.registers(registers);
+  for (Unpacker& unpacker : unpackers) {
+    unpacker.config(config);
+    unpacker.adcs(misc_unit);
+    unpacker.l1(l1);
+    unpacker.dest(dest);
+  }
+  unpackers[0].src(srca);
+  unpackers[1].src(srcb);
+  matrix_unit.config(config);
+  matrix_unit.srca(srca);
+  matrix_unit.srcb(srcb);
+  matrix_unit.dest(dest);
+  packer.config(config);
+  packer.adcs(misc_unit);
+  packer.dest(dest);
+  packer.l1(l1);
+  for (TensixThread& thread : threads) {
+    WaitGate& gate = thread.gate;
+    gate.misc(misc_unit);
+    gate.sync(sync_unit);
+    gate.config(config_unit);
+    gate.scalar(scalar_unit);
+    gate.unpacker0(unpackers[0]);
+    gate.unpacker1(unpackers[1]);
+    gate.matrix(matrix_unit);
+    gate.packer(packer);
+    gate.srca(srca);
+    gate.srcb(srcb);
+  }
+}
+
+void Coprocessor::join(Agenda& agenda) {
+  agenda.add(config_unit);
+  agenda.add(scalar_unit);
+  agenda.add(matrix_unit);
+  for (Unpacker& unpacker : unpackers) agenda.add(unpacker);
+  agenda.add(packer);
+  for (TensixThread& thread : threads) agenda.add(thread);
+}
+
+void Coprocessor::report_activity(std::vector<UnitActivity>& activity) const {
+  const auto add = [&](const auto& part) {
+    activity.push_back({part.basename(), part.busy_cycles()});
+  };
+  for (const TensixThread& thread : threads) add(thread);
+  for (const Unpacker& unpacker : unpackers) add(unpacker);
+  add(matrix_unit);
+  add(packer);
+  add(config_unit);
+  add(scalar_unit);
+}
+
+void Coprocessor::report_waits(Cycle now, std::vector<Wait>& waits) const {
+  const auto add = [&](const auto& part) {
+    if (std::optional<Wait> wait = part.wait(now)) waits.push_back(std::move(*wait));
+  };
+  for (const TensixThread& thread : threads) add(thread);
+  for (const Unpacker& unpacker : unpackers) add(unpacker);
+}
+
+}  // namespace tensim

@@ -1,0 +1,40 @@
+#pragma once
+
+#include "models/tensix/frontend/tensix_thread.hpp"
+#include "models/tensix/math/matrix_unit.hpp"
+#include "models/tensix/pack/packer.hpp"
+#include "models/tensix/scalar/scalar_unit.hpp"
+#include "models/tensix/unpack/unpacker.hpp"
+
+namespace tensim {
+
+// The Tensix coprocessor: three threads, the units that they share, and the wiring between them.
+class Coprocessor final : public sc_core::sc_module {
+ public:
+  sc_core::sc_port<L1If> l1{"l1"};
+  sc_core::sc_port<RegisterBusIf> registers{"registers"};
+
+  Coprocessor(const sc_core::sc_module_name& name, const ChipDescription& chip);
+
+  // Units go first, so that work which finishes in a cycle frees a thread in the same cycle.
+  void join(Agenda& agenda);
+  void report_activity(std::vector<UnitActivity>& activity) const;
+  void report_waits(Cycle now, std::vector<Wait>& waits) const;
+
+  ConfigRegisters config{"config"};
+  Gprs gprs{"gprs"};
+  SrcRegisters srca{"srca", SrcRegisters::Which::a};
+  SrcRegisters srcb{"srcb", SrcRegisters::Which::b};
+  Dest dest{"dest"};
+  MiscUnit misc_unit{"misc_unit"};
+  SyncUnit sync_unit{"sync_unit"};
+  ConfigUnit config_unit;
+  ScalarUnit scalar_unit;
+  IssuePort unpack_address_port;
+  sc_core::sc_vector<Unpacker> unpackers;
+  MatrixUnit matrix_unit;
+  Packer packer;
+  sc_core::sc_vector<TensixThread> threads;
+};
+
+}  // namespace tensim

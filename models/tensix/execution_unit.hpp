@@ -1,0 +1,108 @@
+// What the wait gates see of a backend unit.
+#pragma once
+
+#include <systemc>
+
+#include "models/common/fault.hpp"
+#include "models/common/stall.hpp"
+#include "models/isa/disassembler.hpp"
+
+namespace tensim {
+
+struct Instruction {
+  uint32_t word = 0;
+  // Where it was pushed; for an expanded instruction, where its MOP or REPLAY was.
+  uint32_t pc = 0;
+  CoreId core = CoreId::trisc0;
+  uint8_t thread = 0;
+  // Still counted against the depth of the thread's first FIFO.
+  bool holds_fifo_slot = false;
+
+  isa::Opcode opcode() const { return isa::opcode_of(word); }
+  Site site(Cycle now) const { return {{}, core, pc, now, isa::disassemble(word)}; }
+};
+
+// Runs `work`, and blames `instruction` for any fault in it.
+template <typename Work>
+decltype(auto) on_behalf_of(const Instruction& instruction, Cycle now, Work work) {
+  try {
+    return work();
+  } catch (Fault& fault) {
+    if (!fault.site) fault.site = instruction.site(now);
+    throw;
+  }
+}
+
+[[noreturn]] inline void throw_opcode_not_modelled(const Instruction& instruction) {
+  throw_not_modelled("the instruction " + isa::disassemble(instruction.word & 0xFF000000));
+}
+
+// The answer to an instruction at the wait gate.
+struct Admission {
+  Admission(Stall stall = {}) : stall(stall) {}  // NOLINT(google-explicit-constructor)
+  static Admission holding_thread(uint32_t cycles) {
+    Admission accepted;
+    accepted.thread_cycles = cycles;
+    return accepted;
+  }
+
+  Stall stall;
+  uint32_t thread_cycles = 1;  // Until the thread may issue again.
+};
+
+class ExecutionUnitIf : public virtual sc_core::sc_interface {
+ public:
+  // Starts the instruction, or says why it must stay at the gate.
+  virtual Admission try_issue(const Instruction& instruction, Cycle now) = 0;
+  // Stalls while the unit has work of this thread in any stage.
+  virtual Stall drained(unsigned thread, Cycle now) = 0;
+};
+
+// An issue port that the three threads take in turn when they contend.
+class IssuePort {
+ public:
+  bool grant(unsigned thread, Cycle now) {
+    if (now > free_at_ || (now == free_at_ && !must_yield(thread))) return true;
+    waiting_ |= 1U << thread;
+    return false;
+  }
+
+  void occupy(unsigned thread, Cycle until) {
+    waiting_ &= ~(1U << thread);
+    last_ = thread;
+    free_at_ = until;
+  }
+
+  Cycle free_at() const { return free_at_; }
+
+ private:
+  bool must_yield(unsigned thread) const {
+    if (waiting_ == 0) return false;
+    for (unsigned other = (last_ + 1) % kThreads; other != thread; other = (other + 1) % kThreads) {
+      if ((waiting_ >> other & 1) != 0) return true;
+    }
+    return false;
+  }
+
+  Cycle free_at_ = 0;
+  unsigned waiting_ = 0;
+  unsigned last_ = 0;
+};
+
+// How many instructions each thread has inside a unit.
+class InFlight {
+ public:
+  void enter(unsigned thread) { ++counts_[thread]; }
+  void leave(unsigned thread) {
+    if (--counts_[thread] == 0) emptied_.wake_all();
+  }
+  Stall drained(unsigned thread, StallReason reason) {
+    return counts_[thread] == 0 ? Stall{} : Stall{reason, &emptied_};
+  }
+
+ private:
+  std::array<uint32_t, kThreads> counts_{};
+  WaitList emptied_;
+};
+
+}  // namespace tensim

@@ -1,0 +1,171 @@
+#include "models/tensix/frontend/wait_gate.hpp"
+
+#include <fmt/format.h>
+
+namespace tensim {
+namespace {
+
+using isa::Opcode;
+using isa::Unit;
+
+enum BlockBit : uint32_t {
+  kBlockDataMovement = 1U << 0,
+  kBlockSync = 1U << 1,
+  kBlockPacker = 1U << 2,
+  kBlockUnpackers = 1U << 3,
+  kBlockMover = 1U << 4,
+  kBlockScalar = 1U << 5,
+  kBlockMatrix = 1U << 6,
+  kBlockConfig = 1U << 7,
+  kBlockVector = 1U << 8,
+  kBlockAll = 0x1FF,
+};
+
+// STALLWAIT's condition bits.
+enum Condition : unsigned {
+  kScalarDone,
+  kUnpacker0Done,
+  kUnpacker1Done,
+  kPackerDone,
+  kMatrixDone,
+  kSrcaFree,
+  kSrcbFree,
+  kSrcaValid,
+  kSrcbValid,
+  kMoverDone,
+  kCoreStoresLanded,
+  kVectorDone,
+  kConfigDone,
+};
+constexpr uint32_t kDefaultConditions = 0xF;
+
+uint32_t block_bits_of(Unit unit) {
+  switch (unit) {
+    case Unit::misc: return kBlockDataMovement;
+    case Unit::sync: return kBlockSync;
+    case Unit::packer: return kBlockDataMovement | kBlockPacker;
+    case Unit::unpacker: return kBlockDataMovement | kBlockUnpackers;
+    case Unit::mover: return kBlockDataMovement | kBlockMover;
+    case Unit::scalar: return kBlockDataMovement | kBlockScalar;
+    case Unit::matrix: return kBlockMatrix;
+    case Unit::config: return kBlockConfig;
+    case Unit::vector: return kBlockVector;
+    default: return 0;
+  }
+}
+
+bool is_wait(Opcode opcode) { return opcode == Opcode::STALLWAIT || opcode == Opcode::SEMWAIT; }
+
+}  // namespace
+
+WaitGate::WaitGate(const sc_core::sc_module_name& name, unsigned thread, uint32_t release_lag)
+    : sc_module(name), thread_(thread), release_lag_(release_lag) {}
+
+Stall WaitGate::review_latched_wait(Cycle now) {
+  if (latched_until_ == kNever) {
+    latched_stall_ = check_conditions(now);
+    if (latched_stall_) return latched_stall_;
+    latched_until_ = now + release_lag_;
+  }
+  latched_stall_ = now < latched_until_ ? Stall{StallReason::wait_release} : Stall{};
+  return latched_stall_;
+}
+
+Stall WaitGate::check_conditions(Cycle now) {
+  uint32_t conditions = 0;
+  if (latched_.opcode() == Opcode::STALLWAIT) {
+    conditions = isa::STALLWAIT{latched_.word}.conditions();
+  } else if (const isa::SEMWAIT wait{latched_.word}; wait.conditions() != 0) {
+    return sync->check(wait);
+  }
+  if (conditions == 0) conditions = kDefaultConditions;
+  for (; conditions != 0; conditions &= conditions - 1) {
+    if (const Stall stall = check_condition(std::countr_zero(conditions), now)) return stall;
+  }
+  return {};
+}
+
+Stall WaitGate::check_condition(unsigned condition, Cycle now) {
+  switch (condition) {
+    case kScalarDone: return scalar->drained(thread_, now);
+    case kUnpacker0Done: return unpacker0->drained(thread_, now);
+    case kUnpacker1Done: return unpacker1->drained(thread_, now);
+    case kPackerDone: return packer->drained(thread_, now);
+    case kMatrixDone: return matrix->drained(thread_, now);
+    case kSrcaFree: return srca->owned_by(SrcSide::unpacker, SrcSide::unpacker);
+    case kSrcbFree: return srcb->owned_by(SrcSide::unpacker, SrcSide::unpacker);
+    case kSrcaValid: return srca->owned_by(SrcSide::matrix, SrcSide::matrix);
+    case kSrcbValid: return srcb->owned_by(SrcSide::matrix, SrcSide::matrix);
+    case kCoreStoresLanded: return config->stores_landed(trisc_of(thread_));
+    case kConfigDone:
+      for (unsigned any_thread = 0; any_thread < kThreads; ++any_thread) {
+        if (const Stall stall = config->drained(any_thread, now)) return stall;
+      }
+      return {};
+    default: return {};  // The mover and the vector unit never accept work.
+  }
+}
+
+bool WaitGate::blocks(const Instruction& instruction, Unit unit) const {
+  uint32_t mask = isa::STALLWAIT{latched_.word}.block_mask();
+  if (mask == 0) mask = kBlockMatrix;
+  if (is_wait(instruction.opcode())) return true;  // There is one latch.
+  if (instruction.opcode() == Opcode::NOP) return mask == kBlockAll;
+  return (mask & block_bits_of(unit)) != 0;
+}
+
+Stall WaitGate::try_issue(const Instruction& instruction, Cycle now) {
+  if (now < thread_free_at_) return {StallReason::previous_instruction};
+  const Unit unit = isa::unit_of(instruction.word);
+  if (latched_stall_ && blocks(instruction, unit)) return latched_stall_;
+  const Admission admission = on_behalf_of(
+      instruction, now, [&] { return unit_for(instruction, unit).try_issue(instruction, now); });
+  if (admission.stall) return admission.stall;
+  thread_free_at_ = now + admission.thread_cycles;
+  if (is_wait(instruction.opcode())) {
+    latched_ = instruction;
+    latched_until_ = kNever;
+  }
+  return {};
+}
+
+ExecutionUnitIf& WaitGate::unit_for(const Instruction& instruction, Unit unit) {
+  switch (unit) {
+    case Unit::misc: return *misc.operator->();
+    case Unit::sync: return *sync.operator->();
+    case Unit::config: return *config.operator->();
+    case Unit::scalar: return *scalar.operator->();
+    case Unit::unpacker:
+      return *(isa::UNPACR{instruction.word}.unpacker() == 0 ? unpacker0 : unpacker1).operator->();
+    case Unit::matrix: return *matrix.operator->();
+    case Unit::packer: return *packer.operator->();
+    case Unit::vector: throw_not_modelled("the vector unit (SFPU)");
+    case Unit::mover: throw_not_modelled("the mover");
+    case Unit::frontend:
+      if (instruction.opcode() == Opcode::RESOURCEDECL) throw_not_modelled("Auto TTSync");
+      throw_undefined("a MOP, MOP_CFG or REPLAY got past its expander");
+    default: throw_undefined("no Tensix instruction has this opcode");
+  }
+}
+
+Stall WaitGate::backend_drained(Cycle now) {
+  if (now < thread_free_at_) return {StallReason::previous_instruction};
+  for (const unsigned unit :
+       {kScalarDone, kUnpacker0Done, kUnpacker1Done, kPackerDone, kMatrixDone}) {
+    if (const Stall stall = check_condition(unit, now)) return stall;
+  }
+  return config->drained(thread_, now);
+}
+
+std::string WaitGate::explain(const Instruction& instruction, StallReason reason) const {
+  if (reason == StallReason::mutex) return sync->explain(instruction);
+  if (!latched_stall_ || !blocks(instruction, isa::unit_of(instruction.word))) {
+    return std::string(describe(reason));
+  }
+  return fmt::format(
+      "{}, behind the {} at pc {:#x}",
+      reason == StallReason::semaphore ? sync->explain(latched_) : std::string(describe(reason)),
+      latched_.opcode() == Opcode::SEMWAIT ? "SEMWAIT" : "STALLWAIT", latched_.pc);
+}
+
+}  // namespace tensim

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <optional>
+
+#include "models/tensix/config/config_unit.hpp"
+#include "models/tensix/math/src_registers.hpp"
+#include "models/tensix/sync/sync_unit.hpp"
+
+namespace tensim {
+
+// The last stage of a thread's front end: it holds the oldest instruction until its unit accepts
+// it and no latched STALLWAIT or SEMWAIT blocks it.
+class WaitGate final : public sc_core::sc_module {
+ public:
+  sc_core::sc_port<ExecutionUnitIf> misc{"misc"};
+  sc_core::sc_port<SyncUnitIf> sync{"sync"};
+  sc_core::sc_port<ConfigUnitIf> config{"config"};
+  sc_core::sc_port<ExecutionUnitIf> scalar{"scalar"};
+  sc_core::sc_port<ExecutionUnitIf> unpacker0{"unpacker0"};
+  sc_core::sc_port<ExecutionUnitIf> unpacker1{"unpacker1"};
+  sc_core::sc_port<ExecutionUnitIf> matrix{"matrix"};
+  sc_core::sc_port<ExecutionUnitIf> packer{"packer"};
+  sc_core::sc_port<SrcIf> srca{"srca"};
+  sc_core::sc_port<SrcIf> srcb{"srcb"};
+
+  WaitGate(const sc_core::sc_module_name& name, unsigned thread, uint32_t release_lag);
+
+  // Call first in each cycle. The latched wait is forgotten as soon as its conditions all hold,
+  // whether or not an instruction is there to be blocked. Stalls while it remains.
+  Stall review_latched_wait(Cycle now);
+  Stall try_issue(const Instruction& instruction, Cycle now);
+  // Stalls while any unit has work of this thread.
+  Stall backend_drained(Cycle now);
+  // What `instruction`, last refused for `reason`, waits for.
+  std::string explain(const Instruction& instruction, StallReason reason) const;
+
+ private:
+  Stall check_conditions(Cycle now);
+  Stall check_condition(unsigned condition, Cycle now);
+  bool blocks(const Instruction& instruction, isa::Unit unit) const;
+  ExecutionUnitIf& unit_for(const Instruction& instruction, isa::Unit unit);
+
+  unsigned thread_;
+  uint32_t release_lag_;
+  Cycle thread_free_at_ = 0;
+  Instruction latched_;
+  Cycle latched_until_ = 0;  // kNever until the conditions have held.
+  Stall latched_stall_;
+};
+
+}  // namespace tensim

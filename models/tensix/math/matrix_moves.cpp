@@ -1,0 +1,159 @@
+// The matrix unit's moves among SrcA, SrcB and DEST. A write to Src happens at issue, since every
+// later instruction passes through the stage that reads Src after it.
+#include "models/tensix/math/matrix_unit.hpp"
+
+namespace tensim {
+namespace {
+
+using isa::Opcode;
+
+uint32_t flushed(uint32_t value, bool flush) {
+  return flush && datum::is_zero_or_denormal(value) ? 0 : value;
+}
+
+uint32_t from_dest(uint16_t high, uint16_t low, SrcStyle style, bool take_low) {
+  const uint32_t half = take_low ? low : high;
+  if (style == SrcStyle::fp16) return datum::from_dest_fp16(half);
+  if (style != SrcStyle::tf32) return datum::from_dest_bf16(half);
+  // The 13 bits that TF32 leaves behind go to the exponent and the low end of the mantissa.
+  if (take_low) return (half & 0xFF) << 23 | (half & 0x1F00) << 5;
+  return (datum::from_dest_bf16(high) | low) & datum::kSrcBits;
+}
+
+}  // namespace
+
+Stall MatrixUnit::move_srca_to_dest(const Issue& issue) {
+  const isa::MOVA2D operands{issue.instruction.word};
+  const unsigned count = bit(operands.instr_mod(), 1) ? 8 : 1;
+  const unsigned first = (operands.src() + issue.counters.srca.value()) & -count;
+  SrcBlock source;
+  for (unsigned i = 0; i < count; ++i) source[i] = issue.a.row(first + i);
+  return move_to_dest(issue, source, count, issue.srca_style(issue.a));
+}
+
+// One row, four rows, or one row repeated eight times; each may repeat its first column.
+Stall MatrixUnit::move_srcb_to_dest(const Issue& issue) {
+  const isa::MOVB2D operands{issue.instruction.word};
+  const bool one_column = bit(operands.instr_mod(), 0);
+  const bool one_row = bit(operands.instr_mod(), 1);
+  const unsigned distinct_rows = !one_row && bit(operands.instr_mod(), 2) ? 4 : 1;
+  const unsigned count = one_row ? 8 : distinct_rows;
+  const unsigned first = (operands.src() + issue.counters.srcb.value()) & -distinct_rows;
+  const uint32_t kept = issue.srcb_style() == SrcStyle::bf16 ? datum::kBf16Bits : datum::kSrcBits;
+  SrcBlock source;
+  for (unsigned i = 0; i < count; ++i) {
+    const SrcRow& row = issue.b.row(first + i % distinct_rows);
+    for (unsigned column = 0; column < kColumns; ++column) {
+      source[i][column] = row[one_column ? 0 : column] & kept;
+    }
+  }
+  // The hardware consults SrcA's format setting here, though it implies it from SrcB's bank.
+  return move_to_dest(issue, source, count, issue.srca_style(issue.b));
+}
+
+// Only TF32 writes whole 32-bit datums. The others write 16-bit rows, or the low halves of 32-bit
+// ones.
+Stall MatrixUnit::move_to_dest(const Issue& issue, const SrcBlock& source, unsigned count,
+                               SrcStyle style) {
+  const isa::MOVA2D operands{issue.instruction.word};
+  const bool whole = style == SrcStyle::tf32;
+  const bool low_halves = operands.dest_32b_lo() != 0;
+  if (whole && low_halves) throw_undefined("a move of TF32 data into the low halves of DEST");
+  if (const Stall stall = claim(issue, parameters_.move_latency)) return stall;
+
+  const DestRows rows = issue.dest_rows(operands.dst(), count, whole || low_halves);
+  ResultPipeline::Result& result = launch(issue, rows, parameters_.move_latency);
+  result.low_halves_only = low_halves;
+  const bool flush = issue.flushes_src();
+  for (unsigned i = 0; i < count; ++i) {
+    DestRow& half = (low_halves ? result.data.low : result.data.high)[i];
+    for (unsigned column = 0; column < kColumns; ++column) {
+      const uint32_t value = flushed(source[i][column], flush);
+      half[column] =
+          style == SrcStyle::fp16 ? datum::to_dest_fp16(value) : datum::to_dest_bf16(value);
+    }
+    for (unsigned column = 0; whole && column < kColumns; ++column) {
+      result.data.low[i][column] = flushed(source[i][column], flush) & 0xFFFF;
+    }
+  }
+  to_dest_shadow_end_ = issue.now + 1 + parameters_.move_to_dest_shadow;
+  issue.counters.apply_address_mode(issue.config, operands.addr_mode());
+  return {};
+}
+
+// MOVD2A and MOVD2B, which write the matrix unit's bank whether or not it owns it.
+Stall MatrixUnit::move_from_dest(const Issue& issue) {
+  const isa::MOVD2A operands{issue.instruction.word};
+  const bool to_srca = issue.instruction.opcode() == Opcode::MOVD2A;
+  const unsigned count = bit(operands.instr_mod(), 1) ? 4 : 1;
+  const SrcStyle style = issue.srca_style(to_srca ? issue.a : issue.b);
+  const bool take_low = operands.dest_32b_lo() != 0;
+  const DestRows rows = issue.dest_rows(operands.dst(), count, issue.dest_is_32b());
+  const uint32_t latency =
+      1 + (to_srca ? parameters_.move_to_srca_shadow : parameters_.move_to_srcb_shadow);
+  if (const Stall stall = claim(issue, latency, &rows)) return stall;
+  if (!rows.wide && (take_low || style == SrcStyle::tf32)) {
+    throw_undefined("a move of 32-bit data out of a 16-bit DEST");
+  }
+
+  DestBlock held{};
+  dest->read(rows, issue.invalid_rows_read_as(InvalidRows::zeros), held);
+  dest->reserve_for_matrix(rows, issue.now + latency);
+  sc_core::sc_port<SrcIf>& src = to_srca ? srca : srcb;
+  SrcBank& bank = src->modify(src->bank_of(SrcSide::matrix));
+  const unsigned first =
+      (operands.src() + (to_srca ? issue.counters.srca : issue.counters.srcb).value()) & -count;
+  for (unsigned i = 0; i < count; ++i) {
+    for (unsigned column = 0; column < kColumns; ++column) {
+      bank.row(first + i)[column] =
+          from_dest(held.high[i][column], held.low[i][column], style, take_low);
+    }
+  }
+  (to_srca ? to_srca_shadow_end_ : to_srcb_shadow_end_) = issue.now + latency;
+  issue.counters.apply_address_mode(issue.config, operands.addr_mode());
+  return {};
+}
+
+Stall MatrixUnit::move_srcb_to_srca(const Issue& issue) {
+  if (const Stall stall = claim(issue, parameters_.move_latency)) return stall;
+  const isa::MOVB2A operands{issue.instruction.word};
+  const unsigned count = bit(operands.instr_mod(), 1) ? 4 : 1;
+  const unsigned from = (operands.srcb() + issue.counters.srcb.value()) & -count;
+  const unsigned to = (operands.srca() + issue.counters.srca.value()) & -count;
+  SrcBank& bank = srca->modify(srca->bank_of(SrcSide::matrix));
+  for (unsigned i = 0; i < count; ++i) {
+    for (unsigned column = 0; column < kColumns; ++column) {
+      bank.row(to + i)[column] = flushed(issue.b.row(from + i)[column], issue.flushes_src());
+    }
+  }
+  to_srca_shadow_end_ = issue.now + 1 + parameters_.move_to_srca_shadow;
+  issue.counters.apply_address_mode(issue.config, operands.addr_mode());
+  return {};
+}
+
+// Always the second face, rows 16 to 31.
+Stall MatrixUnit::transpose_srcb(const Issue& issue) {
+  if (const Stall stall = claim(issue, 1)) return stall;
+  SrcBank& bank = srcb->modify(srcb->bank_of(SrcSide::matrix));
+  for (unsigned row = 1; row < kColumns; ++row) {
+    for (unsigned column = 0; column < row; ++column) {
+      std::swap(bank.row(kColumns + row)[column], bank.row(kColumns + column)[row]);
+    }
+  }
+  return {};
+}
+
+// Rotates one row a column to the left, or shifts a zero in.
+Stall MatrixUnit::shift_srcb(const Issue& issue) {
+  const uint32_t cycles = parameters_.shift_srcb_cycles;
+  if (const Stall stall = claim(issue, cycles, nullptr, cycles)) return stall;
+  const isa::SHIFTXB operands{issue.instruction.word};
+  SrcRow& row = srcb->modify(srcb->bank_of(SrcSide::matrix))
+                    .row(operands.shift_row() + issue.counters.srcb.value());
+  std::rotate(row.begin(), row.begin() + 1, row.end());
+  if (operands.rot_shift() != 0) row.back() = 0;
+  issue.counters.apply_address_mode(issue.config, operands.addr_mode());
+  return {};
+}
+
+}  // namespace tensim

@@ -1,0 +1,167 @@
+#include "models/tensix/math/matrix_unit.hpp"
+
+namespace tensim {
+namespace {
+
+using isa::Opcode;
+
+SrcStyle style_of(FormatCode format) {
+  if (format == FormatCode::tf32) return SrcStyle::tf32;
+  return traits_of(format).five_bit_exponent ? SrcStyle::fp16 : SrcStyle::bf16;
+}
+
+}  // namespace
+
+// Unless told otherwise, the unit takes a bank's format from the unpacker that filled it.
+SrcStyle MatrixUnit::Issue::srca_style(const SrcBank& implied_by) const {
+  if (config.flag(cfg::FP16A_FORCE_Enable)) return SrcStyle::fp16;
+  if (!config.flag(cfg::DISABLE_IMPLIED_SRCA_FMT_Base)) return style_of(implied_by.implied_format);
+  return style_of(config.flag(cfg::ALU_FORMAT_SPEC_REG_SrcA_override)
+                      ? config.format(cfg::ALU_FORMAT_SPEC_REG_SrcA_val)
+                      : config.format(cfg::ALU_FORMAT_SPEC_REG0_SrcA));
+}
+
+SrcStyle MatrixUnit::Issue::srcb_style() const {
+  if (config.flag(cfg::FP16A_FORCE_Enable)) return SrcStyle::fp16;
+  if (!config.flag(cfg::DISABLE_IMPLIED_SRCB_FMT_Base)) return style_of(b.implied_format);
+  return style_of(config.flag(cfg::ALU_FORMAT_SPEC_REG_SrcB_override)
+                      ? config.format(cfg::ALU_FORMAT_SPEC_REG_SrcB_val)
+                      : config.format(cfg::ALU_FORMAT_SPEC_REG1_SrcB));
+}
+
+bool MatrixUnit::Issue::dest_is_32b() const {
+  return !config.flag(cfg::FP16A_FORCE_Enable) &&
+         (config.flag(cfg::ALU_ACC_CTRL_Fp32_enabled) ||
+          config.flag(cfg::ALU_ACC_CTRL_INT8_math_enabled));
+}
+
+unsigned MatrixUnit::Issue::dest_row(uint32_t offset) const {
+  return (offset + counters.dest.value() + config(cfg::DEST_TARGET_REG_CFG_MATH_Offset) +
+          config(cfg::DEST_REGW_BASE_Base)) %
+         kDestRows;
+}
+
+DestRows MatrixUnit::Issue::dest_rows(uint32_t offset, unsigned count, bool wide) const {
+  return DestMapping::from(config).rows(dest_row(offset) & -count, count, wide);
+}
+
+InvalidRows MatrixUnit::Issue::invalid_rows_read_as(InvalidRows identity) const {
+  return config.flag(cfg::ALU_ACC_CTRL_Zero_Flag_disabled_dst) ? InvalidRows::as_stored : identity;
+}
+
+MatrixUnit::MatrixUnit(const sc_core::sc_module_name& name, const MatrixUnitParameters& parameters)
+    : sc_module(name),
+      parameters_(parameters),
+      results_(std::max(parameters.arithmetic_latency, parameters.move_latency),
+               parameters.dest_write_to_read_stall) {}
+
+Admission MatrixUnit::try_issue(const Instruction& instruction, Cycle now) {
+  if (const Stall stall = check_operands(instruction.opcode())) return stall;
+  if (in_shadow(instruction.opcode(), now)) return Stall{StallReason::move_shadow};
+  return execute({instruction, now, MatrixConfig(config->state(), instruction.thread),
+                  counters_[instruction.thread], srca->read(srca->bank_of(SrcSide::matrix)),
+                  srcb->read(srcb->bank_of(SrcSide::matrix))});
+}
+
+// Instructions wait for the banks that they read. Those that only write a bank do not.
+Stall MatrixUnit::check_operands(Opcode opcode) {
+  const auto owned = [](auto& src) { return src->owned_by(SrcSide::matrix, SrcSide::matrix); };
+  switch (opcode) {
+    case Opcode::MVMUL:
+    case Opcode::DOTPV:
+    case Opcode::GAPOOL:
+    case Opcode::GMPOOL:
+    case Opcode::ELWADD:
+    case Opcode::ELWSUB:
+    case Opcode::ELWMUL:
+      if (const Stall stall = owned(srca)) return stall;
+      return owned(srcb);
+    case Opcode::MOVA2D: return owned(srca);
+    case Opcode::MOVB2D:
+    case Opcode::MOVB2A:
+    case Opcode::TRNSPSRCB:
+    case Opcode::SHIFTXB: return owned(srcb);
+    default: return {};
+  }
+}
+
+bool MatrixUnit::in_shadow(Opcode opcode, Cycle now) const {
+  if (now < to_srcb_shadow_end_ && opcode != Opcode::MOVD2B) return true;
+  if (now < to_srca_shadow_end_ && opcode != Opcode::MOVD2A && opcode != Opcode::MOVB2A) {
+    return true;
+  }
+  switch (opcode) {
+    case Opcode::MOVD2A:
+    case Opcode::MOVD2B:
+    case Opcode::ELWMUL:
+    case Opcode::MVMUL:
+    case Opcode::DOTPV:
+    case Opcode::GAPOOL:
+    case Opcode::GMPOOL: return now < to_dest_shadow_end_;
+    default: return false;
+  }
+}
+
+Stall MatrixUnit::execute(const Issue& issue) {
+  switch (issue.instruction.opcode()) {
+    case Opcode::MVMUL:
+    case Opcode::DOTPV:
+    case Opcode::GAPOOL: return multiply(issue);
+    case Opcode::ELWADD: return element_wise(issue, ElementOp::add);
+    case Opcode::ELWSUB: return element_wise(issue, ElementOp::subtract);
+    case Opcode::ELWMUL: return element_wise(issue, ElementOp::multiply);
+    case Opcode::GMPOOL: return max_pool(issue);
+    case Opcode::MOVA2D:
+    case Opcode::MOVDBGA2D: return move_srca_to_dest(issue);
+    case Opcode::MOVB2D: return move_srcb_to_dest(issue);
+    case Opcode::MOVD2A:
+    case Opcode::MOVD2B: return move_from_dest(issue);
+    case Opcode::MOVB2A: return move_srcb_to_srca(issue);
+    case Opcode::TRNSPSRCB: return transpose_srcb(issue);
+    case Opcode::SHIFTXB: return shift_srcb(issue);
+    default:
+      if (const Stall stall = claim(issue, 1)) return stall;
+      control(issue);
+      return {};
+  }
+}
+
+// The last checks before an instruction issues; `read` are the DEST rows that it depends on.
+Stall MatrixUnit::claim(const Issue& issue, uint32_t latency, const DestRows* read,
+                        uint32_t port_cycles) {
+  if (read != nullptr && results_.blocks_read(*read, issue.now)) return {StallReason::dest_hazard};
+  const unsigned thread = issue.instruction.thread;
+  if (!port_.grant(thread, issue.now)) return {StallReason::unit_busy};
+  port_.occupy(thread, issue.now + port_cycles);
+  busy_cycles_ += port_cycles;
+  drained_at_[thread] = std::max(drained_at_[thread], issue.now + latency);
+  return {};
+}
+
+ResultPipeline::Result& MatrixUnit::launch(const Issue& issue, const DestRows& rows,
+                                           uint32_t latency) {
+  ResultPipeline::Result& result = results_.launch(rows, latency, issue.now);
+  Cycle& drained_at = drained_at_[issue.instruction.thread];
+  drained_at = std::max(drained_at, result.due);
+  dest->reserve_for_matrix(rows, result.due);
+  wake();
+  return result;
+}
+
+// Bit 0 of `which` moves on from the SrcA bank, and bit 1 from the SrcB bank.
+void MatrixUnit::release_banks(const Issue& issue, uint32_t which) {
+  const auto release = [](auto& src, bool keep_ownership) {
+    if (!keep_ownership) src->give_away(SrcSide::matrix);
+    src->flip(SrcSide::matrix);
+  };
+  if (bit(which, 0)) release(srca, issue.config.flag(cfg::CLR_DVALID_SrcA_Disable));
+  if (bit(which, 1)) release(srcb, issue.config.flag(cfg::CLR_DVALID_SrcB_Disable));
+}
+
+Stall MatrixUnit::drained(unsigned thread, Cycle now) {
+  return now < drained_at_[thread] ? Stall{StallReason::matrix_drain} : Stall{};
+}
+
+Cycle MatrixUnit::step(Cycle now) { return results_.land(*dest.operator->(), now); }
+
+}  // namespace tensim

@@ -1,0 +1,102 @@
+#pragma once
+
+#include <memory>
+
+#include "models/chip/chip_description.hpp"
+#include "models/tensix/execution_unit.hpp"
+#include "models/tensix/math/operand_cache.hpp"
+#include "models/tensix/math/result_pipeline.hpp"
+#include "models/tensix/math/row_counters.hpp"
+
+namespace tensim {
+
+// The FPU. An instruction reads its operands as it issues, and its result reaches DEST a fixed
+// number of cycles later. The instructions are in matrix_compute.cpp, matrix_moves.cpp and
+// matrix_control.cpp; matrix_unit.cpp decides when they may issue.
+class MatrixUnit final : public sc_core::sc_module, public ExecutionUnitIf, public Stepper {
+ public:
+  sc_core::sc_port<ConfigIf> config{"config"};
+  sc_core::sc_port<SrcIf> srca{"srca"};
+  sc_core::sc_port<SrcIf> srcb{"srcb"};
+  sc_core::sc_port<DestIf> dest{"dest"};
+
+  MatrixUnit(const sc_core::sc_module_name& name, const MatrixUnitParameters& parameters);
+
+  Admission try_issue(const Instruction& instruction, Cycle now) override;
+  Stall drained(unsigned thread, Cycle now) override;
+  Cycle step(Cycle now) override;
+
+  Cycle busy_cycles() const { return busy_cycles_; }
+
+ private:
+  // Everything that one instruction latches.
+  struct Issue {
+    const Instruction& instruction;
+    Cycle now;
+    MatrixConfig config;
+    RowCounters& counters;
+    const SrcBank& a;
+    const SrcBank& b;
+
+    SrcStyle srca_style(const SrcBank& implied_by) const;
+    SrcStyle srcb_style() const;
+    bool dest_is_32b() const;
+    bool flushes_src() const { return !config.flag(cfg::ALU_ACC_CTRL_Zero_Flag_disabled_src); }
+    unsigned dest_row(uint32_t offset) const;
+    // The aligned group of `count` rows that the instruction's offset lies in.
+    DestRows dest_rows(uint32_t offset, unsigned count, bool wide) const;
+    InvalidRows invalid_rows_read_as(InvalidRows identity) const;
+  };
+
+  // matrix_unit.cpp
+  Stall check_operands(isa::Opcode opcode);
+  bool in_shadow(isa::Opcode opcode, Cycle now) const;
+  Stall execute(const Issue& issue);
+  Stall claim(const Issue& issue, uint32_t latency, const DestRows* read = nullptr,
+              uint32_t port_cycles = 1);
+  ResultPipeline::Result& launch(const Issue& issue, const DestRows& rows, uint32_t latency);
+  void release_banks(const Issue& issue, uint32_t which);
+
+  // matrix_compute.cpp
+  static MatrixMode mode_of(const Issue& issue);
+  template <typename Compute>
+  Stall accumulate(const Issue& issue, const DestRows& rows, uint32_t address_mode,
+                   Compute compute);
+  Stall multiply(const Issue& issue);
+  Stall element_wise(const Issue& issue, ElementOp op);
+  Stall max_pool(const Issue& issue);
+
+  // matrix_moves.cpp
+  Stall move_srca_to_dest(const Issue& issue);
+  Stall move_srcb_to_dest(const Issue& issue);
+  Stall move_to_dest(const Issue& issue, const SrcBlock& source, unsigned count, SrcStyle style);
+  Stall move_from_dest(const Issue& issue);
+  Stall move_srcb_to_srca(const Issue& issue);
+  Stall transpose_srcb(const Issue& issue);
+  Stall shift_srcb(const Issue& issue);
+
+  // matrix_control.cpp
+  void control(const Issue& issue);
+  void clear_dest(const Issue& issue);
+  void clear_src(isa::ZEROSRC operands);
+  void give_back_banks(isa::CLEARDVALID operands);
+
+  struct DecodedOperands {
+    OperandCache<OperandA> a;
+    OperandCache<OperandB> b;
+  };
+
+  MatrixUnitParameters parameters_;
+  IssuePort port_;
+  std::array<RowCounters, kThreads> counters_;
+  std::array<Cycle, kThreads> drained_at_{};
+  // The cycles up to which each kind of move restricts what may follow it.
+  Cycle to_dest_shadow_end_ = 0;
+  Cycle to_srca_shadow_end_ = 0;
+  Cycle to_srcb_shadow_end_ = 0;
+  ResultPipeline results_;
+  std::unique_ptr<DecodedOperands> decoded_;  // Made on first use.
+  Cycle busy_cycles_ = 0;
+};
+
+}  // namespace tensim

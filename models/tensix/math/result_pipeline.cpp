@@ -1,0 +1,55 @@
+#include "models/tensix/math/result_pipeline.hpp"
+
+namespace tensim {
+namespace {
+
+// Calls `visit` for each aligned block of eight storage rows. The swizzle can split one access
+// over two, so look at both of its ends.
+template <typename Visit>
+void for_each_block(const DestRows& rows, Visit visit) {
+  for (const unsigned row : {rows.storage[0], rows.storage[rows.count - 1]}) {
+    visit(row / kBlockRows);
+    if (rows.wide) visit((row + kLowHalfDistance) / kBlockRows);
+  }
+}
+
+}  // namespace
+
+bool ResultPipeline::blocks_read(const DestRows& rows, Cycle now) const {
+  bool blocked = false;
+  for_each_block(rows, [&](unsigned block) { blocked |= now < readable_at_[block]; });
+  return blocked;
+}
+
+ResultPipeline::Result& ResultPipeline::launch(const DestRows& rows, uint32_t latency, Cycle now) {
+  const Cycle due = std::max(now + latency, in_flight_.empty() ? 0 : in_flight_.back().due);
+  for_each_block(rows, [&](unsigned block) {
+    readable_at_[block] = std::max(due, now + 1 + write_to_read_stall_);
+  });
+  in_flight_.push_back({{}, rows, false, ~0U, due});
+  return in_flight_.back();
+}
+
+void ResultPipeline::cancel_validation(unsigned first_bit, unsigned count) {
+  for (Result& result : in_flight_) {
+    for (unsigned i = 0; i < result.rows.count; ++i) {
+      if (result.rows.valid_bit[i] - first_bit < count) result.validate &= ~(1U << i);
+    }
+  }
+}
+
+Cycle ResultPipeline::land(DestIf& dest, Cycle now) {
+  for (; !in_flight_.empty(); in_flight_.pop_front()) {
+    Result& result = in_flight_.front();
+    if (result.due > now) return result.due;
+    if (result.low_halves_only) {
+      DestBlock held;
+      dest.read(result.rows, InvalidRows::zeros, held);
+      result.data.high = held.high;
+    }
+    dest.write(result.rows, result.data, result.validate);
+  }
+  return kNever;
+}
+
+}  // namespace tensim

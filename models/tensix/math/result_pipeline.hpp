@@ -1,0 +1,38 @@
+#pragma once
+
+#include <boost/circular_buffer.hpp>
+
+#include "models/tensix/dest/dest.hpp"
+
+namespace tensim {
+
+// The matrix unit's results on their way to DEST. They land in the order of issue.
+class ResultPipeline {
+ public:
+  struct Result {
+    DestBlock data;
+    DestRows rows;
+    bool low_halves_only;  // The high halves keep what they hold on landing.
+    unsigned validate;     // As in DestIf::write.
+    Cycle due;
+  };
+
+  ResultPipeline(uint32_t longest_latency, uint32_t write_to_read_stall)
+      : in_flight_(longest_latency + 1), write_to_read_stall_(write_to_read_stall) {}
+
+  // Whether an earlier result still keeps these rows from being read.
+  bool blocks_read(const DestRows& rows, Cycle now) const;
+  // The caller fills in the data.
+  Result& launch(const DestRows& rows, uint32_t latency, Cycle now);
+  // A ZEROACC takes effect sooner than the results before it, but must outlast them.
+  void cancel_validation(unsigned first_bit, unsigned count);
+  // Returns the cycle of the next landing.
+  Cycle land(DestIf& dest, Cycle now);
+
+ private:
+  boost::circular_buffer<Result> in_flight_;
+  uint32_t write_to_read_stall_;
+  std::array<Cycle, kDestRows / kBlockRows> readable_at_{};
+};
+
+}  // namespace tensim

@@ -1,0 +1,41 @@
+// The packer's pipeline for one row, from DEST's bits to the values that L1 will hold:
+//   early conversion -> edge mask -> ReLU -> exponent threshold -> late conversion
+#pragma once
+
+#include <optional>
+
+#include "models/numeric/matrix_types.hpp"
+#include "models/tensix/data_format.hpp"
+
+namespace tensim {
+
+// Widened datums (see data_format.hpp) between the stages, and plain values after the last.
+using PackRow = std::array<uint32_t, kColumns>;
+
+enum class Relu : uint8_t { off, plain, above_threshold, capped };
+
+struct PackConversion {
+  bool dest_32b = false;
+  FormatCode intermediate = FormatCode::fp32;
+  FormatCode out = FormatCode::fp32;
+  bool raw = false;  // Truncate rather than round, and keep denormals and NaNs.
+  bool round_to_tf32 = false;
+  bool int8_is_unsigned = false;
+  bool fp8_is_e4m3 = false;
+  uint8_t integer_shift = 0;
+  bool mask_to_minus_infinity = false;
+  Relu relu = Relu::off;
+  uint16_t relu_threshold = 0;
+  uint8_t exponent_threshold = 0;
+
+  // Throws Fault for a combination that the hardware does not have.
+  void validate() const;
+  // A clear bit of `edge_mask` replaces that column. For a block format the result is still
+  // widened, for share_exponent() to finish.
+  PackRow apply(const DestRow& high, const DestRow& low, uint16_t edge_mask) const;
+};
+
+// Turns the first `count` datums into `width`-bit signs and magnitudes; returns their exponent.
+uint8_t share_exponent(PackRow& row, unsigned count, unsigned width);
+
+}  // namespace tensim

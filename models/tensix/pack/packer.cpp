@@ -1,0 +1,126 @@
+#include "models/tensix/pack/packer.hpp"
+
+#include "models/common/bits.hpp"
+
+namespace tensim {
+namespace {
+
+unsigned columns_written(const PackRequest& request) {
+  return request.pad_rows ? kColumns : request.columns;
+}
+
+}  // namespace
+
+Packer::Packer(const sc_core::sc_module_name& name, const PackerParameters& parameters)
+    : sc_module(name),
+      parameters_(parameters),
+      pipeline_(parameters.queue_depth + parameters.write_latency + 1) {}
+
+Admission Packer::try_issue(const Instruction& instruction, Cycle now) {
+  if (instruction.opcode() != isa::Opcode::PACR) throw_opcode_not_modelled(instruction);
+  const unsigned thread = instruction.thread;
+  if (pipeline_.size() - read_ == parameters_.queue_depth || pipeline_.full() ||
+      !port_.grant(thread, now)) {
+    return Stall{StallReason::unit_busy};
+  }
+  port_.occupy(thread, now + 1);
+
+  const isa::PACR operands{instruction.word};
+  const unsigned named_thread =
+      operands.ovrd_thread_id() != 0 ? operands.addr_cnt_context() : thread;
+  if (named_thread >= kThreads) throw_undefined("PACR names the counters of a fourth thread");
+  const unsigned bank = config->state().bank_of(thread);
+  if (const std::optional<PackRequest> request =
+          planner_.plan(operands, PackerConfig(config->state(), thread), bank,
+                        adcs->counters(named_thread, AdcUser::packer))) {
+    pipeline_.push_back({instruction, bank, *request, now + parameters_.read_latency});
+    in_flight_.enter(thread);
+    wake();
+  }
+  return {};
+}
+
+Stall Packer::drained(unsigned thread, Cycle /*now*/) {
+  return in_flight_.drained(thread, StallReason::packer_drain);
+}
+
+Cycle Packer::step(Cycle now) {
+  if (read_ > 0 && pipeline_.front().due <= now) {
+    const Work& work = pipeline_.front();
+    on_behalf_of(work.instruction, now, [&] { write(work); });
+    in_flight_.leave(work.instruction.thread);
+    pipeline_.pop_front();
+    --read_;
+  }
+  if (read_ < pipeline_.size() && std::max(pipeline_[read_].due, next_read_) <= now) {
+    Work& work = pipeline_[read_];
+    on_behalf_of(work.instruction, now, [&] { read(work, now); });
+  }
+  return std::min(read_ > 0 ? pipeline_.front().due : kNever,
+                  read_ < pipeline_.size() ? std::max(pipeline_[read_].due, next_read_) : kNever);
+}
+
+Packer::LiveConfig Packer::live_config(const Work& work) const {
+  return {config->state(), work.instruction.thread, work.config_bank};
+}
+
+bool Packer::accumulates(const Work& work) const {
+  return live_config(work).flag(cfg::THCON_SEC0_REG1_Pack_L1_Acc, work.request.context_words);
+}
+
+// Strided, the interfaces read one row each from four faces, which is how untilizing gathers a
+// row of a tile: the remap brings rows 16 apart to the 8 apart that the wiring has.
+DestRows Packer::rows_to_read(const Work& work) const {
+  const PackRequest& request = work.request;
+  const DestMapping mapping = DestMapping::from(live_config(work));
+  DestRows rows{request.conversion.dest_32b};
+  if (request.zeros) return rows;
+  if (request.strided && rows.wide && !mapping.swizzle) {
+    throw_not_modelled("a strided read of 32-bit DEST while swizzle_32b is clear");
+  }
+  const unsigned stride = !request.strided ? 1 : mapping.remap ? 16 : 8;
+  for (unsigned interface = 0; interface < kReadInterfaces; ++interface) {
+    if (bit(request.interfaces, interface))
+      mapping.append(rows, request.first_row + interface * stride);
+  }
+  return rows;
+}
+
+void Packer::read(Work& work, Cycle now) {
+  const PackRequest& request = work.request;
+  const DestRows rows = rows_to_read(work);
+  if (dest->is_reserved(rows, now)) return;
+
+  DestBlock data;
+  dest->read(rows, InvalidRows::zeros, data);
+  for (unsigned i = 0; i < rows.count; ++i) {
+    const PackRow converted =
+        request.conversion.apply(data.high[i], data.low[i], request.edge_masks[i]);
+    std::copy_n(converted.begin() + request.first_column, request.columns, work.rows[i].begin());
+  }
+
+  // The slower of DEST and L1 sets the pace.
+  const uint32_t bits =
+      request.rows * columns_written(request) * traits_of(request.conversion.out).bits;
+  const uint32_t write_cycles = divide_rounding_up(bits, 8 * parameters_.l1_bytes_per_cycle) *
+                                (accumulates(work) ? parameters_.accumulate_slowdown : 1);
+  const uint32_t cycles = std::max(rows.wide ? parameters_.read_cycles_32b : 1, write_cycles);
+  busy_cycles_ += cycles;
+  next_read_ = now + cycles;
+  work.due = now + cycles - 1 + parameters_.write_latency;
+  ++read_;
+}
+
+void Packer::write(const Work& work) {
+  const PackRequest& request = work.request;
+  const FormatCode format = request.conversion.out;
+  if (request.start) writer_.start(*request.start);
+  for (unsigned i = 0; i < request.rows; ++i) {
+    // Only a run of zeros has more rows than there are interfaces.
+    writer_.append(work.rows[i % kReadInterfaces], columns_written(request), format);
+  }
+  if (request.last) writer_.finish(request.late_from, format);
+  writer_.write_lines(*l1.operator->(), format, accumulates(work));
+}
+
+}  // namespace tensim

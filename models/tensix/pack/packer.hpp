@@ -1,0 +1,58 @@
+#pragma once
+
+#include <boost/circular_buffer.hpp>
+
+#include "models/chip/chip_description.hpp"
+#include "models/tensix/dest/dest.hpp"
+#include "models/tensix/pack/tile_writer.hpp"
+
+namespace tensim {
+
+// Moves rows from DEST to L1. A PACR latches its addresses and formats as it issues, then queues.
+// Its rows are read in a later cycle, through the DEST mapping of that cycle, and land in L1 later
+// still. Nothing but a STALLWAIT or a semaphore orders those moments against other work.
+class Packer final : public sc_core::sc_module, public ExecutionUnitIf, public Stepper {
+ public:
+  sc_core::sc_port<ConfigIf> config{"config"};
+  sc_core::sc_port<AddressCountersIf> adcs{"adcs"};
+  sc_core::sc_port<DestIf> dest{"dest"};
+  sc_core::sc_port<L1If> l1{"l1"};
+
+  Packer(const sc_core::sc_module_name& name, const PackerParameters& parameters);
+
+  Admission try_issue(const Instruction& instruction, Cycle now) override;
+  Stall drained(unsigned thread, Cycle now) override;
+  Cycle step(Cycle now) override;
+
+  Cycle busy_cycles() const { return busy_cycles_; }
+
+ private:
+  using LiveConfig = ConfigView<Reader::packer, Sampling::live>;
+
+  struct Work {
+    Instruction instruction;
+    unsigned config_bank;
+    PackRequest request;
+    Cycle due;  // Of the read, and then of the write.
+    std::array<PackRow, kReadInterfaces> rows{};
+  };
+
+  LiveConfig live_config(const Work& work) const;
+  bool accumulates(const Work& work) const;
+  DestRows rows_to_read(const Work& work) const;
+  void read(Work& work, Cycle now);
+  void write(const Work& work);
+
+  PackerParameters parameters_;
+  IssuePort port_;
+  PackPlanner planner_;
+  // The oldest `read_` of these have been read, and wait to be written.
+  boost::circular_buffer<Work> pipeline_;
+  unsigned read_ = 0;
+  Cycle next_read_ = 0;
+  TileWriter writer_;
+  InFlight in_flight_;
+  Cycle busy_cycles_ = 0;
+};
+
+}  // namespace tensim

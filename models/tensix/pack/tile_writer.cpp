@@ -1,0 +1,82 @@
+#include "models/tensix/pack/tile_writer.hpp"
+
+#include "models/common/bits.hpp"
+#include "models/tensix/pack/l1_accumulate.hpp"
+
+namespace tensim {
+namespace {
+
+constexpr uint32_t kLineBytes = 16;
+
+// The late conversion takes its input in fixed amounts, and completes a partial one with zeros.
+uint32_t datums_written(uint32_t datums, FormatCode from, FormatCode to) {
+  const uint32_t size = stride_bytes_of(from);
+  if (size == 1) return datums;
+  if (size == 2 && traits_of(to).bits == 32) {
+    const bool extra = datums % 16 == 8 || (datums % 64 > 32 && datums % 64 < 40);
+    return 8 * divide_rounding_up(datums, 8) + (extra ? 8 : 0);
+  }
+  uint32_t bytes = datums * size;
+  if (bytes % 32 == 16) bytes += 16;
+  const bool in_groups = (from == FormatCode::fp32 && to == FormatCode::fp16) ||
+                         (from == FormatCode::fp16 && to == FormatCode::fp8) ||
+                         (from == FormatCode::bf16 && traits_of(to).shares_exponent);
+  if (in_groups) bytes += std::min(bytes % 128, 128 - bytes % 128);
+  return bytes / size;
+}
+
+template <typename Datum>
+void append_whole(std::vector<uint8_t>& bytes, const PackRow& row, unsigned count) {
+  std::array<Datum, kColumns> narrowed;
+  std::copy(row.begin(), row.end(), narrowed.begin());
+  const std::span<const uint8_t> packed = bytes_of(narrowed, count * sizeof(Datum));
+  bytes.insert(bytes.end(), packed.begin(), packed.end());
+}
+
+}  // namespace
+
+void TileWriter::start(const PackOutputAddresses& addresses) {
+  exponents_.address = addresses.exponents;
+  data_.address = addresses.data;
+  datums_ = 0;
+}
+
+void TileWriter::append(PackRow row, unsigned count, FormatCode format) {
+  const unsigned width = traits_of(format).bits;
+  if (traits_of(format).shares_exponent)
+    exponents_.bytes.push_back(share_exponent(row, count, width));
+  switch (width) {
+    case 32: append_whole<uint32_t>(data_.bytes, row, count); break;
+    case 16: append_whole<uint16_t>(data_.bytes, row, count); break;
+    case 8: append_whole<uint8_t>(data_.bytes, row, count); break;
+    default:
+      if (count * width % 8 != 0) throw_not_modelled("packing a row that ends within a byte");
+      for (unsigned i = 0; i < count; ++i) {
+        if (i * width % 8 == 0) data_.bytes.push_back(0);
+        data_.bytes.back() |= row[i] << (i * width % 8);
+      }
+  }
+  datums_ += count;
+}
+
+void TileWriter::finish(FormatCode late_from, FormatCode format) {
+  const uint32_t zeros = datums_written(datums_, late_from, format) - datums_;
+  data_.bytes.resize(data_.bytes.size() + zeros * traits_of(format).bits / 8);
+  for (Stream* stream : {&exponents_, &data_}) {
+    stream->bytes.resize(kLineBytes * divide_rounding_up(stream->bytes.size(), kLineBytes));
+  }
+}
+
+void TileWriter::write_lines(L1If& l1, FormatCode format, bool accumulate) {
+  for (Stream* stream : {&exponents_, &data_}) {
+    const std::span<uint8_t> lines(stream->bytes.data(),
+                                   stream->bytes.size() / kLineBytes * kLineBytes);
+    if (lines.empty()) continue;
+    if (accumulate) accumulate_in_l1(format, l1.view(stream->address, lines.size()), lines);
+    l1.write(stream->address, lines);
+    stream->address += lines.size();
+    stream->bytes.erase(stream->bytes.begin(), stream->bytes.begin() + std::ssize(lines));
+  }
+}
+
+}  // namespace tensim

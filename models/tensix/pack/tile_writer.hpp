@@ -1,0 +1,31 @@
+#pragma once
+
+#include <vector>
+
+#include "models/memory/l1_memory.hpp"
+#include "models/tensix/pack/pack_request.hpp"
+
+namespace tensim {
+
+// The packer's last stage: it lays rows end to end, and writes L1 in whole 16-byte lines.
+class TileWriter {
+ public:
+  void start(const PackOutputAddresses& addresses);
+  void append(PackRow row, unsigned count, FormatCode format);
+  // Adds the zeros that the hardware writes past the end of a partial tile.
+  void finish(FormatCode late_from, FormatCode format);
+  // Writes, or adds to L1, every line that is complete.
+  void write_lines(L1If& l1, FormatCode format, bool accumulate);
+
+ private:
+  struct Stream {
+    uint64_t address = 0;
+    std::vector<uint8_t> bytes;
+  };
+
+  Stream exponents_;
+  Stream data_;
+  uint32_t datums_ = 0;
+};
+
+}  // namespace tensim

@@ -1,0 +1,26 @@
+// From the formats of L1 to widened datums (see data_format.hpp).
+#pragma once
+
+#include "models/numeric/matrix_types.hpp"
+#include "models/tensix/data_format.hpp"
+
+namespace tensim {
+
+struct UnpackConversion {
+  FormatCode in = FormatCode::fp32;
+  FormatCode out = FormatCode::fp32;
+  bool fp8_is_e4m3 = false;
+  bool int8_is_unsigned = false;
+  bool bfp4_at_full_rate = false;
+
+  // Throws Fault for a pairing that the hardware does not have.
+  void validate(bool to_dest) const;
+  // Converts raw datums in place. Block formats use `shared_exponent`.
+  void apply(SrcRow& datums, uint32_t shared_exponent) const;
+};
+
+// Reads `count` packed datums of `width` bits, the first of them `first_bit` into `bytes`.
+void extract_datums(const uint8_t* bytes, unsigned first_bit, unsigned width, unsigned count,
+                    SrcRow& datums);
+
+}  // namespace tensim

@@ -1,0 +1,233 @@
+#include "models/tile/tile_bus.hpp"
+
+#include <fmt/format.h>
+
+#include "models/isa/memory_map.hpp"
+
+namespace tensim {
+namespace {
+
+using riscv::BusAccess;
+using riscv::BusReply;
+
+constexpr uint32_t kMopConfigWords = 9;
+// The configuration appears as bank 0, bank 1, a copy that writes both, and the threads' own words.
+constexpr uint32_t kDualWriteCopy = 2;
+constexpr uint32_t kFirstThreadWord = 3 * cfg::kBankWords;
+
+[[noreturn]] void throw_no_access(const BusAccess& access, const char* verb) {
+  throw_undefined(
+      fmt::format("{} cannot {} address {:#x}", name_of(access.core), verb, access.address));
+}
+
+unsigned semaphore_at(uint32_t address) {
+  return (address - map::kSemaphores) / 4 % kSemaphoreCount;
+}
+unsigned mailbox_peer_at(uint32_t address) {
+  return (address - map::kMailboxes) / map::kMailboxStride;
+}
+
+}  // namespace
+
+TileBus::TileBus(const sc_core::sc_module_name& name, const RiscvParameters& parameters,
+                 Coprocessor& tensix, TileRegisters& registers,
+                 sc_core::sc_vector<riscv::Core>& cores)
+    : sc_module(name),
+      parameters_(parameters),
+      tensix_(tensix),
+      registers_(registers),
+      cores_(cores),
+      mailboxes_(parameters.mailbox_depth) {}
+
+TileBus::Region TileBus::region_of(const BusAccess& access) {
+  const auto within = [&](uint32_t base, uint32_t size) { return access.address - base < size; };
+  const bool trisc = is_trisc(access.core);
+  if (access.core != CoreId::ncrisc) {
+    const uint32_t threads_seen = trisc ? 1 : kThreads;
+    if (within(map::kInstructionPush, threads_seen * map::kThreadStride)) return Region::push;
+    if (within(map::kPcBuffer, threads_seen * map::kThreadStride)) return Region::pc_buffer;
+    if (within(map::kConfig, 4 * (kFirstThreadWord + kThreads * cfg::kThreadWords)))
+      return Region::config;
+    if (within(map::kGprs, threads_seen * 4 * kGprsPerThread)) return Region::gprs;
+    if (within(map::kMailboxes, Mailboxes::kPeers * map::kMailboxStride)) return Region::mailbox;
+  }
+  if (trisc && within(map::kMopConfig, 4 * kMopConfigWords)) return Region::mop_config;
+  if (trisc && within(map::kDestWindow, kDestRows * sizeof(DestRow)))
+    throw_not_modelled("RISC-V access to DEST");
+  if (within(map::kLocalRamAliases, kCores * map::kLocalRamAliasStride))
+    return Region::local_ram_alias;
+  return Region::registers;
+}
+
+// A TRISC reaches its own thread; core B picks one by address.
+unsigned TileBus::thread_addressed(const BusAccess& access, uint32_t base) {
+  return is_trisc(access.core) ? thread_of(access.core)
+                               : (access.address - base) / map::kThreadStride;
+}
+
+RegisterStore TileBus::gpr_addressed(const BusAccess& access) {
+  const uint32_t index = (access.address - map::kGprs) / 4;
+  const unsigned thread = is_trisc(access.core) ? thread_of(access.core) : index / kGprsPerThread;
+  return {access.core, RegisterStore::Target::gpr, thread, index % kGprsPerThread};
+}
+
+riscv::Core* TileBus::aliased_core(uint64_t address) {
+  for (unsigned core = 0; core < kCores; ++core) {
+    if (address - map::kLocalRamAlias[core] < map::kLocalRamAliasStride) return &cores_[core];
+  }
+  return nullptr;
+}
+
+BusReply TileBus::load(const BusAccess& access, Cycle now) {
+  const uint32_t address = access.address & ~3U;
+  switch (const Region region = region_of(access)) {
+    case Region::registers:
+      return {{},
+              registers_.read_register(address, now),
+              parameters_.load_latency_control,
+              registers_.watchpoint(address)};
+    case Region::local_ram_alias: {
+      uint32_t word = 0;
+      for (unsigned i = 0; i < 4; ++i)
+        word |= uint32_t{aliased_core(address)->read_local_ram(address + i)} << 8 * i;
+      return {{}, word, parameters_.load_latency_local_alias};
+    }
+    case Region::gprs:
+    case Region::config: return load_from_tensix(access, region);
+    case Region::mailbox: return load_mailbox(access);
+    case Region::pc_buffer:
+      if (is_trisc(access.core)) return load_from_trisc_page(access, now);
+      return {await_idle_trisc(thread_addressed(access, map::kPcBuffer), now), 0,
+              parameters_.load_latency_sync};
+    default: throw_no_access(access, "read");
+  }
+}
+
+BusReply TileBus::load_from_tensix(const BusAccess& access, Region region) {
+  if (const Stall stall = tensix_.config_unit.stores_landed(access.core)) return {stall};
+  if (region == Region::gprs) {
+    const RegisterStore gpr = gpr_addressed(access);
+    return {{},
+            tensix_.gprs.read(gpr.owner, gpr.index),
+            parameters_.load_latency_config,
+            &tensix_.gprs.watchpoint()};
+  }
+  const ConfigState& state = tensix_.config.state();
+  const uint32_t index = (access.address - map::kConfig) / 4;
+  const uint32_t thread_index = index - kFirstThreadWord;
+  const uint32_t word =
+      index < kFirstThreadWord
+          ? state.banks[index / cfg::kBankWords % kDualWriteCopy][index % cfg::kBankWords]
+          : state.threads[thread_index / cfg::kThreadWords][thread_index % cfg::kThreadWords];
+  return {{}, word, parameters_.load_latency_config, &tensix_.config.watchpoint()};
+}
+
+// Offset 0 waits for a word and takes it; offset 4 tells whether there is one.
+BusReply TileBus::load_mailbox(const BusAccess& access) {
+  const unsigned sender = mailbox_peer_at(access.address);
+  WordQueue& queue = mailboxes_.queue(sender, index_of(access.core));
+  if (bit(access.address, 2))
+    return {{}, queue.size() > 0 ? 1U : 0U, parameters_.load_latency_sync, &queue.watchpoint};
+  if (queue.size() == 0) return {{StallReason::mailbox_empty, &queue.changed}};
+  return {{}, mailboxes_.receive(sender, index_of(access.core)), parameters_.load_latency_sync};
+}
+
+// A TRISC's PC buffer, tensix_sync, mop_sync and the semaphores.
+BusReply TileBus::load_from_trisc_page(const BusAccess& access, Cycle now) {
+  const unsigned thread = thread_of(access.core);
+  const uint32_t latency = parameters_.load_latency_sync;
+  if (access.address >= map::kSemaphores) {
+    const unsigned index = semaphore_at(access.address);
+    return {{},
+            tensix_.sync_unit.semaphore_value(index),
+            latency,
+            &tensix_.sync_unit.watchpoint(index)};
+  }
+  switch (access.address & ~3U) {
+    case map::kTensixSync: return {tensix_.threads[thread].drained(now), 0, latency};
+    case map::kMopSync: return {tensix_.threads[thread].mops_expanded(), 0, latency};
+    case map::kPcBuffer: {
+      PcBuffer& buffer = pc_buffers_[thread];
+      const bool is_empty = buffer.queue.size() == 0;
+      if (std::exchange(buffer.reader_waits, is_empty) != is_empty) buffer.queue.changed.wake_all();
+      if (is_empty) return {{StallReason::pc_buffer_empty, &buffer.queue.changed}};
+      return {{}, buffer.queue.pop(), latency};
+    }
+    default: throw_no_access(access, "read");
+  }
+}
+
+// Core B's read of a PC buffer is a barrier: the TRISC has run out of work, and so has its thread.
+Stall TileBus::await_idle_trisc(unsigned thread, Cycle now) {
+  PcBuffer& buffer = pc_buffers_[thread];
+  if (buffer.queue.size() > 0 || !buffer.reader_waits)
+    return {StallReason::pc_buffer_barrier, &buffer.queue.changed};
+  return tensix_.threads[thread].drained(now);
+}
+
+Stall TileBus::store(const BusAccess& access, uint32_t value, Cycle now) {
+  const Region region = region_of(access);
+  if (access.bytes != 4 && region != Region::local_ram_alias) {
+    throw_undefined(fmt::format("a store of less than a word to address {:#x}", access.address));
+  }
+  switch (region) {
+    case Region::push:
+      return tensix_.threads[thread_addressed(access, map::kInstructionPush)].try_push(
+          value, access.core, access.pc);
+    case Region::registers: registers_.write_register(access.address, value); return {};
+    case Region::local_ram_alias:
+      for (unsigned i = 0; i < access.bytes; ++i) {
+        aliased_core(access.address)->write_local_ram(access.address + i, value >> 8 * i);
+      }
+      return {};
+    case Region::mop_config:
+      tensix_.threads[thread_of(access.core)].write_mop_config(
+          (access.address - map::kMopConfig) / 4, value);
+      return {};
+    case Region::gprs: return post(gpr_addressed(access), value, now);
+    case Region::config: {
+      const uint32_t index = (access.address - map::kConfig) / 4;
+      if (index >= kFirstThreadWord) throw_no_access(access, "write");
+      const uint32_t bank = index / cfg::kBankWords;
+      const auto target =
+          bank == kDualWriteCopy ? RegisterStore::Target::both_banks : RegisterStore::Target::bank;
+      return post({access.core, target, bank, index % cfg::kBankWords}, value, now);
+    }
+    case Region::mailbox:
+      return mailboxes_.try_send(index_of(access.core), mailbox_peer_at(access.address), value);
+    default: return store_to_pc_buffer_page(access, value, now);
+  }
+}
+
+Stall TileBus::post(RegisterStore store, uint32_t value, Cycle now) {
+  store.value = value;
+  store.arrival = now + parameters_.config_store_latency;
+  return tensix_.config_unit.try_post(store);
+}
+
+Stall TileBus::store_to_pc_buffer_page(const BusAccess& access, uint32_t value, Cycle now) {
+  if (is_trisc(access.core)) {
+    // An even value posts a semaphore and an odd one takes it. The words below them ignore stores.
+    if (access.address < map::kSemaphores) return {};
+    return tensix_.sync_unit.try_count(semaphore_at(access.address), !bit(value, 0), now);
+  }
+  WordQueue& queue = pc_buffers_[thread_addressed(access, map::kPcBuffer)].queue;
+  if (queue.size() >= parameters_.pc_buffer_depth)
+    return {StallReason::pc_buffer_full, &queue.changed};
+  queue.push(value);
+  return {};
+}
+
+void TileBus::on_core_reset(CoreId core, bool held) {
+  if (held && core != CoreId::ncrisc) mailboxes_.discard_sent_by(index_of(core));
+  if (!is_trisc(core)) return;
+  PcBuffer& buffer = pc_buffers_[thread_of(core)];
+  buffer.reader_waits = false;
+  if (held) {
+    tensix_.threads[thread_of(core)].discard_unexpanded();
+  } else {
+    buffer.queue.clear();
+  }
+}
+
+}  // namespace tensim

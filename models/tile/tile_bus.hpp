@@ -1,0 +1,58 @@
+#pragma once
+
+#include "models/riscv/core.hpp"
+#include "models/tensix/coprocessor.hpp"
+#include "models/tile/mailboxes.hpp"
+#include "models/tile/tile_registers.hpp"
+
+namespace tensim {
+
+// The memory map above L1, as each core sees it, with the mailboxes and PC buffers.
+class TileBus final : public sc_core::sc_module, public riscv::CoreBusIf {
+ public:
+  TileBus(const sc_core::sc_module_name& name, const RiscvParameters& parameters,
+          Coprocessor& tensix, TileRegisters& registers, sc_core::sc_vector<riscv::Core>& cores);
+
+  riscv::BusReply load(const riscv::BusAccess& access, Cycle now) override;
+  Stall store(const riscv::BusAccess& access, uint32_t value, Cycle now) override;
+
+  // The core whose local RAM appears at this address, if any.
+  riscv::Core* aliased_core(uint64_t address);
+  // What a core's soft reset does to the queues that it feeds and drains.
+  void on_core_reset(CoreId core, bool held);
+
+ private:
+  enum class Region {
+    registers,
+    local_ram_alias,
+    mop_config,
+    gprs,
+    push,
+    pc_buffer,
+    mailbox,
+    config
+  };
+
+  static Region region_of(const riscv::BusAccess& access);
+  static unsigned thread_addressed(const riscv::BusAccess& access, uint32_t base);
+  static RegisterStore gpr_addressed(const riscv::BusAccess& access);
+  riscv::BusReply load_from_tensix(const riscv::BusAccess& access, Region region);
+  riscv::BusReply load_mailbox(const riscv::BusAccess& access);
+  riscv::BusReply load_from_trisc_page(const riscv::BusAccess& access, Cycle now);
+  Stall await_idle_trisc(unsigned thread, Cycle now);
+  Stall store_to_pc_buffer_page(const riscv::BusAccess& access, uint32_t value, Cycle now);
+  Stall post(RegisterStore store, uint32_t value, Cycle now);
+
+  RiscvParameters parameters_;
+  Coprocessor& tensix_;
+  TileRegisters& registers_;
+  sc_core::sc_vector<riscv::Core>& cores_;
+  Mailboxes mailboxes_;
+  struct PcBuffer {
+    WordQueue queue;
+    bool reader_waits = false;
+  };
+  std::array<PcBuffer, kThreads> pc_buffers_;
+};
+
+}  // namespace tensim

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <functional>
+#include <unordered_map>
+
+#include "models/tensix/scalar/scalar_unit.hpp"
+
+namespace tensim {
+
+// The registers that the cores, the scalar unit and the host all reach: soft reset and reset
+// addresses, the wall clock, and the NoC overlay's stream registers, which are plain storage.
+class TileRegisters final : public sc_core::sc_module, public RegisterBusIf {
+ public:
+  using ResetHandler = std::function<void(CoreId core, bool held)>;
+
+  TileRegisters(const sc_core::sc_module_name& name, ResetHandler on_reset);
+
+  uint32_t read_register(uint32_t address, Cycle now) override;
+  void write_register(uint32_t address, uint32_t value) override;
+
+  uint32_t reset_pc(CoreId core) const;
+  bool keeps_local_ram(CoreId core) const;
+  // Null for a register that changes by itself.
+  Watchpoint* watchpoint(uint32_t address);
+
+ private:
+  uint32_t stored(uint32_t address) const;
+
+  ResetHandler on_reset_;
+  std::unordered_map<uint32_t, uint32_t> storage_;
+  uint32_t latched_clock_high_ = 0;
+  Watchpoint watchpoint_;
+};
+
+}  // namespace tensim

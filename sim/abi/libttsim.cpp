@@ -1,0 +1,114 @@
+// The entry points of ttsim's C ABI. Its contract is that any error ends the process.
+#include <fmt/format.h>
+
+#include <cstdlib>
+#include <utility>
+
+#include "sim/abi/pcie_device.hpp"
+#include "sim/engine/chip_loader.hpp"
+#include "sim/engine/input_error.hpp"
+#include "sim/job/files.hpp"
+#include "sim/job/report.hpp"
+#include "sim/job/run_options.hpp"
+
+namespace tensim {
+namespace {
+
+RunOptions options_from_environment() {
+  const char* flags = std::getenv("TENSIM_OPTIONS");
+  RunOptions options = parse_run_options(flags != nullptr ? flags : "");
+  if (!options.report.empty()) require_writable(options.report);
+  return options;
+}
+
+// Everything between libttsim_init and libttsim_exit.
+struct OpenChip {
+  RunOptions options = options_from_environment();
+  ChipDescription chip = built_in_chip(TENSIM_CHIP).value();
+  Simulator simulator{chip, options.scheduler};
+  PcieDevice device{chip, simulator};
+
+  void report(std::vector<Finding> findings) {
+    if (options.report.empty()) return;
+    Report report{simulator.now(), std::move(findings)};
+    for (const GridPoint tile : device.tiles_in_use())
+      report.tiles.push_back({tile, simulator.activity(tile)});
+    write_report(report, options.report);
+  }
+};
+
+// Not a smart pointer: a host that never calls libttsim_exit must not tear SystemC down at exit.
+OpenChip* open_chip = nullptr;
+
+OpenChip& current() {
+  if (open_chip == nullptr) throw InputError("libttsim_init has not been called");
+  return *open_chip;
+}
+
+[[noreturn]] void die(const std::string& message, int status) {
+  fmt::print(stderr, "tensim: {}\n", message);
+  std::fflush(nullptr);
+  std::_Exit(status);
+}
+
+[[noreturn]] void die_of(const Fault& fault) {
+  try {
+    current().report({finding_of(fault)});
+  } catch (const InputError& unwritable) {
+    fmt::print(stderr, "tensim: {}\n", unwritable.what());
+  }
+  die(fault.describe(), exit_status_of(fault));
+}
+
+template <typename Call>
+auto guarded(Call call) noexcept {
+  try {
+    return call();
+  } catch (const Fault& fault) {
+    die_of(fault);
+  } catch (const std::exception& error) {
+    die(error.what(), kExitBadInput);
+  }
+}
+
+}  // namespace
+}  // namespace tensim
+
+using tensim::current;
+using tensim::guarded;
+using tensim::open_chip;
+
+#pragma GCC visibility push(default)
+extern "C" {
+
+void libttsim_init() {
+  guarded([] {
+    if (open_chip != nullptr) throw tensim::InputError("libttsim_init was called twice");
+    open_chip = new tensim::OpenChip;
+  });
+}
+
+void libttsim_exit() {
+  guarded([] {
+    current().report({});
+    delete std::exchange(open_chip, nullptr);
+  });
+}
+
+void libttsim_clock(uint32_t cycles) {
+  guarded([=] { current().simulator.advance(cycles); });
+}
+
+uint32_t libttsim_pci_config_rd32(uint32_t bus_device_function, uint32_t offset) {
+  return guarded([=] { return current().device.read_config(bus_device_function, offset); });
+}
+
+void libttsim_pci_mem_rd_bytes(uint64_t address, void* bytes, uint32_t size) {
+  guarded([=] { current().device.read(address, {static_cast<uint8_t*>(bytes), size}); });
+}
+
+void libttsim_pci_mem_wr_bytes(uint64_t address, const void* bytes, uint32_t size) {
+  guarded([=] { current().device.write(address, {static_cast<const uint8_t*>(bytes), size}); });
+}
+}
+#pragma GCC visibility pop

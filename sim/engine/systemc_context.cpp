@@ -1,0 +1,39 @@
+#include "sim/engine/systemc_context.hpp"
+
+#include <systemc>
+#include <utility>
+
+// The SystemC library refers to sc_main even in a program that has its own main().
+extern "C" [[gnu::weak, gnu::visibility("default")]] int sc_main(int /*argc*/, char* /*argv*/[]) {
+  return 1;
+}
+
+namespace tensim {
+namespace {
+
+std::mutex kernel_mutex;
+
+}  // namespace
+
+SystemcContext::SystemcContext() {
+  const Scope scope(*this);
+  context_ = std::make_unique<sc_core::sc_simcontext>();
+}
+
+SystemcContext::~SystemcContext() {
+  const Scope scope(*this);
+  context_.reset();
+}
+
+SystemcContext::Scope::Scope(const SystemcContext& context)
+    : lock_(kernel_mutex),
+      previous_(std::exchange(sc_core::sc_curr_simcontext, context.context_.get())),
+      previous_default_(std::exchange(sc_core::sc_default_global_context, context.context_.get())) {
+}
+
+SystemcContext::Scope::~Scope() {
+  sc_core::sc_curr_simcontext = previous_;
+  sc_core::sc_default_global_context = previous_default_;
+}
+
+}  // namespace tensim

@@ -162,7 +162,9 @@ SourceLines source_of(const Images& images, const Site& site, const fs::path& li
   const auto is_ours = [&](const SourceLine& line) { return in_library(line, library_root); };
   auto user = std::find_if_not(lines.begin(), lines.end(), is_ours);
   if (user == lines.end() || user == lines.begin()) user = lines.end() - 1;
-  return {text_of(*user), user == lines.begin() ? "" : text_of(lines.front())};
+  SourceLines source{text_of(*user), {}};
+  while (user != lines.begin()) source.inlined.push_back(text_of(*--user));
+  return source;
 }
 
 }  // namespace tensim::job

@@ -117,6 +117,9 @@ KernelBuilder::KernelBuilder(const fs::path& library_root) : root_(library_root)
     if (!flag.empty()) flags_.push_back(flag);
   }
 
+  // The assembler would give each inline Tensix word the source line of what comes before it.
+  flags_.emplace_back("-gno-as-loc-support");
+
   const ScratchFolder scratch;
   run_program(compiler_, {"--version"}, scratch / "version");
   for (const fs::path& file : {scratch / "version", compiler_, root_ / kLinkerScript}) {

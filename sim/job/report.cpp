@@ -22,7 +22,7 @@ Json json_of(const Access& access) {
           {"core", name_of(access.site.core)},
           {"pc", access.site.pc},
           {"source", text_or_null(access.source.user)},
-          {"inlined_source", text_or_null(access.source.inlined)},
+          {"inlined", access.source.inlined},
           {"cycle", access.site.cycle},
           {"instruction", access.site.instruction}};
 }
@@ -91,14 +91,16 @@ bool Report::passed() const {
 Finding finding_of(const Fault& fault) {
   const bool undefined = fault.kind == Fault::Kind::undefined;
   Finding finding{undefined ? "undefined" : "not-modelled", Severity::error, fault.what(), {}};
-  if (fault.site) finding.accesses.push_back({*fault.site});
+  if (fault.site) finding.accesses.emplace_back().site = *fault.site;
   return finding;
 }
 
 Finding hang_finding(const std::vector<Wait>& waits) {
   Finding finding{"hang", Severity::error, "the run did not finish", {}};
   for (const Wait& wait : waits) {
-    finding.accesses.push_back({wait.site, {}, wait.who + " " + wait.what});
+    Access& access = finding.accesses.emplace_back();
+    access.site = wait.site;
+    access.role = wait.who + " " + wait.what;
   }
   return finding;
 }

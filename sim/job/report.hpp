@@ -21,7 +21,7 @@ enum ExitStatus : int {
 // Each is "file:line", or empty if unknown.
 struct SourceLines {
   std::string user;
-  std::string inlined;  // The library code that was inlined at the user's line.
+  std::vector<std::string> inlined;  // The calls that lead from there to the instruction.
 };
 
 struct Access {

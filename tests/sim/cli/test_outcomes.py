@@ -1,4 +1,7 @@
 """What a run prints and reports: cycles, zones, hangs and faults."""
+import re
+from pathlib import Path
+
 from harness import HEADER, JobTest
 
 JOB = HEADER + "kernels: {source: kernel.cpp, cores: trisc1}\n"
@@ -39,6 +42,14 @@ class Passing(JobTest):
         output, report = self.run_with_report(JOB, "--max-cycles", str(cycles // 2), status=4)
         self.assertIn("hang: the run reached the limit of --max-cycles", output)
         self.assertEqual((report["cycles"], report["findings"][0]["kind"]), (cycles // 2, "hang"))
+
+    def test_a_chip_file_of_the_users_own(self):
+        self.write_kernel("")
+        chip = (Path(__file__).parents[3] / "configs/blackhole.yaml").read_text()
+        self.write("slow.yaml", re.sub(r"mispredict_bubble: \d+", "mispredict_bubble: 40", chip))
+        _, usual = self.run_with_report(JOB)
+        _, slow = self.run_with_report(JOB.replace("blackhole", "slow.yaml"))
+        self.assertGreater(slow["cycles"], usual["cycles"])
 
     def test_zones_add_up_by_name_and_overflow_is_flagged(self):
         self.write_kernel(r'zone("a \"b\"", 0xFFFFFFFE, 3);'
@@ -82,7 +93,7 @@ class Failing(JobTest):
                           preamble='#include "ckernel_riscv.h"')
         output, finding = self.failure(JOB, 4, "hang")
         self.assertRegex(output, r"at kernel.cpp:5\n +in \S*llk/include/\w+\.h:\d+\n")
-        self.assertIn("llk/include", str([each["inlined_source"] for each in finding["accesses"]]))
+        self.assertIn("llk/include", str([each["inlined"] for each in finding["accesses"]]))
 
     def test_ebreak_is_a_failed_assertion(self):
         self.write_kernel(on_math('asm volatile("ebreak");'))
@@ -97,7 +108,7 @@ class Failing(JobTest):
     def test_undefined_behaviour(self):
         self.write_kernel("*reinterpret_cast<volatile int*>(0x40000000) = 1;")
         output, _ = self.failure(JOB, 3, "undefined")
-        self.assertRegex(output, r"tile 1,2 trisc1 pc 0x\w+: sw.*\n +at kernel.cpp:4\n")
+        self.assertRegex(output, r"tile 1,2 trisc1 pc 0x\w+: .*0x40000000\n +at kernel.cpp:4\n")
 
     def test_something_not_modelled(self):
         self.write_kernel(tensix(0x22000000))  # CONV3S1 has no public specification.

@@ -18,6 +18,7 @@ add_compile_options(-Wall -Wextra)
 
 find_package(Boost 1.74 REQUIRED)
 find_package(fmt REQUIRED)
+find_package(hwy 1.0 REQUIRED)
 find_package(yaml-cpp REQUIRED)
 find_package(PkgConfig REQUIRED)
 include(cmake/SystemC.cmake)

@@ -7,6 +7,7 @@
 # Where the documentation says "at least", the figure is that least value. None is fitted.
 format: 1
 name: blackhole
+generation: blackhole             # Which instruction set, registers and errata the tiles have.
 pci_device_id: 0xB140
 clock_mhz: 1350                   # documented: BabyRISCV/README
 tensix_columns: [1, 2, 3, 4, 5, 6, 7, 10, 11, 12, 13, 14, 15, 16]
@@ -17,6 +18,7 @@ trisc_ram_bytes: 4096             # documented: BabyRISCV/README
 
 riscv:                            # The page is BabyRISCV/README unless another is named.
   multiply_latency: 2             # documented; pipelined
+  multiply_cycles: 1              # documented: for which it holds the execute stage
   float_latency: 2                # documented; pipelined
   divide_trivial_cycles: 2        # documented: by 0, by 1, and the smallest number by -1
   divide_min_cycles: 6            # documented
@@ -31,16 +33,20 @@ riscv:                            # The page is BabyRISCV/README unless another 
   load_latency_config: 4          # documented: configuration and GPRs
   load_latency_control: 7         # documented: reset, wall clock and stream registers
   load_latency_local_alias: 8     # documented
-  load_latency_l1: 8              # documented for a miss of the data cache, which is not modelled
+  load_latency_l1: 8              # documented; a hit in the data cache is as fast as local RAM
   atomic_latency: 12              # documented
   l1_partial_store_interval: 5    # documented: stores that do not merge into a whole 16-byte line
   config_store_latency: 2         # assumed: from the store queue to the configuration unit
   local_ram_clear_bytes_per_cycle: 4  # assumed from "up to 2048 cycles" for 8 KiB after reset
   mailbox_depth: 4                # documented: Mailboxes; shared by a writer's four
   pc_buffer_depth: 16             # documented: PCBufs
+  data_cache_lines: 4             # documented; of 16 bytes
+  data_cache_hits_per_flush: 128  # documented as a chance of about 0.8%; a fixed count is assumed
+  fusion_width: 4                 # documented: inline Tensix words that a TRISC pushes in a cycle
 
 frontend:
   push_fifo_depth: 29             # documented: PushTensixInstruction; 32 only with fused pushes
+  thread0_extra_depth: 0          # documented: the front end's diagram
   replay_fifo_depth: 8            # documented: the front end's diagram
   gate_fifo_depth: 2              # documented: the front end's diagram
   mop_bubble: 1                   # inherited: MOPExpander; before an instruction that is not a MOP
@@ -50,6 +56,7 @@ config_unit:                      # ConfigurationUnit
   write_latency: 2                # documented: WRCFG
   read_latency: 2                 # documented: RDCFG
   shift_mask_latency: 2           # documented: CFGSHIFTMASK, which is not pipelined
+  stream_write_latency: 5         # documented: STREAMWRCFG
   store_queue_depth: 4            # assumed: RISC-V stores on their way to the unit
 
 scalar_unit:                      # ScalarUnit
@@ -58,6 +65,15 @@ scalar_unit:                      # ScalarUnit
   far_operand_cycles: 1           # inherited: more when the operands lie in different groups of 4
   memory_cycles: 3                # inherited: how long a load or store holds the unit
   memory_latency: 9               # assumed: until that load or store takes effect
+  flop_cycles: 2                  # inherited: REG2FLOP and FLUSHDMA
+  atomic_interval: 12             # inherited: ATINCGET and ATSWAP
+  atomic_attempt_cycles: 15       # inherited: ATCAS and ATINCGETPTR
+
+mover:                            # Mover, TDMA-RISC
+  latency: 8                      # assumed: from a command to its first write
+  copy_cycles_per_128_bytes: 11   # inherited
+  zero_bytes_per_cycle: 16        # inherited
+  queue_depth: 4                  # inherited: commands from the cores
 
 unpacker:                         # UNPACR_Regular
   address_cycles: 2               # documented: holds the thread and both unpackers' issue
@@ -75,6 +91,11 @@ matrix_unit:                      # MatrixUnit
   move_to_srca_shadow: 1          # inherited: MOVD2A; only another move to SrcA may follow
   move_to_srcb_shadow: 3          # inherited: MOVD2B; only another MOVD2B may follow
   shift_srcb_cycles: 2            # documented: SHIFTXB
+
+vector_unit:                      # VectorUnit
+  multiply_latency: 2             # documented: the multiply-add family and the lookup tables
+  cross_lane_latency: 2           # documented: SFPSWAP, and SFPSHFT2 across lanes
+  dest_hold_cycles: 7             # documented: Dst; other clients wait for the half that it accessed
 
 packer:
   queue_depth: 4                  # assumed: instructions issued that have not read DEST

@@ -5,12 +5,12 @@
 
 #include "models/isa/config_fields.hpp"
 
-#define THREAD_FIELD(name, word, shift, width)           \
-  inline constexpr std::uint32_t name##_ADDR32 = (word); \
-  inline constexpr std::uint32_t name##_SHAMT = (shift); \
+#define THREAD_FIELD(name, ...)                                          \
+  inline constexpr std::uint32_t name##_ADDR32 = tensim::cfg::name.word; \
+  inline constexpr std::uint32_t name##_SHAMT = tensim::cfg::name.shift; \
   inline constexpr std::uint32_t name##_MASK = tensim::cfg::name.mask();
-#define FIELD(name, word, shift, width)  \
-  THREAD_FIELD(name, word, shift, width) \
+#define FIELD(name, ...)          \
+  THREAD_FIELD(name, __VA_ARGS__) \
   inline constexpr tensim::cfg::Field name##_RMW = tensim::cfg::name;
 #include "models/isa/config_fields.def"
 #undef FIELD

@@ -5,10 +5,13 @@
 #include <string>
 #include <vector>
 
+#include "models/isa/generation.hpp"
+
 namespace tensim {
 
 struct RiscvParameters {
   uint32_t multiply_latency;
+  uint32_t multiply_cycles;
   uint32_t float_latency;
   uint32_t divide_trivial_cycles;
   uint32_t divide_min_cycles;
@@ -30,10 +33,14 @@ struct RiscvParameters {
   uint32_t local_ram_clear_bytes_per_cycle;
   uint32_t mailbox_depth;
   uint32_t pc_buffer_depth;
+  uint32_t data_cache_lines;
+  uint32_t data_cache_hits_per_flush;
+  uint32_t fusion_width;
 };
 
 struct FrontendParameters {
   uint32_t push_fifo_depth;
+  uint32_t thread0_extra_depth;
   uint32_t replay_fifo_depth;
   uint32_t gate_fifo_depth;
   uint32_t mop_bubble;
@@ -44,6 +51,7 @@ struct ConfigUnitParameters {
   uint32_t write_latency;
   uint32_t read_latency;
   uint32_t shift_mask_latency;
+  uint32_t stream_write_latency;
   uint32_t store_queue_depth;
 };
 
@@ -53,6 +61,22 @@ struct ScalarUnitParameters {
   uint32_t far_operand_cycles;
   uint32_t memory_cycles;
   uint32_t memory_latency;
+  uint32_t flop_cycles;
+  uint32_t atomic_interval;
+  uint32_t atomic_attempt_cycles;
+};
+
+struct MoverParameters {
+  uint32_t latency;
+  uint32_t copy_cycles_per_128_bytes;
+  uint32_t zero_bytes_per_cycle;
+  uint32_t queue_depth;
+};
+
+struct VectorUnitParameters {
+  uint32_t multiply_latency;
+  uint32_t cross_lane_latency;
+  uint32_t dest_hold_cycles;
 };
 
 struct UnpackerParameters {
@@ -85,6 +109,7 @@ struct PackerParameters {
 
 struct ChipDescription {
   std::string name;
+  Generation generation;
   uint32_t pci_device_id;
   uint32_t clock_mhz;
   // Every pairing of a column and a row holds a Tensix tile.
@@ -100,7 +125,9 @@ struct ChipDescription {
   ScalarUnitParameters scalar_unit;
   UnpackerParameters unpacker;
   MatrixUnitParameters matrix_unit;
+  VectorUnitParameters vector_unit;
   PackerParameters packer;
+  MoverParameters mover;
 };
 
 }  // namespace tensim

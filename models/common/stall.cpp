@@ -24,6 +24,12 @@ std::string_view describe(StallReason reason) {
     case unpacker1_drain: return "unpacker 1 to finish";
     case packer_drain: return "the packer to finish";
     case matrix_drain: return "the matrix unit to finish";
+    case vector_drain: return "the vector unit to finish";
+    case vector_result: return "the result of an earlier vector instruction";
+    case dest_half: return "another unit to let go of that half of DEST";
+    case mover_drain: return "the mover to finish";
+    case stream: return "a stream register to reach its target";
+    case auto_sync: return "Auto TTSync to let it pass";
     case config_drain: return "the configuration unit to finish";
     case register_store: return "a store to configuration or a GPR to land";
     case frontend_drain: return "its Tensix thread to finish (tensix_sync)";

@@ -5,39 +5,62 @@
 #include <array>
 
 namespace tensim::isa {
+namespace {
 
-Unit unit_of(uint32_t word) {
-  static constexpr auto kUnits = [] {
-    std::array<Unit, 256> units{};
-    units.fill(Unit::none);
-#define INSTRUCTION(mnemonic, opcode, unit, operands) units[opcode] = Unit::unit;
+struct Operand {
+  const char* name;
+  uint8_t shift;
+  uint8_t width;
+};
+
+struct Encoding {
+  const char* mnemonic = nullptr;
+  Unit unit = Unit::none;
+  std::array<Operand, 13> operands{};
+};
+using Table = std::array<Encoding, 256>;
+
+// NOLINTBEGIN(bugprone-macro-parentheses)
+#define F(name, shift, width) {#name, shift, width},
+#define INSTRUCTION(mnemonic, opcode, unit, operands) \
+  table[opcode] = {#mnemonic, Unit::unit, {{operands}}};
+#define ABSENT(mnemonic) table[static_cast<unsigned>(Opcode::mnemonic)] = {};
+// NOLINTEND(bugprone-macro-parentheses)
+
+constexpr Table make_table(Generation chip) {
+  Table table{};
 #include "models/isa/instructions.def"
-#undef INSTRUCTION
-    return units;
-  }();
-  return kUnits[word >> 24];
+  if (chip == Generation::wormhole) {
+#include "models/isa/wormhole_instructions.def"
+  }
+  return table;
 }
 
-std::string disassemble(uint32_t word) {
-  std::string text;
-  const auto append = [&](const char* name, uint32_t value) {
-    if (value == 0) return;
-    text +=
-        value < 256 ? fmt::format(" {}={}", name, value) : fmt::format(" {}={:#x}", name, value);
-  };
-  switch (word >> 24) {
-#define F(name, shift, width) append(#name, view.name());
-#define INSTRUCTION(mnemonic, opcode, unit, operands) \
-  case opcode: {                                      \
-    [[maybe_unused]] const mnemonic view{word};       \
-    text = #mnemonic;                                 \
-    operands return text;                             \
-  }
-#include "models/isa/instructions.def"
+#undef ABSENT
 #undef INSTRUCTION
 #undef F
-    default: return fmt::format(".ttinsn {:#010x}", word);
+
+const Encoding& encoding_of(uint32_t word, Generation chip) {
+  static constexpr std::array kTables = {make_table(Generation::blackhole),
+                                         make_table(Generation::wormhole)};
+  return kTables[static_cast<unsigned>(chip)][word >> 24];
+}
+
+}  // namespace
+
+Unit unit_of(uint32_t word, Generation chip) { return encoding_of(word, chip).unit; }
+
+std::string disassemble(uint32_t word, Generation chip) {
+  const Encoding& encoding = encoding_of(word, chip);
+  if (encoding.mnemonic == nullptr) return fmt::format(".ttinsn {:#010x}", word);
+  std::string text = encoding.mnemonic;
+  for (const auto& [name, shift, width] : encoding.operands) {
+    const uint32_t value = word >> shift & ((1U << width) - 1);
+    if (value == 0) continue;
+    text +=
+        value < 256 ? fmt::format(" {}={}", name, value) : fmt::format(" {}={:#x}", name, value);
   }
+  return text;
 }
 
 }  // namespace tensim::isa

@@ -1,7 +1,7 @@
 // Typed views and encoders of Tensix instruction words. Freestanding: kernels include it too.
 #pragma once
 
-#include <stdint.h>
+#include "models/isa/generation.hpp"
 
 namespace tensim::isa {
 
@@ -32,7 +32,7 @@ constexpr uint32_t to_inline_word(uint32_t word) { return word << 2 | word >> 30
 constexpr uint32_t from_inline_word(uint32_t word) { return word >> 2 | word << 30; }
 constexpr bool is_inline_word(uint32_t word) { return (word & 3) != 3; }
 
-// `MVMUL{word}.dst()` reads an operand.
+// `MVMUL{word}.dst()` reads an operand, and `wormhole::MVMUL` does where that chip differs.
 #define F(name, shift, width) \
   constexpr uint32_t name() const { return word >> (shift) & ((1U << (width)) - 1); }
 #define INSTRUCTION(mnemonic, opcode, unit, operands) \
@@ -41,6 +41,10 @@ constexpr bool is_inline_word(uint32_t word) { return (word & 3) != 3; }
     operands                                          \
   };
 #include "models/isa/instructions.def"
+#define ABSENT(mnemonic)
+namespace wormhole {
+#include "models/isa/wormhole_instructions.def"
+}
 #undef INSTRUCTION
 #undef F
 
@@ -63,6 +67,10 @@ struct Encoder {
   inline constexpr Encoder<uint32_t{opcode} << 24 operands> mnemonic{};
 // NOLINTEND(bugprone-macro-parentheses)
 #include "models/isa/instructions.def"
+namespace wormhole {
+#include "models/isa/wormhole_instructions.def"
+}
+#undef ABSENT
 #undef INSTRUCTION
 #undef F
 

@@ -6,18 +6,21 @@ namespace tensim {
 
 Coprocessor::Coprocessor(const sc_core::sc_module_name& name, const ChipDescription& chip)
     : sc_module(name),
+      config("config", chip.generation),
       config_unit("config_unit", chip.config_unit),
       scalar_unit("scalar_unit", chip.scalar_unit),
       unpackers("unpackers"),
       matrix_unit("matrix", chip.matrix_unit),
-      packer("packer", chip.packer),
+      sfpu("vector", chip.generation, chip.vector_unit),
+      packers(make_packers("packer", chip)),
       threads("threads") {
   unpackers.init(2, [&](const char*, size_t index) {
     return new Unpacker(fmt::format("unpacker{}", index).c_str(), index, unpack_address_port,
                         chip.unpacker);
   });
   threads.init(kThreads, [&](const char*, size_t index) {
-    return new TensixThread(fmt::format("thread{}", index).c_str(), index, chip.frontend);
+    return new TensixThread(fmt::format("thread{}", index).c_str(), index, chip.generation,
+                            chip.frontend);
   });
 
   misc_unit.config(config);
@@ -40,10 +43,13 @@ Coprocessor::Coprocessor(const sc_core::sc_module_name& name, const ChipDescript
   matrix_unit.srca(srca);
   matrix_unit.srcb(srcb);
   matrix_unit.dest(dest);
-  packer.config(config);
-  packer.adcs(misc_unit);
-  packer.dest(dest);
-  packer.l1(l1);
+  sfpu.config(config);
+  sfpu.dest(dest);
+  sfpu.matrix(matrix_unit);
+  packers->config(config);
+  packers->adcs(misc_unit);
+  packers->dest(dest);
+  packers->l1(l1);
   for (TensixThread& thread : threads) {
     WaitGate& gate = thread.gate;
     gate.misc(misc_unit);
@@ -53,7 +59,9 @@ Coprocessor::Coprocessor(const sc_core::sc_module_name& name, const ChipDescript
     gate.unpacker0(unpackers[0]);
     gate.unpacker1(unpackers[1]);
     gate.matrix(matrix_unit);
-    gate.packer(packer);
+    gate.vector(sfpu);
+    gate.packer(*packers);
+    gate.mover(mover);
     gate.srca(srca);
     gate.srcb(srcb);
   }
@@ -63,8 +71,9 @@ void Coprocessor::join(Agenda& agenda) {
   agenda.add(config_unit);
   agenda.add(scalar_unit);
   agenda.add(matrix_unit);
+  agenda.add(sfpu);
   for (Unpacker& unpacker : unpackers) agenda.add(unpacker);
-  agenda.add(packer);
+  agenda.add(*packers);
   for (TensixThread& thread : threads) agenda.add(thread);
 }
 
@@ -75,7 +84,8 @@ void Coprocessor::report_activity(std::vector<UnitActivity>& activity) const {
   for (const TensixThread& thread : threads) add(thread);
   for (const Unpacker& unpacker : unpackers) add(unpacker);
   add(matrix_unit);
-  add(packer);
+  add(sfpu);
+  add(*packers);
   add(config_unit);
   add(scalar_unit);
 }

@@ -2,8 +2,10 @@
 
 #include "models/tensix/frontend/tensix_thread.hpp"
 #include "models/tensix/math/matrix_unit.hpp"
-#include "models/tensix/pack/packer.hpp"
+#include "models/tensix/mover/mover.hpp"
+#include "models/tensix/pack/packers.hpp"
 #include "models/tensix/scalar/scalar_unit.hpp"
+#include "models/tensix/sfpu/sfpu.hpp"
 #include "models/tensix/unpack/unpacker.hpp"
 
 namespace tensim {
@@ -21,7 +23,7 @@ class Coprocessor final : public sc_core::sc_module {
   void report_activity(std::vector<UnitActivity>& activity) const;
   void report_waits(Cycle now, std::vector<Wait>& waits) const;
 
-  ConfigRegisters config{"config"};
+  ConfigRegisters config;
   Gprs gprs{"gprs"};
   SrcRegisters srca{"srca", SrcRegisters::Which::a};
   SrcRegisters srcb{"srcb", SrcRegisters::Which::b};
@@ -33,7 +35,9 @@ class Coprocessor final : public sc_core::sc_module {
   IssuePort unpack_address_port;
   sc_core::sc_vector<Unpacker> unpackers;
   MatrixUnit matrix_unit;
-  Packer packer;
+  Sfpu sfpu;
+  std::unique_ptr<Packers> packers;
+  Mover mover{"mover"};
   sc_core::sc_vector<TensixThread> threads;
 };
 

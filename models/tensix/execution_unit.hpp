@@ -15,11 +15,12 @@ struct Instruction {
   uint32_t pc = 0;
   CoreId core = CoreId::trisc0;
   uint8_t thread = 0;
+  Generation chip = Generation::blackhole;
   // Still counted against the depth of the thread's first FIFO.
   bool holds_fifo_slot = false;
 
   isa::Opcode opcode() const { return isa::opcode_of(word); }
-  Site site(Cycle now) const { return {{}, core, pc, now, isa::disassemble(word)}; }
+  Site site(Cycle now) const { return {{}, core, pc, now, isa::disassemble(word, chip)}; }
 };
 
 // Runs `work`, and blames `instruction` for any fault in it.
@@ -34,7 +35,8 @@ decltype(auto) on_behalf_of(const Instruction& instruction, Cycle now, Work work
 }
 
 [[noreturn]] inline void throw_opcode_not_modelled(const Instruction& instruction) {
-  throw_not_modelled("the instruction " + isa::disassemble(instruction.word & 0xFF000000));
+  throw_not_modelled("the instruction " +
+                     isa::disassemble(instruction.word & 0xFF000000, instruction.chip));
 }
 
 // The answer to an instruction at the wait gate.

@@ -13,7 +13,7 @@ using riscv::BusReply;
 constexpr uint32_t kMopConfigWords = 9;
 // The configuration appears as bank 0, bank 1, a copy that writes both, and the threads' own words.
 constexpr uint32_t kDualWriteCopy = 2;
-constexpr uint32_t kFirstThreadWord = 3 * cfg::kBankWords;
+constexpr uint32_t kFirstThreadWord = 3 * cfg::kLargestLayout.bank_words;
 
 [[noreturn]] void throw_no_access(const BusAccess& access, const char* verb) {
   throw_undefined(
@@ -46,7 +46,7 @@ TileBus::Region TileBus::region_of(const BusAccess& access) {
     const uint32_t threads_seen = trisc ? 1 : kThreads;
     if (within(map::kInstructionPush, threads_seen * map::kThreadStride)) return Region::push;
     if (within(map::kPcBuffer, threads_seen * map::kThreadStride)) return Region::pc_buffer;
-    if (within(map::kConfig, 4 * (kFirstThreadWord + kThreads * cfg::kThreadWords)))
+    if (within(map::kConfig, 4 * (kFirstThreadWord + kThreads * cfg::kLargestLayout.thread_words)))
       return Region::config;
     if (within(map::kGprs, threads_seen * 4 * kGprsPerThread)) return Region::gprs;
     if (within(map::kMailboxes, Mailboxes::kPeers * map::kMailboxStride)) return Region::mailbox;
@@ -115,10 +115,11 @@ BusReply TileBus::load_from_tensix(const BusAccess& access, Region region) {
   const ConfigState& state = tensix_.config.state();
   const uint32_t index = (access.address - map::kConfig) / 4;
   const uint32_t thread_index = index - kFirstThreadWord;
-  const uint32_t word =
-      index < kFirstThreadWord
-          ? state.banks[index / cfg::kBankWords % kDualWriteCopy][index % cfg::kBankWords]
-          : state.threads[thread_index / cfg::kThreadWords][thread_index % cfg::kThreadWords];
+  const uint32_t word = index < kFirstThreadWord
+                            ? state.banks[index / cfg::kLargestLayout.bank_words % kDualWriteCopy]
+                                         [index % cfg::kLargestLayout.bank_words]
+                            : state.threads[thread_index / cfg::kLargestLayout.thread_words]
+                                           [thread_index % cfg::kLargestLayout.thread_words];
   return {{}, word, parameters_.load_latency_config, &tensix_.config.watchpoint()};
 }
 
@@ -188,10 +189,10 @@ Stall TileBus::store(const BusAccess& access, uint32_t value, Cycle now) {
     case Region::config: {
       const uint32_t index = (access.address - map::kConfig) / 4;
       if (index >= kFirstThreadWord) throw_no_access(access, "write");
-      const uint32_t bank = index / cfg::kBankWords;
+      const uint32_t bank = index / cfg::kLargestLayout.bank_words;
       const auto target =
           bank == kDualWriteCopy ? RegisterStore::Target::both_banks : RegisterStore::Target::bank;
-      return post({access.core, target, bank, index % cfg::kBankWords}, value, now);
+      return post({access.core, target, bank, index % cfg::kLargestLayout.bank_words}, value, now);
     }
     case Region::mailbox:
       return mailboxes_.try_send(index_of(access.core), mailbox_peer_at(access.address), value);

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <utility>
+
 #include "models/common/bits.hpp"
 #include "models/isa/memory_map.hpp"
 

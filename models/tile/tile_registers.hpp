@@ -3,7 +3,9 @@
 #include <functional>
 #include <unordered_map>
 
-#include "models/tensix/scalar/scalar_unit.hpp"
+#include "models/common/fault.hpp"
+#include "models/common/watchpoint.hpp"
+#include "models/tensix/register_bus.hpp"
 
 namespace tensim {
 

@@ -19,7 +19,7 @@ constexpr uint64_t kWindowConfig = kBar0 + 0x1FC00000;
 }  // namespace
 
 PcieDevice::PcieDevice(const ChipDescription& chip, Simulator& simulator)
-    : device_id_(chip.pci_device_id), simulator_(simulator) {}
+    : device_id_(chip.pci_device_id), generation_(chip.generation), simulator_(simulator) {}
 
 uint32_t PcieDevice::read_config(uint32_t bus_device_function, uint32_t offset) const {
   if (bus_device_function != 0) return ~0U;  // An empty slot, which ends the host's enumeration.
@@ -42,6 +42,11 @@ uint32_t* PcieDevice::window_config_word(uint64_t bus_address, size_t count) {
 
 // A window's three words hold the page number, then the tile's X and Y, then the mode.
 PcieDevice::Target PcieDevice::through_window(uint64_t bus_address, size_t count) const {
+  if (generation_ == Generation::wormhole) {
+    const uint32_t word = window_config_[(bus_address - kBar0) / (1 << 20) % 156 * 2];
+    return {{bits(word, 16, 6), bits(word, 22, 6)},
+            uint64_t{bits(word, 0, 16)} << 20 | bus_address % (1 << 20)};
+  }
   constexpr unsigned kMulticast = 5;
   const uint64_t window = (bus_address - kBar0) >> kWindowBits;
   const uint64_t offset = bus_address % kWindowBytes;

@@ -30,6 +30,7 @@ class PcieDevice {
   uint32_t* window_config_word(uint64_t bus_address, size_t count);
 
   uint32_t device_id_;
+  Generation generation_;
   Simulator& simulator_;
   std::array<uint32_t, kWindows * kWordsPerWindow> window_config_{};
   std::vector<GridPoint> tiles_in_use_;

@@ -1,7 +1,9 @@
 # The chip descriptions are compiled in, so that the C ABI libraries need no file beside them.
-set(blackhole ${PROJECT_SOURCE_DIR}/configs/blackhole.yaml)
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${blackhole})
-file(READ ${blackhole} BLACKHOLE_YAML)
+foreach(chip blackhole wormhole)
+  set(description ${PROJECT_SOURCE_DIR}/configs/${chip}.yaml)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${description})
+  file(READ ${description} ${chip}_yaml)
+endforeach()
 configure_file(built_in_chips.hpp.in built_in_chips.hpp @ONLY)
 
 add_library(tensim_engine STATIC

@@ -6,8 +6,8 @@
 
 namespace tensim {
 
-uint32_t checked_config_word(uint32_t word) {
-  if (word >= cfg::kBankWords) {
+uint32_t ConfigState::checked_word(uint32_t word) const {
+  if (word >= layout().bank_words) {
     throw_undefined(fmt::format("configuration word {} does not exist", word));
   }
   return word;
@@ -15,28 +15,32 @@ uint32_t checked_config_word(uint32_t word) {
 
 void ConfigRegisters::write(unsigned bank, uint32_t word, uint32_t value) {
   modify(bank, word, ~0U, value);
-  if (word == cfg::STATE_RESET_EN.word) {
-    std::fill_n(state_.banks[bank].begin(), cfg::kFirstGlobalWord, 0);
+  if (word == cfg::STATE_RESET_EN.on(state_.chip).word) {
+    std::fill_n(state_.banks[bank].begin(), state_.layout().first_global_word, 0);
   }
 }
 
 void ConfigRegisters::modify(unsigned bank, uint32_t word, uint32_t mask, uint32_t value) {
-  uint32_t& stored = state_.banks[bank][checked_config_word(word)];
+  uint32_t& stored = state_.banks[bank][state_.checked_word(word)];
   watchpoint_.notify();
   stored = (stored & ~mask) | (value & mask);
-  if (word >= cfg::kFirstGlobalWord) state_.banks[bank ^ 1][word] = stored;
+  if (word == cfg::PRNG_SEED_Seed_Val.on(state_.chip).word) ++state_.prng_seedings;
+  if (word >= state_.layout().first_global_word) state_.banks[bank ^ 1][word] = stored;
 }
 
 void ConfigRegisters::write_thread(unsigned thread, uint32_t word, uint16_t value) {
-  if (word >= cfg::kThreadWords) {
+  if (word >= state_.layout().thread_words) {
     throw_undefined(fmt::format("thread configuration word {} does not exist", word));
-  }
-  if (word == cfg::TENSIX_TRISC_SYNC_TrackTensixInstructions.word &&
-      cfg::TENSIX_TRISC_SYNC_TrackTensixInstructions.extract(value) != 0) {
-    throw_not_modelled("Auto TTSync");
   }
   watchpoint_.notify();
   state_.threads[thread][word] = value;
+}
+
+void ConfigRegisters::set_feature_disable(uint32_t value) {
+  if ((value & ~kDest16IsHighHalf) != 0) {
+    throw_not_modelled(fmt::format("DBG_FEATURE_DISABLE bits {:#x}", value & ~kDest16IsHighHalf));
+  }
+  state_.feature_disable = value;
 }
 
 }  // namespace tensim

@@ -9,16 +9,35 @@
 
 namespace tensim {
 
-using ConfigBank = std::array<uint32_t, cfg::kBankWords>;
-using ThreadConfig = std::array<uint16_t, cfg::kThreadWords>;
+using ConfigBank = std::array<uint32_t, cfg::kLargestLayout.bank_words>;
+using ThreadConfig = std::array<uint16_t, cfg::kLargestLayout.thread_words>;
+
+// The one documented bit of DBG_FEATURE_DISABLE: a 16-bit DEST row is the high half of a 32-bit
+// one.
+inline constexpr uint32_t kDest16IsHighHalf = 1U << 11;
 
 struct ConfigState {
+  Generation chip;
   std::array<ConfigBank, 2> banks{};
   std::array<ThreadConfig, kThreads> threads{};
 
-  unsigned bank_of(unsigned thread) const {
-    return cfg::CFG_STATE_ID_StateID.extract(threads[thread][cfg::CFG_STATE_ID_StateID.word]);
+  uint64_t prng_seedings = 0;    // Counts writes to PRNG_SEED, each of which reseeds.
+  uint32_t feature_disable = 0;  // The tile's DBG_FEATURE_DISABLE register.
+
+  cfg::Layout layout() const { return cfg::layout_of(chip); }
+  // A field that the chip does not have reads as zero. `words` and `bits` lead from the named
+  // field to a later member of its group.
+  uint32_t get(unsigned bank, cfg::Name name, uint32_t words = 0, int bits = 0) const {
+    const cfg::Field field = name.on(chip).plus(words, static_cast<uint32_t>(bits));
+    return field.exists() ? field.extract(banks[bank][field.word]) : 0;
   }
+  uint32_t get(unsigned thread, cfg::ThreadName name, uint32_t words = 0) const {
+    const cfg::ThreadField field = name.on(chip);
+    return field.exists() ? field.extract(threads[thread][field.word + words]) : 0;
+  }
+  unsigned bank_of(unsigned thread) const { return get(thread, cfg::CFG_STATE_ID_StateID); }
+  // Returns `word`, or throws Fault if a bank has no such word.
+  uint32_t checked_word(uint32_t word) const;
 };
 
 class ConfigIf : public virtual sc_core::sc_interface {
@@ -28,17 +47,20 @@ class ConfigIf : public virtual sc_core::sc_interface {
   // Changes only the bits of `mask`, and never resets the bank.
   virtual void modify(unsigned bank, uint32_t word, uint32_t mask, uint32_t value) = 0;
   virtual void write_thread(unsigned thread, uint32_t word, uint16_t value) = 0;
+  virtual void set_feature_disable(uint32_t value) = 0;
 };
 
 // The backend configuration: two banks that all threads share, and one of its own for each.
 class ConfigRegisters final : public sc_core::sc_module, public ConfigIf {
  public:
-  explicit ConfigRegisters(const sc_core::sc_module_name& name) : sc_module(name) {}
+  ConfigRegisters(const sc_core::sc_module_name& name, Generation chip)
+      : sc_module(name), state_{chip} {}
 
   const ConfigState& state() const override { return state_; }
   void write(unsigned bank, uint32_t word, uint32_t value) override;
   void modify(unsigned bank, uint32_t word, uint32_t mask, uint32_t value) override;
   void write_thread(unsigned thread, uint32_t word, uint16_t value) override;
+  void set_feature_disable(uint32_t value) override;
 
   Watchpoint& watchpoint() { return watchpoint_; }
 
@@ -46,8 +68,5 @@ class ConfigRegisters final : public sc_core::sc_module, public ConfigIf {
   ConfigState state_;
   Watchpoint watchpoint_;
 };
-
-// Returns `word`, or throws Fault if a bank has no such word.
-uint32_t checked_config_word(uint32_t word);
 
 }  // namespace tensim

@@ -33,7 +33,7 @@ uint32_t ConfigUnit::start(const Instruction& instruction, Cycle now) {
     case Opcode::WRCFG: {
       const isa::WRCFG operands{instruction.word};
       const uint32_t count = operands.wr128b() != 0 ? 4 : 1;
-      const uint32_t word = checked_config_word(operands.cfg_reg()) & -count;
+      const uint32_t word = config->state().checked_word(operands.cfg_reg()) & -count;
       Write write{thread, false, bank, word, count, {}, now + parameters_.write_latency};
       for (uint32_t i = 0; i < count; ++i) {
         write.values[i] = gprs->read(thread, (operands.gpr() & -count) + i);
@@ -43,7 +43,7 @@ uint32_t ConfigUnit::start(const Instruction& instruction, Cycle now) {
     }
     case Opcode::RDCFG: {
       const isa::RDCFG operands{instruction.word};
-      const uint32_t value = words[checked_config_word(operands.cfg_reg())];
+      const uint32_t value = words[config->state().checked_word(operands.cfg_reg())];
       schedule({thread, true, bank, operands.gpr(), 1, {value}, now + parameters_.read_latency});
       return 1;
     }
@@ -74,8 +74,10 @@ uint32_t ConfigUnit::shift_and_mask(isa::CFGSHIFTMASK operands, unsigned thread,
   const uint32_t scratch = operands.scratch_sel() == kThreadsOwn ? thread : operands.scratch_sel();
   const auto rotation = static_cast<int>(operands.right_cshift_amt());
   const uint32_t field = std::rotr(~0U >> (31 - operands.mask_width()), rotation);
-  const uint32_t operand = std::rotr(bank[cfg::SCRATCH_SEC0_val.word + scratch], rotation) & field;
-  const uint32_t old = bank[checked_config_word(operands.cfg_reg())] &
+  const uint32_t operand =
+      std::rotr(bank[cfg::SCRATCH_SEC0_val.on(Generation::blackhole).word + scratch], rotation) &
+      field;
+  const uint32_t old = bank[config->state().checked_word(operands.cfg_reg())] &
                        (operands.disable_mask_on_old_val() != 0 ? ~0U : ~field);
   const bool inverted = bit(operands.operation(), 2);
   const uint32_t logical = inverted ? ~operand : operand;

@@ -6,14 +6,14 @@
 
 namespace tensim {
 
-enum class Reader { unpacker, matrix, packer };
+enum class Reader { unpacker, matrix, vector, packer };
 enum class Sampling {
   latched,  // Read once, as the instruction issues.
   live,     // Read at each beat, so that a write reaches instructions in flight.
 };
 
 struct LiveField {
-  cfg::Field field;
+  cfg::Name field;
   Reader reader;
 };
 
@@ -27,7 +27,7 @@ inline constexpr std::array kLiveFields = {
     LiveField{cfg::THCON_SEC0_REG1_Pack_L1_Acc, Reader::packer},
 };
 
-constexpr Sampling sampling_of(cfg::Field field, Reader reader) {
+constexpr Sampling sampling_of(cfg::Name field, Reader reader) {
   for (const LiveField& entry : kLiveFields) {
     if (entry.field == field && entry.reader == reader) return Sampling::live;
   }
@@ -40,37 +40,45 @@ template <Reader kReader, Sampling kWhen>
 class ConfigView {
  public:
   struct Sampled {
-    consteval Sampled(cfg::Field field) : field(field) {  // NOLINT(google-explicit-constructor)
+    consteval Sampled(cfg::Name field) : field(field) {  // NOLINT(google-explicit-constructor)
       if (sampling_of(field, kReader) != kWhen) throw "see kLiveFields";
     }
-    cfg::Field field;
+    cfg::Name field;
   };
 
   ConfigView(const ConfigState& state, unsigned thread, unsigned bank)
-      : bank_(state.banks[bank]), thread_(state.threads[thread]) {}
+      : state_(state), thread_(thread), bank_(bank) {}
   ConfigView(const ConfigState& state, unsigned thread)
       : ConfigView(state, thread, state.bank_of(thread)) {}
 
-  // `words` and `bits` lead from the named field to a later member of its group.
-  uint32_t operator()(Sampled named, uint32_t words = 0, int bits = 0) const {
-    const cfg::Field field = named.field.plus(words, static_cast<uint32_t>(bits));
-    return field.extract(bank_[field.word]);
+  Generation chip() const { return state_.chip; }
+  bool on_wormhole() const { return chip() == Generation::wormhole; }
+  uint32_t section_stride() const { return state_.layout().section_stride; }
+  uint32_t words_between(cfg::Name first, cfg::Name second) const {
+    return second.on(chip()).word - first.on(chip()).word;
   }
-  uint32_t operator()(cfg::ThreadField named, uint32_t words = 0) const
-      requires(kWhen == Sampling::latched) {
-    return named.extract(thread_[named.word + words]);
+  bool dest_16b_is_high_half() const { return (state_.feature_disable & kDest16IsHighHalf) != 0; }
+
+  // The arguments are those of ConfigState::get.
+  uint32_t operator()(Sampled named, uint32_t words = 0, int bits = 0) const {
+    return state_.get(bank_, named.field, words, bits);
+  }
+  uint32_t operator()(cfg::ThreadName named, uint32_t words = 0) const {
+    static_assert(kWhen == Sampling::latched);
+    return state_.get(thread_, named, words);
   }
   bool flag(Sampled named, uint32_t words = 0, int bits = 0) const {
     return (*this)(named, words, bits) != 0;
   }
-  bool flag(cfg::ThreadField named, uint32_t words = 0) const { return (*this)(named, words) != 0; }
+  bool flag(cfg::ThreadName named, uint32_t words = 0) const { return (*this)(named, words) != 0; }
   FormatCode format(Sampled named, uint32_t words = 0, int bits = 0) const {
     return static_cast<FormatCode>((*this)(named, words, bits));
   }
 
  private:
-  const ConfigBank& bank_;
-  const ThreadConfig& thread_;
+  const ConfigState& state_;
+  unsigned thread_;
+  unsigned bank_;
 };
 
 }  // namespace tensim

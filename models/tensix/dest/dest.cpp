@@ -30,15 +30,16 @@ void Dest::set_valid_bits(unsigned first, unsigned count, bool valid) {
   std::fill_n(valid_.begin() + first, count, valid);
 }
 
-void Dest::reserve_for_matrix(const DestRows& rows, Cycle until) {
+void Dest::reserve(DestClient client, const DestRows& rows, Cycle until) {
+  std::array<Cycle, 2>& ends = reserved_until_[static_cast<unsigned>(client)];
   for (unsigned half = 0; half < 2; ++half) {
-    if (bit(rows.halves(), half)) reserved_until_[half] = std::max(reserved_until_[half], until);
+    if (bit(rows.halves(), half)) ends[half] = std::max(ends[half], until);
   }
 }
 
-bool Dest::is_reserved(const DestRows& rows, Cycle now) const {
-  return (bit(rows.halves(), 0) && now < reserved_until_[0]) ||
-         (bit(rows.halves(), 1) && now < reserved_until_[1]);
+bool Dest::is_reserved(DestClient by, const DestRows& rows, Cycle now) const {
+  const std::array<Cycle, 2>& ends = reserved_until_[static_cast<unsigned>(by)];
+  return (bit(rows.halves(), 0) && now < ends[0]) || (bit(rows.halves(), 1) && now < ends[1]);
 }
 
 }  // namespace tensim

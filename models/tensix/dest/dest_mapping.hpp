@@ -29,19 +29,21 @@ struct DestRows {
 struct DestMapping {
   bool remap = false;
   bool swizzle = false;
+  bool always_spread = false;  // A 16-bit row is the high half of a 32-bit one.
 
   template <typename View>
   static DestMapping from(const View& config) {
     return {config.flag(cfg::DEST_ACCESS_CFG_remap_addrs),
-            config.flag(cfg::DEST_ACCESS_CFG_swizzle_32b)};
+            config.flag(cfg::DEST_ACCESS_CFG_swizzle_32b), config.dest_16b_is_high_half()};
   }
 
   void append(DestRows& rows, unsigned row) const {
     row %= kDestRows;
     if (remap) row = remapped(row);
+    const bool spreads = rows.wide || always_spread;
     // The valid bits stay where they would be without the swizzle.
-    rows.valid_bit[rows.count] = rows.wide ? spread(row) : row;
-    rows.storage[rows.count] = rows.wide ? spread(swizzle ? swizzled(row) : row) : row;
+    rows.valid_bit[rows.count] = spreads ? spread(row) : row;
+    rows.storage[rows.count] = spreads ? spread(swizzle ? swizzled(row) : row) : row;
     ++rows.count;
   }
 

@@ -4,13 +4,14 @@ namespace tensim {
 
 using isa::Opcode;
 
-TensixThread::TensixThread(const sc_core::sc_module_name& name, unsigned index,
+TensixThread::TensixThread(const sc_core::sc_module_name& name, unsigned index, Generation chip,
                            const FrontendParameters& parameters)
     : sc_module(name),
       gate("gate", index, parameters.wait_release_lag),
       index_(index),
+      chip_(chip),
       parameters_(parameters),
-      pushed_(parameters.push_fifo_depth),
+      pushed_(parameters.push_fifo_depth + (index == 0 ? parameters.thread0_extra_depth : 0)),
       before_replay_(parameters.replay_fifo_depth),
       before_gate_(parameters.gate_fifo_depth) {}
 
@@ -19,7 +20,7 @@ Stall TensixThread::try_push(uint32_t word, CoreId core, uint32_t pc) {
   if (from_trisc ? slots_held_ == pushed_.capacity() : before_replay_.full()) {
     return {StallReason::fifo_full, &room_};
   }
-  (from_trisc ? pushed_ : before_replay_).push_back({word, pc, core, index_, from_trisc});
+  (from_trisc ? pushed_ : before_replay_).push_back({word, pc, core, index_, chip_, from_trisc});
   if (from_trisc) {
     ++slots_held_;
     if (isa::opcode_of(word) == Opcode::MOP) ++queued_mops_;

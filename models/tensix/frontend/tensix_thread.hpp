@@ -16,7 +16,7 @@ class TensixThread final : public sc_core::sc_module, public Stepper {
  public:
   WaitGate gate;
 
-  TensixThread(const sc_core::sc_module_name& name, unsigned index,
+  TensixThread(const sc_core::sc_module_name& name, unsigned index, Generation chip,
                const FrontendParameters& parameters);
 
   Stall try_push(uint32_t word, CoreId core, uint32_t pc);
@@ -41,6 +41,7 @@ class TensixThread final : public sc_core::sc_module, public Stepper {
   bool is_empty() const;
 
   uint8_t index_;
+  Generation chip_;
   FrontendParameters parameters_;
   Fifo pushed_;
   Fifo before_replay_;

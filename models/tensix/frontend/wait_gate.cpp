@@ -37,7 +37,6 @@ enum Condition : unsigned {
   kVectorDone,
   kConfigDone,
 };
-constexpr uint32_t kDefaultConditions = 0xF;
 
 uint32_t block_bits_of(Unit unit) {
   switch (unit) {
@@ -72,15 +71,24 @@ Stall WaitGate::review_latched_wait(Cycle now) {
 }
 
 Stall WaitGate::check_conditions(Cycle now) {
+  const bool wormhole = latched_.chip == Generation::wormhole;
   uint32_t conditions = 0;
   if (latched_.opcode() == Opcode::STALLWAIT) {
-    conditions = isa::STALLWAIT{latched_.word}.conditions();
+    conditions = wormhole ? isa::wormhole::STALLWAIT{latched_.word}.conditions()
+                          : isa::STALLWAIT{latched_.word}.conditions();
   } else if (const isa::SEMWAIT wait{latched_.word}; wait.conditions() != 0) {
     return sync->check(wait);
   }
-  if (conditions == 0) conditions = kDefaultConditions;
+  // Wormhole has a bit for each of four packers, which moves the later conditions up.
+  const unsigned extra_bits = wormhole ? 3 : 0;
+  if (conditions == 0) conditions = (1U << (kMatrixDone + extra_bits)) - 1;
   for (; conditions != 0; conditions &= conditions - 1) {
-    if (const Stall stall = check_condition(std::countr_zero(conditions), now)) return stall;
+    const unsigned index = std::countr_zero(conditions);
+    const Stall stall = index < kPackerDone ? check_condition(index, now)
+                        : index <= kPackerDone + extra_bits
+                            ? packer->packer_drained(index - kPackerDone, thread_)
+                            : check_condition(index - extra_bits, now);
+    if (stall) return stall;
   }
   return {};
 }
@@ -102,7 +110,9 @@ Stall WaitGate::check_condition(unsigned condition, Cycle now) {
         if (const Stall stall = config->drained(any_thread, now)) return stall;
       }
       return {};
-    default: return {};  // The mover and the vector unit never accept work.
+    case kMoverDone: return mover->drained(thread_, now);
+    case kVectorDone: return vector->drained(thread_, now);
+    default: return {};
   }
 }
 
@@ -116,7 +126,7 @@ bool WaitGate::blocks(const Instruction& instruction, Unit unit) const {
 
 Stall WaitGate::try_issue(const Instruction& instruction, Cycle now) {
   if (now < thread_free_at_) return {StallReason::previous_instruction};
-  const Unit unit = isa::unit_of(instruction.word);
+  const Unit unit = isa::unit_of(instruction.word, instruction.chip);
   if (latched_stall_ && blocks(instruction, unit)) return latched_stall_;
   const Admission admission = on_behalf_of(
       instruction, now, [&] { return unit_for(instruction, unit).try_issue(instruction, now); });
@@ -139,8 +149,8 @@ ExecutionUnitIf& WaitGate::unit_for(const Instruction& instruction, Unit unit) {
       return *(isa::UNPACR{instruction.word}.unpacker() == 0 ? unpacker0 : unpacker1).operator->();
     case Unit::matrix: return *matrix.operator->();
     case Unit::packer: return *packer.operator->();
-    case Unit::vector: throw_not_modelled("the vector unit (SFPU)");
-    case Unit::mover: throw_not_modelled("the mover");
+    case Unit::vector: return *vector.operator->();
+    case Unit::mover: return *mover.operator->();
     case Unit::frontend:
       if (instruction.opcode() == Opcode::RESOURCEDECL) throw_not_modelled("Auto TTSync");
       throw_undefined("a MOP, MOP_CFG or REPLAY got past its expander");
@@ -151,7 +161,7 @@ ExecutionUnitIf& WaitGate::unit_for(const Instruction& instruction, Unit unit) {
 Stall WaitGate::backend_drained(Cycle now) {
   if (now < thread_free_at_) return {StallReason::previous_instruction};
   for (const unsigned unit :
-       {kScalarDone, kUnpacker0Done, kUnpacker1Done, kPackerDone, kMatrixDone}) {
+       {kScalarDone, kUnpacker0Done, kUnpacker1Done, kPackerDone, kMatrixDone, kVectorDone}) {
     if (const Stall stall = check_condition(unit, now)) return stall;
   }
   return config->drained(thread_, now);
@@ -159,7 +169,7 @@ Stall WaitGate::backend_drained(Cycle now) {
 
 std::string WaitGate::explain(const Instruction& instruction, StallReason reason) const {
   if (reason == StallReason::mutex) return sync->explain(instruction);
-  if (!latched_stall_ || !blocks(instruction, isa::unit_of(instruction.word))) {
+  if (!latched_stall_ || !blocks(instruction, isa::unit_of(instruction.word, instruction.chip))) {
     return std::string(describe(reason));
   }
   return fmt::format(

@@ -4,6 +4,7 @@
 
 #include "models/tensix/config/config_unit.hpp"
 #include "models/tensix/math/src_registers.hpp"
+#include "models/tensix/pack/packers.hpp"
 #include "models/tensix/sync/sync_unit.hpp"
 
 namespace tensim {
@@ -19,7 +20,9 @@ class WaitGate final : public sc_core::sc_module {
   sc_core::sc_port<ExecutionUnitIf> unpacker0{"unpacker0"};
   sc_core::sc_port<ExecutionUnitIf> unpacker1{"unpacker1"};
   sc_core::sc_port<ExecutionUnitIf> matrix{"matrix"};
-  sc_core::sc_port<ExecutionUnitIf> packer{"packer"};
+  sc_core::sc_port<ExecutionUnitIf> vector{"vector"};
+  sc_core::sc_port<PackersIf> packer{"packer"};
+  sc_core::sc_port<ExecutionUnitIf> mover{"mover"};
   sc_core::sc_port<SrcIf> srca{"srca"};
   sc_core::sc_port<SrcIf> srcb{"srcb"};
 

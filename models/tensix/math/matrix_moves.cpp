@@ -98,7 +98,7 @@ Stall MatrixUnit::move_from_dest(const Issue& issue) {
 
   DestBlock held{};
   dest->read(rows, issue.invalid_rows_read_as(InvalidRows::zeros), held);
-  dest->reserve_for_matrix(rows, issue.now + latency);
+  dest->reserve(DestClient::matrix, rows, issue.now + latency);
   sc_core::sc_port<SrcIf>& src = to_srca ? srca : srcb;
   SrcBank& bank = src->modify(src->bank_of(SrcSide::matrix));
   const unsigned first =

@@ -35,12 +35,6 @@ bool MatrixUnit::Issue::dest_is_32b() const {
           config.flag(cfg::ALU_ACC_CTRL_INT8_math_enabled));
 }
 
-unsigned MatrixUnit::Issue::dest_row(uint32_t offset) const {
-  return (offset + counters.dest.value() + config(cfg::DEST_TARGET_REG_CFG_MATH_Offset) +
-          config(cfg::DEST_REGW_BASE_Base)) %
-         kDestRows;
-}
-
 DestRows MatrixUnit::Issue::dest_rows(uint32_t offset, unsigned count, bool wide) const {
   return DestMapping::from(config).rows(dest_row(offset) & -count, count, wide);
 }
@@ -143,7 +137,7 @@ ResultPipeline::Result& MatrixUnit::launch(const Issue& issue, const DestRows& r
   ResultPipeline::Result& result = results_.launch(rows, latency, issue.now);
   Cycle& drained_at = drained_at_[issue.instruction.thread];
   drained_at = std::max(drained_at, result.due);
-  dest->reserve_for_matrix(rows, result.due);
+  dest->reserve(DestClient::matrix, rows, result.due);
   wake();
   return result;
 }

@@ -13,7 +13,10 @@ namespace tensim {
 // The FPU. An instruction reads its operands as it issues, and its result reaches DEST a fixed
 // number of cycles later. The instructions are in matrix_compute.cpp, matrix_moves.cpp and
 // matrix_control.cpp; matrix_unit.cpp decides when they may issue.
-class MatrixUnit final : public sc_core::sc_module, public ExecutionUnitIf, public Stepper {
+class MatrixUnit final : public sc_core::sc_module,
+                         public ExecutionUnitIf,
+                         public MatrixStateIf,
+                         public Stepper {
  public:
   sc_core::sc_port<ConfigIf> config{"config"};
   sc_core::sc_port<SrcIf> srca{"srca"};
@@ -24,6 +27,8 @@ class MatrixUnit final : public sc_core::sc_module, public ExecutionUnitIf, publ
 
   Admission try_issue(const Instruction& instruction, Cycle now) override;
   Stall drained(unsigned thread, Cycle now) override;
+  RowCounters& row_counters(unsigned thread) override { return counters_[thread]; }
+  void block_move_columns(uint16_t columns) override { blocked_columns_ = columns; }
   Cycle step(Cycle now) override;
 
   Cycle busy_cycles() const { return busy_cycles_; }
@@ -42,7 +47,7 @@ class MatrixUnit final : public sc_core::sc_module, public ExecutionUnitIf, publ
     SrcStyle srcb_style() const;
     bool dest_is_32b() const;
     bool flushes_src() const { return !config.flag(cfg::ALU_ACC_CTRL_Zero_Flag_disabled_src); }
-    unsigned dest_row(uint32_t offset) const;
+    unsigned dest_row(uint32_t offset) const { return counters.dest_row(config, offset); }
     // The aligned group of `count` rows that the instruction's offset lies in.
     DestRows dest_rows(uint32_t offset, unsigned count, bool wide) const;
     InvalidRows invalid_rows_read_as(InvalidRows identity) const;
@@ -94,6 +99,7 @@ class MatrixUnit final : public sc_core::sc_module, public ExecutionUnitIf, publ
   Cycle to_dest_shadow_end_ = 0;
   Cycle to_srca_shadow_end_ = 0;
   Cycle to_srcb_shadow_end_ = 0;
+  uint16_t blocked_columns_ = 0;
   ResultPipeline results_;
   std::unique_ptr<DecodedOperands> decoded_;  // Made on first use.
   Cycle busy_cycles_ = 0;

@@ -1,10 +1,10 @@
 #pragma once
 
 #include "models/common/bits.hpp"
-#include "models/common/fault.hpp"
 #include "models/isa/instructions.hpp"
 #include "models/tensix/config/sampling.hpp"
 #include "models/tensix/counter.hpp"
+#include "models/tensix/dest/dest_mapping.hpp"
 
 namespace tensim {
 
@@ -17,24 +17,40 @@ struct RowCounters {
   Counter<10> dest;
   Counter<2> phase;
 
-  void apply_address_mode(const MatrixConfig& config, unsigned mode) {
-    srca.advance(config(cfg::ADDR_MOD_AB_SEC0_SrcAIncr, mode),
-                 config.flag(cfg::ADDR_MOD_AB_SEC0_SrcACR, mode),
-                 config.flag(cfg::ADDR_MOD_AB_SEC0_SrcAClear, mode));
-    srcb.advance(config(cfg::ADDR_MOD_AB_SEC0_SrcBIncr, mode),
-                 config.flag(cfg::ADDR_MOD_AB_SEC0_SrcBCR, mode),
-                 config.flag(cfg::ADDR_MOD_AB_SEC0_SrcBClear, mode));
+  Counter<1> upper_modes;  // Wormhole's instructions reach four modes at a time.
+
+  // The vector unit's loads and stores step everything but the phase.
+  template <typename View>
+  void apply_address_mode(const View& config, unsigned mode, bool steps_phase = true) {
+    if (config.on_wormhole() && (upper_modes.value() != 0 || config.flag(cfg::ADDR_MOD_SET_Base)))
+      mode += 4;
+    const uint32_t src_mode = config.on_wormhole() ? 2 * mode : mode;  // In words.
+    srca.advance(config(cfg::ADDR_MOD_AB_SEC0_SrcAIncr, src_mode),
+                 config.flag(cfg::ADDR_MOD_AB_SEC0_SrcACR, src_mode),
+                 config.flag(cfg::ADDR_MOD_AB_SEC0_SrcAClear, src_mode));
+    srcb.advance(config(cfg::ADDR_MOD_AB_SEC0_SrcBIncr, src_mode),
+                 config.flag(cfg::ADDR_MOD_AB_SEC0_SrcBCR, src_mode),
+                 config.flag(cfg::ADDR_MOD_AB_SEC0_SrcBClear, src_mode));
     // "Counter to carriage" brings the carriage up to the counter before the step.
     const bool to_carriage = config.flag(cfg::ADDR_MOD_DST_SEC0_DestCToCR, mode);
     if (to_carriage) dest.set(dest.value());
     dest.advance(config(cfg::ADDR_MOD_DST_SEC0_DestIncr, mode),
                  to_carriage || config.flag(cfg::ADDR_MOD_DST_SEC0_DestCR, mode),
                  config.flag(cfg::ADDR_MOD_DST_SEC0_DestClear, mode));
-    phase.advance(config(cfg::ADDR_MOD_DST_SEC0_FidelityIncr, mode), false,
-                  config.flag(cfg::ADDR_MOD_DST_SEC0_FidelityClear, mode));
-    if (config.flag(cfg::ADDR_MOD_BIAS_SEC0_BiasIncr, mode)) {
-      throw_not_modelled("the bias counter of an address mode");
+    if (steps_phase) {
+      phase.advance(config(cfg::ADDR_MOD_DST_SEC0_FidelityIncr, mode), false,
+                    config.flag(cfg::ADDR_MOD_DST_SEC0_FidelityClear, mode));
     }
+    upper_modes.advance(config(cfg::ADDR_MOD_BIAS_SEC0_BiasIncr, mode) % 4 != 0 ? 1 : 0, false,
+                        config.flag(cfg::ADDR_MOD_BIAS_SEC0_BiasClear, mode));
+  }
+
+  // The DEST row that an instruction's offset stands for.
+  template <typename View>
+  unsigned dest_row(const View& config, uint32_t offset) const {
+    return (offset + dest.value() + config(cfg::DEST_TARGET_REG_CFG_MATH_Offset) +
+            config(cfg::DEST_REGW_BASE_Base)) %
+           kDestRows;
   }
 
   void set(isa::SETRWC operands) {
@@ -57,6 +73,14 @@ struct RowCounters {
     srcb.advance(operands.rwc_b(), bit(operands.rwc_cr(), 1), false);
     dest.advance(operands.rwc_d(), bit(operands.rwc_cr(), 2), false);
   }
+};
+
+// What the vector unit shares with the matrix unit.
+class MatrixStateIf : public virtual sc_core::sc_interface {
+ public:
+  virtual RowCounters& row_counters(unsigned thread) = 0;
+  // The columns that the matrix unit's moves leave alone: the lanes' BLOCK_DEST_MOV bits.
+  virtual void block_move_columns(uint16_t columns) = 0;
 };
 
 }  // namespace tensim

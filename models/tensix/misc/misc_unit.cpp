@@ -52,9 +52,8 @@ unsigned addressed_thread(const Instruction& instruction) {
 
 }  // namespace
 
-uint32_t first_src_row(const ThreadConfig& thread, unsigned unpacker) {
-  const cfg::ThreadField face = unpacker == 0 ? cfg::SRCA_SET_Base : cfg::SRCB_SET_Base;
-  return 16 * face.extract(thread[face.word]);
+uint32_t first_src_row(const ConfigState& config, unsigned thread, unsigned unpacker) {
+  return 16 * config.get(thread, unpacker == 0 ? cfg::SRCA_SET_Base : cfg::SRCB_SET_Base);
 }
 
 Admission MiscUnit::try_issue(const Instruction& instruction, Cycle /*now*/) {
@@ -87,7 +86,7 @@ void MiscUnit::hand_over_banks(const Instruction& instruction) {
     src->give_away(SrcSide::unpacker);
     src->flip(SrcSide::unpacker);
     counters_[instruction.thread][unpacker].src_row =
-        first_src_row(config->state().threads[instruction.thread], unpacker);
+        first_src_row(config->state(), instruction.thread, unpacker);
   }
 }
 

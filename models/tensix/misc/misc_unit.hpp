@@ -51,6 +51,6 @@ class MiscUnit final : public sc_core::sc_module, public ExecutionUnitIf, public
 };
 
 // Where an unpacker's row offset returns to when a bank is handed over.
-uint32_t first_src_row(const ThreadConfig& thread, unsigned unpacker);
+uint32_t first_src_row(const ConfigState& config, unsigned thread, unsigned unpacker);
 
 }  // namespace tensim

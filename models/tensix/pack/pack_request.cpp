@@ -8,17 +8,19 @@ namespace {
 constexpr uint32_t kLineBytes = 16;
 
 // Contexts 0 and 2 are the REG1 of each THCON section, and 1 and 3 its REG8.
-uint32_t section_words(unsigned context) { return context / 2 * cfg::kSectionStride; }
-uint32_t context_words(unsigned context) {
-  constexpr uint32_t kToReg8 = cfg::THCON_SEC0_REG8_Row_start_section_size.word -
-                               cfg::THCON_SEC0_REG1_Row_start_section_size.word;
-  return section_words(context) + context % 2 * kToReg8;
+uint32_t section_words(const PackerConfig& config, unsigned context) {
+  return context / 2 * config.section_stride();
+}
+uint32_t context_words(const PackerConfig& config, unsigned context) {
+  const uint32_t to_reg8 =
+      config.words_between(cfg::THCON_SEC0_REG1_L1_Dest_addr, cfg::THCON_SEC0_REG8_L1_Dest_addr);
+  return section_words(config, context) + context % 2 * to_reg8;
 }
 // Two of a REG8's flags sit lower than a REG1's.
 int displaced_bits(unsigned context) { return context % 2 == 0 ? 0 : -5; }
 
 void refuse_unmodelled_modes(isa::PACR operands, const PackerConfig& config, unsigned context) {
-  const uint32_t words = context_words(context);
+  const uint32_t words = context_words(config, context);
   const auto refuse = [](bool used, const char* feature) {
     if (used) throw_not_modelled(feature);
   };
@@ -47,7 +49,7 @@ void refuse_unmodelled_modes(isa::PACR operands, const PackerConfig& config, uns
 }
 
 PackConversion conversion_of(const PackerConfig& config, unsigned context) {
-  const uint32_t words = context_words(context);
+  const uint32_t words = context_words(config, context);
   PackConversion conversion;
   conversion.dest_32b = config.flag(cfg::PCK_DEST_RD_CTRL_Read_32b_data);
   conversion.intermediate = config.flag(cfg::ALU_FORMAT_SPEC_REG_Dstacc_override)
@@ -57,7 +59,8 @@ PackConversion conversion_of(const PackerConfig& config, unsigned context) {
   conversion.raw = config.flag(cfg::PCK_DEST_RD_CTRL_Read_int8);
   conversion.round_to_tf32 = config.flag(cfg::PCK_DEST_RD_CTRL_Round_10b_mant);
   conversion.int8_is_unsigned = config.flag(cfg::PCK_DEST_RD_CTRL_Read_unsigned);
-  conversion.fp8_is_e4m3 = config.flag(cfg::THCON_SEC0_REG1_Pac_LF8_4b_exp, section_words(context));
+  conversion.fp8_is_e4m3 =
+      config.flag(cfg::THCON_SEC0_REG1_Pac_LF8_4b_exp, section_words(config, context));
   if (config.flag(cfg::INT_DESCALE_Enable)) {
     conversion.integer_shift = config(cfg::INT_DESCALE_VALUES_SEC0_Value) % 32;
   }
@@ -111,7 +114,7 @@ PackOutputAddresses locate_output(const PackRequest& request, const PackerConfig
   uint32_t line = config(cfg::THCON_SEC0_REG1_L1_Dest_addr, request.context_words) + header +
                   offset / kLineBytes;
   // The output buffer may be a ring, measured in pairs of lines.
-  const uint32_t ring = section_words(context) + context % 2 * 2;
+  const uint32_t ring = section_words(config, context) + context % 2 * 2;
   if (line > 2 * config(cfg::THCON_SEC0_REG9_Pack_0_2_limit_address, ring) + 1) {
     line -= 2 * config(cfg::THCON_SEC0_REG9_Pack_0_2_fifo_size, ring);
   }
@@ -161,7 +164,7 @@ std::optional<PackRequest> PackPlanner::plan(isa::PACR operands, const PackerCon
     refuse_unmodelled_modes(operands, config, context);
     PackRequest& request = planned.emplace();
     request.conversion = conversion_of(config, context);
-    request.context_words = context_words(context);
+    request.context_words = context_words(config, context);
     request.late_from = config.format(cfg::THCON_SEC0_REG1_In_data_format, request.context_words);
     request.pad_rows = pads_rows(operands);
     request.last = operands.last() != 0;
@@ -185,7 +188,7 @@ void PackPlanner::choose_edge_masks(PackRequest& request, const PackerConfig& co
                                  stride_bytes_of(request.late_from) / kColumns;
     const unsigned shift = stride_rows == 0 ? 0 : std::countr_zero(stride_rows);
     first = bits(config(cfg::DEST_TARGET_REG_CFG_PACK_SEC0_Offset, context), shift, 2) * 4 |
-            config(cfg::THCON_SEC0_REG1_pack_start_intf_pos, section_words(context));
+            config(cfg::THCON_SEC0_REG1_pack_start_intf_pos, section_words(config, context));
   }
   for (unsigned i = 0; i < request.rows; ++i) {
     request.edge_masks[i] = edge_mask(config, context, (first + tile_row_ + i) % 16);

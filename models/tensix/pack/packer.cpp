@@ -11,8 +11,12 @@ unsigned columns_written(const PackRequest& request) {
 
 }  // namespace
 
+std::unique_ptr<Packers> make_packers(const char* name, const ChipDescription& chip) {
+  return std::make_unique<Packer>(name, chip.packer);
+}
+
 Packer::Packer(const sc_core::sc_module_name& name, const PackerParameters& parameters)
-    : sc_module(name),
+    : Packers(name),
       parameters_(parameters),
       pipeline_(parameters.queue_depth + parameters.write_latency + 1) {}
 
@@ -89,7 +93,7 @@ DestRows Packer::rows_to_read(const Work& work) const {
 void Packer::read(Work& work, Cycle now) {
   const PackRequest& request = work.request;
   const DestRows rows = rows_to_read(work);
-  if (dest->is_reserved(rows, now)) return;
+  if (!dest->is_free(rows, now)) return;
 
   DestBlock data;
   dest->read(rows, InvalidRows::zeros, data);

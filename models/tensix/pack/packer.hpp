@@ -2,8 +2,7 @@
 
 #include <boost/circular_buffer.hpp>
 
-#include "models/chip/chip_description.hpp"
-#include "models/tensix/dest/dest.hpp"
+#include "models/tensix/pack/packers.hpp"
 #include "models/tensix/pack/tile_writer.hpp"
 
 namespace tensim {
@@ -11,20 +10,16 @@ namespace tensim {
 // Moves rows from DEST to L1. A PACR latches its addresses and formats as it issues, then queues.
 // Its rows are read in a later cycle, through the DEST mapping of that cycle, and land in L1 later
 // still. Nothing but a STALLWAIT or a semaphore orders those moments against other work.
-class Packer final : public sc_core::sc_module, public ExecutionUnitIf, public Stepper {
+class Packer final : public Packers {
  public:
-  sc_core::sc_port<ConfigIf> config{"config"};
-  sc_core::sc_port<AddressCountersIf> adcs{"adcs"};
-  sc_core::sc_port<DestIf> dest{"dest"};
-  sc_core::sc_port<L1If> l1{"l1"};
-
   Packer(const sc_core::sc_module_name& name, const PackerParameters& parameters);
 
   Admission try_issue(const Instruction& instruction, Cycle now) override;
   Stall drained(unsigned thread, Cycle now) override;
+  Stall packer_drained(unsigned /*index*/, unsigned thread) override { return drained(thread, 0); }
   Cycle step(Cycle now) override;
 
-  Cycle busy_cycles() const { return busy_cycles_; }
+  Cycle busy_cycles() const override { return busy_cycles_; }
 
  private:
   using LiveConfig = ConfigView<Reader::packer, Sampling::live>;

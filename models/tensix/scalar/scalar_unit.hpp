@@ -6,16 +6,10 @@
 #include "models/chip/chip_description.hpp"
 #include "models/memory/l1_memory.hpp"
 #include "models/tensix/execution_unit.hpp"
+#include "models/tensix/register_bus.hpp"
 #include "models/tensix/scalar/gprs.hpp"
 
 namespace tensim {
-
-// The tile's registers at 0xFFB11000 and up.
-class RegisterBusIf : public virtual sc_core::sc_interface {
- public:
-  virtual uint32_t read_register(uint32_t address, Cycle now) = 0;
-  virtual void write_register(uint32_t address, uint32_t value) = 0;
-};
 
 // ThCon: arithmetic on GPRs, and loads and stores between GPRs and L1 or registers. It runs one
 // instruction at a time and holds the issuing thread meanwhile; only memory requests outlive that.

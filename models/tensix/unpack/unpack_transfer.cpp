@@ -17,7 +17,7 @@ class Planner {
         config_(config),
         is_srca_(operands.unpacker() == 0),
         uses_contexts_(operands.ovrd_thread_id() != 0),
-        section_(is_srca_ ? 0 : cfg::kSectionStride) {
+        section_(is_srca_ ? 0 : config.section_stride()) {
     if (uses_contexts_) {
       context_ =
           (operands.cfg_context_id() + config(is_srca_ ? cfg::UNPACK_MISC_CFG_CfgContextOffset_0
@@ -139,8 +139,8 @@ class Planner {
   void locate_output(const AddressCounters& own) {
     const AddressChannel& output = own.channel[1];
     const uint32_t strides = is_srca_ ? 0
-                                      : cfg::UNP1_ADDR_CTRL_XY_REG_1_Ystride.word -
-                                            cfg::UNP0_ADDR_CTRL_XY_REG_1_Ystride.word;
+                                      : config_.words_between(cfg::UNP0_ADDR_CTRL_XY_REG_1_Ystride,
+                                                              cfg::UNP1_ADDR_CTRL_XY_REG_1_Ystride);
     const uint32_t offset =
         (is_srca_ ? config_(cfg::UNP0_ADDR_BASE_REG_1_Base)
                   : config_(cfg::UNP1_ADDR_BASE_REG_1_Base)) +

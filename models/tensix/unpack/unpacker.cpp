@@ -58,12 +58,12 @@ void Unpacker::prepare_unpack(Work& work, const UnpackerConfig& latched) {
   step_counters(own);
   if (named_thread != thread) step_counters(named);
 
-  const uint32_t first_row = first_src_row(config->state().threads[thread], index_);
+  const uint32_t first_row = first_src_row(config->state(), thread, index_);
   if (operands.set_dat_valid() != 0) {
     work.hand_over = work.transfer.conversion.out;
     own.src_row = first_row;
   } else if (latched.flag(cfg::THCON_SEC0_REG2_Unpack_Src_Reg_Set_Upd,
-                          index_ * cfg::kSectionStride)) {
+                          index_ * latched.section_stride())) {
     own.src_row = (own.src_row + 16 + first_row) % kSrcRows;
   }
 }
@@ -85,7 +85,7 @@ void Unpacker::prepare_nop(Work& work, const UnpackerConfig& latched) const {
   if (!only_hand_over) work.clear_to = operands.src_clr_val_ctrl() != 0 ? datum::kSrcBits : 0;
   if (only_hand_over || operands.set_dvalid() != 0) {
     work.hand_over =
-        latched.format(cfg::THCON_SEC0_REG2_Out_data_format, index_ * cfg::kSectionStride);
+        latched.format(cfg::THCON_SEC0_REG2_Out_data_format, index_ * latched.section_stride());
   }
 }
 
@@ -102,7 +102,7 @@ Cycle Unpacker::step(Cycle now) {
   const Stall stall = work.waits_on ? src->owned_by(SrcSide::unpacker, *work.waits_on) : Stall{};
   stalled_for_ = stall.reason;
   if (stall) return stall.retry(*this, now);
-  if (work.transfer.to_dest && dest->is_reserved(dest_row(work), now)) return now + 1;
+  if (work.transfer.to_dest && !dest->is_free(dest_row(work), now)) return now + 1;
 
   const uint32_t cycles = on_behalf_of(work.instruction, now, [&] { return run_beat(work); });
   busy_cycles_ += cycles;

@@ -1,0 +1,93 @@
+# Wormhole B0, unharvested. Times are in cycles; blackhole.yaml says how figures are labelled.
+# Figures for hardware that Wormhole does not have come from there, and have no effect.
+format: 1
+name: wormhole
+generation: wormhole              # Which instruction set, registers and errata the tiles have.
+pci_device_id: 0x401E
+clock_mhz: 1000                   # documented: BabyRISCV/README
+tensix_columns: [1, 2, 3, 4, 6, 7, 8, 9]
+tensix_rows: [1, 2, 3, 4, 5, 7, 8, 9, 10, 11]
+l1_bytes: 0x16E000                # documented: TensixTile/README
+brisc_ram_bytes: 4096             # documented: BabyRISCV/README; also NCRISC's
+trisc_ram_bytes: 2048             # documented: BabyRISCV/README
+
+riscv:                            # The page is BabyRISCV/README unless another is named.
+  multiply_latency: 2             # documented
+  multiply_cycles: 2              # documented: for which it holds the execute stage
+  divide_trivial_cycles: 2        # documented: by 0, by 1, and the smallest number by -1
+  divide_min_cycles: 6            # documented
+  divide_max_cycles: 33           # documented; 8 fewer per leading zero byte is assumed
+  mispredict_bubble: 2            # documented; the predictor itself is assumed
+  retire_queue_depth: 8           # documented as the depth of the load/store unit
+  store_queue_depth: 4            # documented: MemoryOrdering
+  loads_in_flight: 4              # documented; outside local RAM
+  load_latency_local: 2           # documented
+  load_latency_sync: 3            # documented: mailboxes, PC buffers, semaphores, tensix_sync
+  load_latency_config: 4          # documented: configuration and GPRs
+  load_latency_control: 7         # documented: reset, wall clock and stream registers
+  load_latency_l1: 8              # documented
+  l1_partial_store_interval: 5    # documented: every store, as none merge
+  config_store_latency: 2         # assumed: from the store queue to the configuration unit
+  mailbox_depth: 4                # documented: Mailboxes; shared by a writer's four
+  pc_buffer_depth: 16             # documented: PCBufs
+  data_cache_lines: 0             # documented: there is no data cache
+  fusion_width: 1                 # documented: there is no fusion
+
+frontend:
+  push_fifo_depth: 16             # documented: the front end's diagram
+  thread0_extra_depth: 16         # documented: the front end's diagram
+  replay_fifo_depth: 8            # documented: the front end's diagram
+  gate_fifo_depth: 2              # documented: the front end's diagram
+  mop_bubble: 1                   # documented: MOPExpander; before an instruction that is not a MOP
+  wait_release_lag: 1             # documented: STALLWAIT
+
+config_unit:                      # ConfigurationUnit
+  write_latency: 2                # documented: WRCFG
+  read_latency: 2                 # documented: RDCFG
+  store_queue_depth: 4            # assumed: RISC-V stores on their way to the unit
+
+scalar_unit:                      # ScalarUnit
+  set_cycles: 1                   # documented: SETDMAREG and DMANOP
+  arithmetic_cycles: 3            # documented
+  far_operand_cycles: 1           # documented: more when the operands lie in different groups of 4
+  memory_cycles: 3                # documented: how long a load or store holds the unit
+  memory_latency: 9               # assumed: until that load or store takes effect
+  flop_cycles: 2                  # documented: REG2FLOP and FLUSHDMA
+  atomic_interval: 12             # documented: ATINCGET and ATSWAP
+  atomic_attempt_cycles: 15       # documented: ATCAS and ATINCGETPTR
+
+mover:                            # Mover, TDMA-RISC
+  latency: 8                      # assumed: from a command to its first write
+  copy_cycles_per_128_bytes: 11   # documented
+  zero_bytes_per_cycle: 16        # documented
+  queue_depth: 4                  # documented: commands from the cores
+
+unpacker:                         # UNPACR_Regular
+  address_cycles: 2               # documented: holds the thread and both unpackers' issue
+  first_row_latency: 12           # assumed: from then to the first row; DEST is written after "some 16"
+  queue_depth: 4                  # assumed: instructions issued and not finished
+  bytes_per_cycle_x1: 16          # documented; doubles at each throttle step
+  wide_bytes_per_cycle: 64        # documented: x4 is the same for every format
+  clear_cycles: 1                 # assumed: UNPACR_NOP clearing a bank
+
+matrix_unit:                      # MatrixUnit
+  arithmetic_latency: 5           # documented
+  move_latency: 4                 # documented: MOVA2D, MOVB2D and MOVB2A
+  dest_write_to_read_stall: 4     # documented: Dst, for each block of 8 rows
+  move_to_dest_shadow: 3          # documented: MOVA2D; holds back instructions that read DEST
+  move_to_srca_shadow: 1          # documented: MOVD2A; only another move to SrcA may follow
+  move_to_srcb_shadow: 3          # documented: MOVD2B; only another MOVD2B may follow
+  shift_srcb_cycles: 2            # documented: SHIFTXB
+
+vector_unit:                      # VectorUnit
+  multiply_latency: 2             # documented
+  cross_lane_latency: 2           # documented: SFPSWAP, and SFPSHFT2 across lanes
+  dest_hold_cycles: 0             # assumed: no client waits for the vector unit
+
+packer:
+  queue_depth: 4                  # assumed: instructions issued that have not read DEST
+  read_latency: 3                 # assumed: as on Blackhole
+  read_cycles_32b: 1              # assumed
+  write_latency: 8                # assumed: from the read of DEST to the write of L1
+  l1_bytes_per_cycle: 16          # documented: L1; for each of the four packers
+  accumulate_slowdown: 2          # documented: L1; accumulating that is not atomic

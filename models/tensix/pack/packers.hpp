@@ -1,0 +1,34 @@
+#pragma once
+
+#include <memory>
+
+#include "models/chip/chip_description.hpp"
+#include "models/memory/l1_memory.hpp"
+#include "models/tensix/dest/dest.hpp"
+#include "models/tensix/misc/misc_unit.hpp"
+
+namespace tensim {
+
+class PackersIf : public ExecutionUnitIf {
+ public:
+  // Like drained(), for one of Wormhole's four.
+  virtual Stall packer_drained(unsigned index, unsigned thread) = 0;
+};
+
+// What takes rows from DEST to L1: one packer on Blackhole, and four on Wormhole.
+class Packers : public sc_core::sc_module, public PackersIf, public Stepper {
+ public:
+  sc_core::sc_port<ConfigIf> config{"config"};
+  sc_core::sc_port<AddressCountersIf> adcs{"adcs"};
+  sc_core::sc_port<DestIf> dest{"dest"};
+  sc_core::sc_port<L1If> l1{"l1"};
+
+  virtual Cycle busy_cycles() const = 0;
+
+ protected:
+  explicit Packers(const sc_core::sc_module_name& name) : sc_module(name) {}
+};
+
+std::unique_ptr<Packers> make_packers(const char* name, const ChipDescription& chip);
+
+}  // namespace tensim

@@ -1,3 +1,4 @@
+add_subdirectory(input)
 add_subdirectory(engine)
 add_subdirectory(job)
 add_subdirectory(cli)

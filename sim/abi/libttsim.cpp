@@ -6,8 +6,8 @@
 
 #include "sim/abi/pcie_device.hpp"
 #include "sim/engine/chip_loader.hpp"
-#include "sim/engine/input_error.hpp"
-#include "sim/job/files.hpp"
+#include "sim/input/files.hpp"
+#include "sim/input/input_error.hpp"
 #include "sim/job/report.hpp"
 #include "sim/job/run_options.hpp"
 

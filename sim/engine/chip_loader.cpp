@@ -4,7 +4,7 @@
 
 #include "sim/engine/built_in_chips.hpp"
 #include "sim/engine/chip_parameters.hpp"
-#include "sim/engine/input_error.hpp"
+#include "sim/input/input_error.hpp"
 
 namespace tensim {
 namespace {

@@ -2,9 +2,9 @@ find_package(CLI11 2.1 REQUIRED)
 find_package(nlohmann_json 3.9 REQUIRED)
 
 # Flags and reports, which every front end shares.
-add_library(tensim_report STATIC files.cpp report.cpp run_options.cpp text.cpp)
-target_link_libraries(tensim_report PUBLIC tensim_base PRIVATE CLI11::CLI11
-                                                               nlohmann_json::nlohmann_json)
+add_library(tensim_report STATIC report.cpp run_options.cpp)
+target_link_libraries(tensim_report PUBLIC tensim_input PRIVATE CLI11::CLI11
+                                                                nlohmann_json::nlohmann_json)
 
 find_package(Boost 1.74 REQUIRED COMPONENTS filesystem)
 find_package(OpenSSL REQUIRED COMPONENTS Crypto)
@@ -31,9 +31,8 @@ add_library(
   runner.cpp
   subprocess.cpp
   word.cpp
-  yaml_value.cpp
   zones.cpp)
 target_link_libraries(
   tensim_job
   PUBLIC tensim_data
-  PRIVATE Boost::filesystem OpenSSL::Crypto PkgConfig::ELFUTILS Threads::Threads yaml-cpp)
+  PRIVATE Boost::filesystem OpenSSL::Crypto PkgConfig::ELFUTILS Threads::Threads)

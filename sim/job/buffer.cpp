@@ -2,8 +2,8 @@
 
 #include <fmt/format.h>
 
+#include "sim/input/files.hpp"
 #include "sim/job/data/npy.hpp"
-#include "sim/job/files.hpp"
 
 namespace tensim::job {
 namespace {

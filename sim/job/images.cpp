@@ -6,7 +6,7 @@
 #include <future>
 
 #include "models/isa/memory_map.hpp"
-#include "sim/job/files.hpp"
+#include "sim/input/files.hpp"
 #include "sim/job/kernel_builder.hpp"
 
 namespace tensim::job {

@@ -6,8 +6,8 @@
 #include <cmath>
 #include <utility>
 
-#include "sim/job/text.hpp"
-#include "sim/job/yaml_value.hpp"
+#include "sim/input/text.hpp"
+#include "sim/input/yaml_value.hpp"
 
 namespace tensim::job {
 namespace {

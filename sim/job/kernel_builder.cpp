@@ -8,7 +8,7 @@
 #include <iomanip>
 #include <sstream>
 
-#include "sim/job/files.hpp"
+#include "sim/input/files.hpp"
 #include "sim/job/subprocess.hpp"
 
 namespace tensim::job {

@@ -2,7 +2,7 @@
 
 #include <list>
 
-#include "sim/job/files.hpp"
+#include "sim/input/files.hpp"
 
 namespace tensim::job {
 namespace {

@@ -6,7 +6,7 @@
 
 #include "models/isa/memory_map.hpp"
 #include "sim/engine/chip_loader.hpp"
-#include "sim/job/files.hpp"
+#include "sim/input/files.hpp"
 
 namespace tensim::job {
 namespace {

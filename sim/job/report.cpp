@@ -4,7 +4,7 @@
 #include <nlohmann/json.hpp>
 #include <utility>
 
-#include "sim/job/files.hpp"
+#include "sim/input/files.hpp"
 
 namespace tensim {
 namespace {

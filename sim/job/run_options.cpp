@@ -2,8 +2,8 @@
 
 #include <CLI/CLI.hpp>
 
-#include "sim/engine/input_error.hpp"
-#include "sim/job/text.hpp"
+#include "sim/input/input_error.hpp"
+#include "sim/input/text.hpp"
 
 namespace tensim {
 

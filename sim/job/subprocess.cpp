@@ -10,7 +10,7 @@
 #include <boost/process/io.hpp>
 #include <boost/process/search_path.hpp>
 
-#include "sim/engine/input_error.hpp"
+#include "sim/input/input_error.hpp"
 
 namespace tensim::job {
 

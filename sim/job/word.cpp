@@ -6,7 +6,7 @@
 #include <boost/algorithm/string/trim.hpp>
 #include <cmath>
 
-#include "sim/job/text.hpp"
+#include "sim/input/text.hpp"
 
 namespace tensim::job {
 namespace {

@@ -5,7 +5,7 @@
 #include <optional>
 
 #include "models/common/types.hpp"
-#include "sim/job/origin.hpp"
+#include "sim/input/origin.hpp"
 
 namespace tensim::job {
 

@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "sim/input/text.hpp"
 #include "sim/job/data/tensor_layout.hpp"
-#include "sim/job/text.hpp"
 
 namespace tensim::job {
 namespace {

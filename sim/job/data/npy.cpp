@@ -9,9 +9,9 @@
 #include <sstream>
 #include <xtensor/xnpy.hpp>
 
-#include "sim/engine/input_error.hpp"
-#include "sim/job/files.hpp"
-#include "sim/job/text.hpp"
+#include "sim/input/files.hpp"
+#include "sim/input/input_error.hpp"
+#include "sim/input/text.hpp"
 
 // xtensor's typed load_npy needs the element type in advance, so this uses the layer below it.
 namespace tensim::job {

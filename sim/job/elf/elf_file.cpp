@@ -6,8 +6,8 @@
 #include <algorithm>
 #include <boost/core/demangle.hpp>
 
-#include "sim/engine/input_error.hpp"
-#include "sim/job/files.hpp"
+#include "sim/input/files.hpp"
+#include "sim/input/input_error.hpp"
 
 namespace tensim::job {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <catch2/catch.hpp>
 
-#include "sim/engine/input_error.hpp"
+#include "sim/input/input_error.hpp"
 #include "sim/job/run_options.hpp"
 
 using namespace tensim;

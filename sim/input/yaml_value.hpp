@@ -7,13 +7,13 @@
 #include <string_view>
 #include <vector>
 
-#include "sim/job/origin.hpp"
+#include "sim/input/origin.hpp"
 
 namespace YAML {
 class Node;
 }
 
-namespace tensim::job {
+namespace tensim {
 
 class YamlValue {
  public:
@@ -62,4 +62,4 @@ class YamlRecord {
   std::vector<YamlValue> entries_;
 };
 
-}  // namespace tensim::job
+}  // namespace tensim

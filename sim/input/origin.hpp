@@ -2,11 +2,11 @@
 
 #include <string>
 
-#include "sim/engine/input_error.hpp"
+#include "sim/input/input_error.hpp"
 
-namespace tensim::job {
+namespace tensim {
 
-// The line of a job file that asked for something, to blame when that turns out to be wrong.
+// The line of a file that asked for something, to blame when that turns out to be wrong.
 struct Origin {
   std::string file;
   int line = 1;
@@ -26,4 +26,4 @@ struct Origin {
   }
 };
 
-}  // namespace tensim::job
+}  // namespace tensim

@@ -1,4 +1,4 @@
-#include "sim/job/files.hpp"
+#include "sim/input/files.hpp"
 
 #include <fmt/format.h>
 #include <unistd.h>
@@ -7,7 +7,7 @@
 #include <fstream>
 #include <random>
 
-#include "sim/engine/input_error.hpp"
+#include "sim/input/input_error.hpp"
 
 namespace tensim {
 namespace {

@@ -1,4 +1,4 @@
-#include "sim/job/text.hpp"
+#include "sim/input/text.hpp"
 
 #include <algorithm>
 #include <cctype>

@@ -1,4 +1,4 @@
-#include "sim/job/yaml_value.hpp"
+#include "sim/input/yaml_value.hpp"
 
 #include <fmt/format.h>
 #include <yaml-cpp/depthguard.h>
@@ -9,10 +9,10 @@
 #include <set>
 #include <sstream>
 
-#include "sim/job/files.hpp"
-#include "sim/job/text.hpp"
+#include "sim/input/files.hpp"
+#include "sim/input/text.hpp"
 
-namespace tensim::job {
+namespace tensim {
 namespace {
 
 constexpr unsigned kMaxMebibytes = 1;
@@ -181,4 +181,4 @@ std::vector<YamlValue> YamlRecord::entries(std::string_view key) const {
   return find(key) ? get(key).entries() : std::vector<YamlValue>();
 }
 
-}  // namespace tensim::job
+}  // namespace tensim

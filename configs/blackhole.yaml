@@ -12,6 +12,16 @@ pci_device_id: 0xB140
 clock_mhz: 1350                   # documented: BabyRISCV/README
 tensix_columns: [1, 2, 3, 4, 5, 6, 7, 10, 11, 12, 13, 14, 15, 16]
 tensix_rows: [2, 3, 4, 5, 6, 7, 8, 9, 10, 11]
+dram_channels:                    # documented sizes; places and order as in tt-umd
+  - {mebibytes: 4096, tiles: [[0, 0], [0, 1], [0, 11]]}
+  - {mebibytes: 4096, tiles: [[0, 2], [0, 10], [0, 3]]}
+  - {mebibytes: 4096, tiles: [[0, 9], [0, 4], [0, 8]]}
+  - {mebibytes: 4096, tiles: [[0, 5], [0, 7], [0, 6]]}
+  - {mebibytes: 4096, tiles: [[9, 0], [9, 1], [9, 11]]}
+  - {mebibytes: 4096, tiles: [[9, 2], [9, 10], [9, 3]]}
+  - {mebibytes: 4096, tiles: [[9, 9], [9, 4], [9, 8]]}
+  - {mebibytes: 4096, tiles: [[9, 5], [9, 7], [9, 6]]}
+pcie_tile: [2, 0]
 l1_bytes: 0x180000                # documented: TensixTile/README
 brisc_ram_bytes: 8192             # documented: BabyRISCV/README; also NCRISC's
 trisc_ram_bytes: 4096             # documented: BabyRISCV/README
@@ -104,3 +114,25 @@ packer:
   write_latency: 8                # assumed: from the read of DEST to the write of L1
   l1_bytes_per_cycle: 128         # assumed: twice Wormhole's four packers
   accumulate_slowdown: 2          # inherited: L1; accumulating that is not atomic
+
+noc:                              # NoC/README
+  columns: 17                     # documented: the torus, which grows if a tile lies outside
+  rows: 12                        # documented
+  flit_bytes: 64                  # documented: what a link carries in a cycle
+  injection_latency: 5            # documented: from an interface unit to its router
+  hop_latency: 9                  # documented: from router to router
+  ejection_latency: 5             # documented: from a router to its interface unit
+  request_latency: 16             # assumed: from accepting a command to its first flit
+  response_latency: 16            # assumed: from receiving a request to its answer's first flit
+  path_reservation_latency: 200   # assumed: before a multicast that reserves its path
+
+dram:                             # For each channel
+  latency: 100                    # assumed: beyond the NoC's response latency
+  megabytes_per_second: 64000     # assumed: 32 bits at 16 GT/s; reads and writes together
+  efficiency_percent: 92          # inherited: DRAMTile/README
+  controllers: 1                  # assumed
+
+pcie:                             # A tile's accesses to the host's memory
+  latency: 900                    # assumed
+  megabytes_per_second: 64000     # assumed from PCI Express 5.0 x16
+  efficiency_percent: 75          # assumed: as on Wormhole

@@ -7,6 +7,14 @@ pci_device_id: 0x401E
 clock_mhz: 1000                   # documented: BabyRISCV/README
 tensix_columns: [1, 2, 3, 4, 6, 7, 8, 9]
 tensix_rows: [1, 2, 3, 4, 5, 7, 8, 9, 10, 11]
+dram_channels:                    # documented sizes; places and order as in tt-umd
+  - {mebibytes: 2048, tiles: [[0, 0], [0, 1], [0, 11]]}
+  - {mebibytes: 2048, tiles: [[0, 5], [0, 6], [0, 7]]}
+  - {mebibytes: 2048, tiles: [[5, 0], [5, 1], [5, 11]]}
+  - {mebibytes: 2048, tiles: [[5, 2], [5, 9], [5, 10]]}
+  - {mebibytes: 2048, tiles: [[5, 3], [5, 4], [5, 8]]}
+  - {mebibytes: 2048, tiles: [[5, 5], [5, 6], [5, 7]]}
+pcie_tile: [0, 3]
 l1_bytes: 0x16E000                # documented: TensixTile/README
 brisc_ram_bytes: 4096             # documented: BabyRISCV/README; also NCRISC's
 trisc_ram_bytes: 2048             # documented: BabyRISCV/README
@@ -91,3 +99,25 @@ packer:
   write_latency: 8                # assumed: from the read of DEST to the write of L1
   l1_bytes_per_cycle: 16          # documented: L1; for each of the four packers
   accumulate_slowdown: 2          # documented: L1; accumulating that is not atomic
+
+noc:                              # NoC/README
+  columns: 10                     # documented: the torus, which grows if a tile lies outside
+  rows: 12                        # documented
+  flit_bytes: 32                  # documented: what a link carries in a cycle
+  injection_latency: 5            # documented: from an interface unit to its router
+  hop_latency: 9                  # documented: from router to router
+  ejection_latency: 5             # documented: from a router to its interface unit
+  request_latency: 16             # assumed: from accepting a command to its first flit
+  response_latency: 16            # assumed: from receiving a request to its answer's first flit
+  path_reservation_latency: 150   # assumed: before a multicast that reserves its path
+
+dram:                             # DRAMTile/README; for each channel
+  latency: 75                     # assumed: beyond the NoC's response latency
+  megabytes_per_second: 24000     # documented: for each controller; reads and writes together
+  efficiency_percent: 92          # documented
+  controllers: 2                  # documented: one for each GiB
+
+pcie:                             # A tile's accesses to the host's memory
+  latency: 670                    # assumed
+  megabytes_per_second: 32000     # assumed from PCI Express 4.0 x16
+  efficiency_percent: 75          # assumed from PCIExpressTile/README, which measures 24 GB/s

@@ -5,9 +5,13 @@
 #include <string>
 #include <vector>
 
+#include "models/common/types.hpp"
 #include "models/isa/generation.hpp"
 
 namespace tensim {
+
+// The NoC's multicast masks have a bit for each column and each row.
+inline constexpr unsigned kMaxGridSide = 32;
 
 struct RiscvParameters {
   uint32_t multiply_latency;
@@ -107,6 +111,32 @@ struct PackerParameters {
   uint32_t accumulate_slowdown;
 };
 
+struct NocParameters {
+  uint32_t columns;  // The torus grows beyond these if a tile lies outside.
+  uint32_t rows;
+  uint32_t flit_bytes;
+  uint32_t injection_latency;
+  uint32_t hop_latency;
+  uint32_t ejection_latency;
+  uint32_t request_latency;
+  uint32_t response_latency;
+  uint32_t path_reservation_latency;
+};
+
+// Memory behind a NoC tile: DRAM, or the host's through PCI Express.
+struct RemoteMemoryParameters {
+  uint32_t latency;
+  uint32_t megabytes_per_second;
+  uint32_t efficiency_percent;
+  uint32_t controllers = 1;  // Each has that bandwidth, for an equal share of the addresses.
+};
+
+// One address space of DRAM, which each of its tiles shows in full.
+struct DramChannel {
+  std::vector<GridPoint> tiles;
+  uint64_t bytes;
+};
+
 struct ChipDescription {
   std::string name;
   Generation generation;
@@ -115,6 +145,8 @@ struct ChipDescription {
   // Every pairing of a column and a row holds a Tensix tile.
   std::vector<unsigned> tensix_columns;
   std::vector<unsigned> tensix_rows;
+  std::vector<DramChannel> dram_channels;
+  GridPoint pcie_tile;
   uint32_t l1_bytes;
   uint32_t brisc_ram_bytes;  // Also NCRISC's.
   uint32_t trisc_ram_bytes;
@@ -128,6 +160,9 @@ struct ChipDescription {
   VectorUnitParameters vector_unit;
   PackerParameters packer;
   MoverParameters mover;
+  NocParameters noc;
+  RemoteMemoryParameters dram;
+  RemoteMemoryParameters pcie;
 };
 
 }  // namespace tensim

@@ -22,6 +22,8 @@ class Stepper {
  protected:
   ~Stepper() = default;
   void wake();
+  // For input from another tile, which is known before the cycle in which it arrives.
+  void wake_at(Cycle cycle);
   // A spinning part repeats itself without effect, and can work out later where it has got to.
   void set_spinning(bool spinning);
   // The cycle under way, or between cycles the next one.
@@ -45,10 +47,15 @@ class Agenda {
 
   Cycle now() const { return now_; }
   bool quiescent() const { return ((awake_ | timed_) & ~spinning_) == 0; }
+  // No part acts before this cycle.
+  Cycle next_due() const {
+    if ((awake_ & ~spinning_) != 0) return now_;
+    return quiescent() ? kNever : std::max(now_, next_timer_);
+  }
   // Ends run_due() after the current cycle.
   void interrupt() { interrupted_ = true; }
   bool take_interrupt() { return std::exchange(interrupted_, false); }
-  // Only for a quiescent tile.
+  // Only as far as next_due().
   void skip_to(Cycle cycle) { now_ = cycle; }
 
   // One cycle in which every part is stepped.
@@ -119,6 +126,14 @@ class Agenda {
 
 inline void Stepper::wake() {
   if (agenda_ != nullptr) agenda_->awake_ |= bit_;
+}
+
+inline void Stepper::wake_at(Cycle cycle) {
+  if (agenda_ == nullptr) return;
+  Cycle& due = agenda_->due_[std::countr_zero(bit_)];
+  due = (agenda_->timed_ & bit_) != 0 ? std::min(due, cycle) : cycle;
+  agenda_->timed_ |= bit_;
+  agenda_->next_timer_ = std::min(agenda_->next_timer_, cycle);
 }
 
 inline void Stepper::set_spinning(bool spinning) {

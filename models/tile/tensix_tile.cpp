@@ -28,6 +28,8 @@ TensixTile::TensixTile(const sc_core::sc_module_name& name, GridPoint place,
     return new riscv::Core(std::string(kCoreNames[index]).c_str(), static_cast<CoreId>(index),
                            chip);
   });
+  registers_.config(tensix_.config);
+  registers_.tdma(tensix_.mover);
   tensix_.l1(l1_);
   tensix_.registers(registers_);
   for (riscv::Core& core : cores_) {

@@ -15,7 +15,6 @@ constexpr uint32_t kAllCoresInReset = map::kSoftResetBit[0] | map::kSoftResetBit
                                       map::kSoftResetBit[4];
 constexpr uint32_t kSoftResetBitsWithEffect = 0xFFFFFF;
 // Clock gating saves power and changes nothing else.
-constexpr uint32_t kTdmaClockGating = map::kTdmaRegisters + 0x24;
 constexpr uint32_t kDestClockGating = map::kControlRegisters + 0x240;
 
 bool within(uint32_t address, uint32_t first, uint32_t end) {
@@ -26,10 +25,15 @@ bool is_wall_clock(uint32_t address) {
   return within(address, map::kWallClockLow, map::kWallClockHighLatched + 4);
 }
 
-void check_is_storage(uint32_t address) {
+bool is_tdma(uint32_t address) {
+  return within(address, map::kTdmaRegisters, map::kControlRegisters);
+}
+
+}  // namespace
+
+void TileRegisters::check_is_storage(uint32_t address) const {
   if (address == map::kSoftReset || address == map::kFeatureDisable ||
-      address == kTdmaClockGating || address == kDestClockGating ||
-      within(address, map::kKeepAcrossReset, map::kNcriscResetPcOverride + 4) ||
+      (!is_wormhole() && within(address, map::kKeepAcrossReset, kDestClockGating + 4)) ||
       within(address, map::kStreamRegisters, map::kMopConfig)) {
     return;
   }
@@ -37,14 +41,11 @@ void check_is_storage(uint32_t address) {
     if (within(address, first, end))
       throw_not_modelled(fmt::format("the {} register at {:#x}", device, address));
   };
-  refuse(map::kTdmaRegisters, map::kControlRegisters, "TDMA");
   refuse(map::kControlRegisters, map::kInterruptController, "debug");
   refuse(map::kInterruptController, map::kLocalRamAliases, "interrupt controller");
   refuse(map::kNocRegisters, map::kStreamRegisters, "NoC");
   throw_undefined(fmt::format("nothing answers at address {:#x}", address));
 }
-
-}  // namespace
 
 TileRegisters::TileRegisters(const sc_core::sc_module_name& name, ResetHandler on_reset)
     : sc_module(name),
@@ -57,6 +58,7 @@ uint32_t TileRegisters::stored(uint32_t address) const {
 }
 
 uint32_t TileRegisters::read_register(uint32_t address, Cycle now) {
+  if (is_tdma(address)) return tdma->read_register(address, now);
   switch (address) {
     case map::kWallClockLow: latched_clock_high_ = now >> 32; return static_cast<uint32_t>(now);
     case map::kWallClockHighLive: return now >> 32;
@@ -66,9 +68,10 @@ uint32_t TileRegisters::read_register(uint32_t address, Cycle now) {
 }
 
 void TileRegisters::write_register(uint32_t address, uint32_t value) {
+  if (is_tdma(address)) return tdma->write_register(address, value);
   if (is_wall_clock(address)) return;
   check_is_storage(address);
-  if (address == map::kFeatureDisable && value != 0) throw_not_modelled("DBG_FEATURE_DISABLE");
+  if (address == map::kFeatureDisable) config->set_feature_disable(value);
   if (address == map::kSoftReset && (value & kSoftResetBitsWithEffect & ~kAllCoresInReset) != 0) {
     throw_not_modelled("soft reset of anything but the RISC-V cores");
   }
@@ -80,21 +83,29 @@ void TileRegisters::write_register(uint32_t address, uint32_t value) {
   }
 }
 
+// Wormhole keeps these addresses in the Tensix configuration, and Blackhole in registers here.
 uint32_t TileRegisters::reset_pc(CoreId core) const {
-  if (core == CoreId::ncrisc && bit(stored(map::kNcriscResetPcOverride), 0))
-    return stored(map::kNcriscResetPc);
-  if (is_trisc(core) && bit(stored(map::kTriscResetPcOverride), thread_of(core))) {
-    return stored(map::kTriscResetPc + 4 * thread_of(core));
-  }
+  const auto setting = [this](cfg::Name field, uint32_t address, unsigned index = 0) {
+    return is_wormhole() ? config->state().get(0, field, index) : stored(address + 4 * index);
+  };
+  const uint32_t ncrisc_override =
+      setting(cfg::NCRISC_RESET_PC_OVERRIDE_Reset_PC_Override_en, map::kNcriscResetPcOverride);
+  const uint32_t trisc_overrides =
+      setting(cfg::TRISC_RESET_PC_OVERRIDE_Reset_PC_Override_en, map::kTriscResetPcOverride);
+  if (core == CoreId::ncrisc && bit(ncrisc_override, 0))
+    return setting(cfg::NCRISC_RESET_PC_PC, map::kNcriscResetPc);
+  if (is_trisc(core) && bit(trisc_overrides, thread_of(core)))
+    return setting(cfg::TRISC_RESET_PC_SEC0_PC, map::kTriscResetPc, thread_of(core));
   return map::kDefaultResetPc[index_of(core)];
 }
 
 bool TileRegisters::keeps_local_ram(CoreId core) const {
-  return (stored(map::kKeepAcrossReset) & map::kKeepLocalRamBit[index_of(core)]) != 0;
+  return is_wormhole() ||
+         (stored(map::kKeepAcrossReset) & map::kKeepLocalRamBit[index_of(core)]) != 0;
 }
 
 Watchpoint* TileRegisters::watchpoint(uint32_t address) {
-  return is_wall_clock(address) ? nullptr : &watchpoint_;
+  return is_wall_clock(address) || is_tdma(address) ? nullptr : &watchpoint_;
 }
 
 }  // namespace tensim

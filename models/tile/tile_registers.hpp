@@ -5,6 +5,7 @@
 
 #include "models/common/fault.hpp"
 #include "models/common/watchpoint.hpp"
+#include "models/tensix/config/config_registers.hpp"
 #include "models/tensix/register_bus.hpp"
 
 namespace tensim {
@@ -13,6 +14,9 @@ namespace tensim {
 // addresses, the wall clock, and the NoC overlay's stream registers, which are plain storage.
 class TileRegisters final : public sc_core::sc_module, public RegisterBusIf {
  public:
+  sc_core::sc_port<ConfigIf> config{"config"};
+  sc_core::sc_port<RegisterBusIf> tdma{"tdma"};
+
   using ResetHandler = std::function<void(CoreId core, bool held)>;
 
   TileRegisters(const sc_core::sc_module_name& name, ResetHandler on_reset);
@@ -26,6 +30,8 @@ class TileRegisters final : public sc_core::sc_module, public RegisterBusIf {
   Watchpoint* watchpoint(uint32_t address);
 
  private:
+  bool is_wormhole() const { return config->state().chip == Generation::wormhole; }
+  void check_is_storage(uint32_t address) const;
   uint32_t stored(uint32_t address) const;
 
   ResetHandler on_reset_;

@@ -3,6 +3,7 @@ foreach(chip blackhole wormhole)
   set(description ${PROJECT_SOURCE_DIR}/configs/${chip}.yaml)
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${description})
   file(READ ${description} ${chip}_yaml)
+  string(REGEX REPLACE " *#[^\n]*" "" ${chip}_yaml "${${chip}_yaml}")  # Quicker to parse.
 endforeach()
 configure_file(built_in_chips.hpp.in built_in_chips.hpp @ONLY)
 
@@ -13,4 +14,4 @@ add_library(tensim_engine STATIC
   simulator.cpp
   systemc_context.cpp)
 target_include_directories(tensim_engine PRIVATE ${PROJECT_BINARY_DIR})
-target_link_libraries(tensim_engine PUBLIC tensim_input PRIVATE tensim_models yaml-cpp)
+target_link_libraries(tensim_engine PUBLIC tensim_input PRIVATE tensim_models)

@@ -9,6 +9,8 @@ std::vector<ChipParameter> parameters_of(ChipDescription& chip) {
   constexpr uint32_t kMax = 1024;
   constexpr uint32_t kMaxSlots = riscv::SlotTimes::kMaxDepth;
   constexpr uint32_t kPage = 2048;
+  constexpr uint32_t kMaxRemoteLatency = 1'000'000;
+  constexpr uint32_t kMaxBandwidth = 10'000'000;
 #define PARAMETER(section, name, least, greatest) \
   ChipParameter { #section, #name, &chip.section.name, least, greatest }
   return {
@@ -88,6 +90,22 @@ std::vector<ChipParameter> parameters_of(ChipDescription& chip) {
       PARAMETER(packer, write_latency, 1, kMax),
       PARAMETER(packer, l1_bytes_per_cycle, 1, kMax),
       PARAMETER(packer, accumulate_slowdown, 1, kMax),
+      PARAMETER(noc, columns, 1, kMaxGridSide),
+      PARAMETER(noc, rows, 1, kMaxGridSide),
+      {"noc", "flit_bytes", &chip.noc.flit_bytes, 16, kMax, 16},
+      PARAMETER(noc, injection_latency, 1, kMax),
+      PARAMETER(noc, hop_latency, 1, kMax),
+      PARAMETER(noc, ejection_latency, 1, kMax),
+      PARAMETER(noc, request_latency, 1, kMax),
+      PARAMETER(noc, response_latency, 1, kMax),
+      PARAMETER(noc, path_reservation_latency, 0, kMax),
+      PARAMETER(dram, latency, 0, kMaxRemoteLatency),
+      PARAMETER(dram, megabytes_per_second, 1, kMaxBandwidth),
+      PARAMETER(dram, efficiency_percent, 1, 100),
+      PARAMETER(dram, controllers, 1, 16),
+      PARAMETER(pcie, latency, 0, kMaxRemoteLatency),
+      PARAMETER(pcie, megabytes_per_second, 1, kMaxBandwidth),
+      PARAMETER(pcie, efficiency_percent, 1, 100),
   };
 #undef PARAMETER
 }

@@ -84,6 +84,10 @@ YamlValue YamlValue::load(const std::filesystem::path& file) {
   return {root, "", {name, std::max(root.Mark().line, 0) + 1}};
 }
 
+YamlValue YamlValue::built_in(std::string_view text, const std::string& name) {
+  return {YAML::Load(std::string(text)), "", {name}};
+}
+
 void YamlValue::fail(const std::string& problem) const {
   origin_.fail((key_.empty() ? "the file" : "'" + key_ + "'") + " " + problem);
 }

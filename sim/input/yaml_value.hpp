@@ -18,6 +18,8 @@ namespace tensim {
 class YamlValue {
  public:
   static YamlValue load(const std::filesystem::path& file);
+  // Text that is compiled into the program, and so known to be well formed.
+  static YamlValue built_in(std::string_view text, const std::string& name);
 
   // The key that this value, or the list around it, stands under.
   const std::string& key() const { return key_; }

@@ -28,6 +28,8 @@ std::string_view describe(StallReason reason) {
     case vector_result: return "the result of an earlier vector instruction";
     case dest_half: return "another unit to let go of that half of DEST";
     case mover_drain: return "the mover to finish";
+    case mover_room: return "room in the mover's command queue";
+    case l1_condition: return "the L1 words that its atomic tests to change";
     case stream: return "a stream register to reach its target";
     case auto_sync: return "Auto TTSync to let it pass";
     case config_drain: return "the configuration unit to finish";

@@ -30,6 +30,8 @@ enum class StallReason : uint8_t {
   vector_result,
   dest_half,
   mover_drain,
+  mover_room,
+  l1_condition,
   stream,
   auto_sync,
   config_drain,

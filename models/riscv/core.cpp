@@ -13,13 +13,18 @@ Core::Core(const sc_core::sc_module_name& name, CoreId id, const ChipDescription
     : sc_module(name),
       stores("stores", chip.riscv),
       id_(id),
+      chip_(chip.generation),
+      traits_(core_traits_of(chip.generation)),
       parameters_(chip.riscv),
       local_ram_(is_trisc(id) ? chip.trisc_ram_bytes : chip.brisc_ram_bytes) {
   stores.l1(l1);
   stores.bus(bus);
 }
 
-void Core::end_of_elaboration() { l1_bytes_ = l1->view(0, l1->size()); }
+void Core::end_of_elaboration() {
+  l1_bytes_ = l1->view(0, l1->size());
+  instruction_ram_ = bus->instruction_ram(id_);
+}
 
 void Core::enter_reset() {
   before_change();
@@ -30,7 +35,7 @@ void Core::enter_reset() {
 void Core::leave_reset(uint32_t pc, bool clear_local_ram) {
   state_ = std::make_unique<State>(id_, parameters_);
   state_->pc = pc;
-  if (clear_local_ram) {
+  if (clear_local_ram && traits_.clears_local_ram) {
     std::fill(local_ram_.begin(), local_ram_.end(), 0);
     state_->local_ram_ready_at =
         current_cycle() + local_ram_.size() / parameters_.local_ram_clear_bytes_per_cycle;
@@ -58,14 +63,30 @@ Cycle Core::step(Cycle now) {
 
 const Decoded& Core::fetch() {
   const uint32_t pc = state_->pc;
-  if (pc >= l1_bytes_.size() || pc % 4 != 0) [[unlikely]] {
-    throw_undefined(fmt::format("instruction fetch from {:#x}, which is not a word of L1", pc));
-  }
-  if (state_->spin.on_trial()) l1->watch(pc, *this);
-  const auto word = load_as<uint32_t>(&l1_bytes_[pc]);
+  const bool in_l1 = pc < l1_bytes_.size() && pc % 4 == 0;
+  if (in_l1 && state_->spin.on_trial()) l1->watch(pc, *this);
+  const uint32_t word = in_l1 ? load_as<uint32_t>(&l1_bytes_[pc]) : fetch_outside_l1();
   Decoded& entry = state_->decoded[pc / 4 % state_->decoded.size()];
-  if (entry.word != word) entry = decode(word);
+  if (entry.word != word) entry = decode(word, chip_);
   return entry;
+}
+
+uint32_t Core::fetch_outside_l1() {
+  const std::optional<uint32_t> word = instruction_at(state_->pc);
+  if (!word) {
+    throw_undefined(
+        fmt::format("instruction fetch from {:#x}, which is not a word of L1", state_->pc));
+  }
+  if (state_->spin.on_trial()) instruction_ram_->watchpoint.add(*this);
+  return *word;
+}
+
+std::optional<uint32_t> Core::instruction_at(uint32_t pc) const {
+  if (pc % 4 != 0) return std::nullopt;
+  if (pc < l1_bytes_.size()) return load_as<uint32_t>(&l1_bytes_[pc]);
+  const uint32_t offset = pc - InstructionRam::kBase;
+  if (instruction_ram_ == nullptr || offset >= InstructionRam::kBytes) return std::nullopt;
+  return instruction_ram_->read(offset);
 }
 
 Cycle Core::issue(Cycle now) {
@@ -120,7 +141,8 @@ Cycle Core::execute_arithmetic(const Decoded& instruction, uint32_t b, Cycle now
   const uint32_t a = state_->x[instruction.rs1];
   state_->x[instruction.rd] = compute(op, a, b);
   if (op >= Op::mul && op <= Op::mulhu)
-    return complete(instruction, now + parameters_.multiply_latency, now + 1);
+    return complete(instruction, now + parameters_.multiply_latency,
+                    now + parameters_.multiply_cycles);
   const Cycle done = now + (op >= Op::div && op <= Op::remu ? divide_cycles(op, a, b) : 1);
   return complete(instruction, done, done);
 }
@@ -221,6 +243,7 @@ Cycle Core::execute_other(const Decoded& instruction, Cycle now) {
     case Op::vector_memory:
     case Op::vector_configure: return execute_vector(instruction, now);
     case Op::fence:
+      if (!traits_.fence_orders) return complete(instruction, now + 1, now + 1);
       if (const Cycle quiet = await_quiet_memory(now); quiet > now) return quiet;
       return complete_serialising(instruction, now);
     case Op::ebreak:
@@ -254,12 +277,8 @@ void Core::settle() {
 }
 
 Site Core::site(uint32_t pc, Cycle now) const {
-  const bool readable = pc < l1_bytes_.size() && pc % 4 == 0;
-  return {{},
-          id_,
-          pc,
-          now,
-          readable ? disassemble(load_as<uint32_t>(&l1_bytes_[pc]), pc) : "no instruction"};
+  const std::optional<uint32_t> word = instruction_at(pc);
+  return {{}, id_, pc, now, word ? disassemble(*word, pc, chip_) : "no instruction"};
 }
 
 std::optional<Wait> Core::wait(Cycle now) const {

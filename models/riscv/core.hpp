@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "models/riscv/branch_predictor.hpp"
+#include "models/riscv/core_traits.hpp"
 #include "models/riscv/csr_file.hpp"
 #include "models/riscv/extensions/vector_unit.hpp"
 #include "models/riscv/spin_detector.hpp"
@@ -58,7 +59,7 @@ class Core final : public sc_core::sc_module, public Stepper, private Watcher, p
       StallReason reason;
     };
     std::optional<WaitingLoad> waiting_load;
-    // By address. An entry counts only while L1 still holds the word that it was decoded from.
+    // By address. An entry counts only while memory still holds the word that it was decoded from.
     std::array<Decoded, 2048> decoded;
   };
 
@@ -85,6 +86,9 @@ class Core final : public sc_core::sc_module, public Stepper, private Watcher, p
   Cycle complete(const Decoded& instruction, Cycle result_at, Cycle stage_free_at);
 
   const Decoded& fetch();
+  uint32_t fetch_outside_l1();
+  std::optional<uint32_t> instruction_at(uint32_t pc) const;
+  uint32_t store_merge_cycles() const;
   uint32_t divide_cycles(Op op, uint32_t dividend, uint32_t divisor) const;
   BusAccess access_of(const Decoded& instruction) const;
   void set_register(unsigned number, uint32_t value);
@@ -96,8 +100,11 @@ class Core final : public sc_core::sc_module, public Stepper, private Watcher, p
   void store(uint32_t address, unsigned bytes, uint32_t value) override;
 
   CoreId id_;
+  Generation chip_;
+  CoreTraits traits_;
   RiscvParameters parameters_;
   std::span<const uint8_t> l1_bytes_;
+  InstructionRam* instruction_ram_ = nullptr;
   std::unique_ptr<State> state_;  // Null in reset.
   Cycle due_ = kNever;            // What step() last returned.
   uint64_t instructions_ = 0;

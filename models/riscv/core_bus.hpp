@@ -3,7 +3,7 @@
 #include <systemc>
 
 #include "models/common/stall.hpp"
-#include "models/common/watchpoint.hpp"
+#include "models/riscv/instruction_ram.hpp"
 
 namespace tensim::riscv {
 
@@ -27,6 +27,8 @@ class CoreBusIf : public virtual sc_core::sc_interface {
  public:
   virtual BusReply load(const BusAccess& access, Cycle now) = 0;
   virtual Stall store(const BusAccess& access, uint32_t value, Cycle now) = 0;
+  // Null for a core that has none.
+  virtual InstructionRam* instruction_ram(CoreId core) = 0;
 };
 
 }  // namespace tensim::riscv

@@ -20,6 +20,10 @@ BusAccess Core::access_of(const Decoded& instruction) const {
 
 bool Core::is_local(uint32_t address) const { return address - map::kLocalRam < local_ram_.size(); }
 
+uint32_t Core::store_merge_cycles() const {
+  return traits_.merges_stores ? state_->csrs.store_merge_cycles() : 0;
+}
+
 void Core::set_register(unsigned number, uint32_t value) {
   if (number < 32) {
     state_->x[number] = value;
@@ -106,7 +110,7 @@ Cycle Core::execute_store(const Decoded& instruction, const BusAccess& access, u
       access.address == map::kInstructionPush && stores.empty() && !bus->store(access, value, now);
   if (!pushed) {
     if (const Stall stall = stores.room()) return stall.retry(*this, now);
-    stores.add(access, value, state.csrs.store_merge_cycles(), now);
+    stores.add(access, value, store_merge_cycles(), now);
   }
   return complete(instruction, now + 1, now + 1);
 }
@@ -145,8 +149,7 @@ void Core::store(uint32_t address, unsigned bytes, uint32_t value) {
   if (is_local(address)) {
     std::memcpy(&local_ram_[address - map::kLocalRam], &value, bytes);
   } else {
-    stores.add({id_, state_->pc, address, bytes}, value, state_->csrs.store_merge_cycles(),
-               current_cycle());
+    stores.add({id_, state_->pc, address, bytes}, value, store_merge_cycles(), current_cycle());
   }
 }
 

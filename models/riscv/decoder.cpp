@@ -2,6 +2,7 @@
 
 #include "models/common/bits.hpp"
 #include "models/isa/instructions.hpp"
+#include "models/riscv/core_traits.hpp"
 #include "models/riscv/extensions/vector_unit.hpp"
 
 namespace tensim::riscv {
@@ -73,10 +74,12 @@ Decoded with_operands(Decoded decoded, const ExtensionOperands& operands) {
 
 }  // namespace
 
-Decoded decode(uint32_t word) {
+Decoded decode(uint32_t word, Generation chip) {
   using Kind = ExtensionOperands::Kind;
   if (isa::is_inline_word(word)) return {word, isa::from_inline_word(word), Op::tensix};
   for (const Encoding& encoding : kEncodings) {
+    if (encoding.op > Op::ebreak && !core_traits_of(chip).has_extensions)
+      return {word, 0, Op::illegal};
     if ((word & fixed_mask(encoding.format)) == encoding.fixed_bits)
       return decode_integer(word, encoding);
   }

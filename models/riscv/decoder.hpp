@@ -2,6 +2,8 @@
 
 #include <cstdint>
 
+#include "models/isa/generation.hpp"
+
 namespace tensim::riscv {
 
 enum class Op : uint8_t {
@@ -52,6 +54,6 @@ struct Decoded {
   unsigned access_bytes() const { return 1U << (word >> 12 & 3); }
 };
 
-Decoded decode(uint32_t word);
+Decoded decode(uint32_t word, Generation chip);
 
 }  // namespace tensim::riscv

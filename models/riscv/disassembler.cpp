@@ -47,7 +47,7 @@ std::string operands_of(const Decoded& decoded, uint32_t pc) {
 }  // namespace
 
 std::string disassemble(uint32_t word, uint32_t pc, Generation chip) {
-  const Decoded decoded = decode(word);
+  const Decoded decoded = decode(word, chip);
   switch (decoded.op) {
     case Op::tensix: return isa::disassemble(decoded.immediate, chip);
     case Op::illegal: return fmt::format(".word {:#010x}", word);

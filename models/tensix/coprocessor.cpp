@@ -13,6 +13,7 @@ Coprocessor::Coprocessor(const sc_core::sc_module_name& name, const ChipDescript
       matrix_unit("matrix", chip.matrix_unit),
       sfpu("vector", chip.generation, chip.vector_unit),
       packers(make_packers("packer", chip)),
+      mover("mover", chip.mover),
       threads("threads") {
   unpackers.init(2, [&](const char*, size_t index) {
     return new Unpacker(fmt::format("unpacker{}", index).c_str(), index, unpack_address_port,
@@ -31,6 +32,15 @@ Coprocessor::Coprocessor(const sc_core::sc_module_name& name, const ChipDescript
   scalar_unit.gprs(gprs);
   scalar_unit.l1(l1);
   scalar_unit.registers(registers);
+  scalar_unit.config(config);
+  scalar_unit.adcs(misc_unit);
+  scalar_unit.srca(srca);
+  scalar_unit.srcb(srcb);
+  scalar_unit.unpacker0(unpackers[0]);
+  scalar_unit.unpacker1(unpackers[1]);
+  scalar_unit.packer(*packers);
+  mover.config(config);
+  mover.l1(l1);
   for (Unpacker& unpacker : unpackers) {
     unpacker.config(config);
     unpacker.adcs(misc_unit);
@@ -70,6 +80,7 @@ Coprocessor::Coprocessor(const sc_core::sc_module_name& name, const ChipDescript
 void Coprocessor::join(Agenda& agenda) {
   agenda.add(config_unit);
   agenda.add(scalar_unit);
+  agenda.add(mover);
   agenda.add(matrix_unit);
   agenda.add(sfpu);
   for (Unpacker& unpacker : unpackers) agenda.add(unpacker);

@@ -37,7 +37,7 @@ class Coprocessor final : public sc_core::sc_module {
   MatrixUnit matrix_unit;
   Sfpu sfpu;
   std::unique_ptr<Packers> packers;
-  Mover mover{"mover"};
+  Mover mover;
   sc_core::sc_vector<TensixThread> threads;
 };
 

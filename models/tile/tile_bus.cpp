@@ -11,9 +11,6 @@ using riscv::BusAccess;
 using riscv::BusReply;
 
 constexpr uint32_t kMopConfigWords = 9;
-// The configuration appears as bank 0, bank 1, a copy that writes both, and the threads' own words.
-constexpr uint32_t kDualWriteCopy = 2;
-constexpr uint32_t kFirstThreadWord = 3 * cfg::kLargestLayout.bank_words;
 
 [[noreturn]] void throw_no_access(const BusAccess& access, const char* verb) {
   throw_undefined(
@@ -34,28 +31,41 @@ TileBus::TileBus(const sc_core::sc_module_name& name, const RiscvParameters& par
                  sc_core::sc_vector<riscv::Core>& cores)
     : sc_module(name),
       parameters_(parameters),
+      traits_(riscv::core_traits_of(tensix.config.state().chip)),
+      config_window_(tensix.config.state().chip),
       tensix_(tensix),
       registers_(registers),
       cores_(cores),
       mailboxes_(parameters.mailbox_depth) {}
 
-TileBus::Region TileBus::region_of(const BusAccess& access) {
+riscv::InstructionRam* TileBus::instruction_ram(CoreId core) {
+  const bool has_one = core == CoreId::ncrisc && traits_.ncrisc_has_instruction_ram;
+  return has_one ? &tensix_.mover.instruction_ram : nullptr;
+}
+
+TileBus::Region TileBus::region_of(const BusAccess& access) const {
   const auto within = [&](uint32_t base, uint32_t size) { return access.address - base < size; };
   const bool trisc = is_trisc(access.core);
   if (access.core != CoreId::ncrisc) {
     const uint32_t threads_seen = trisc ? 1 : kThreads;
     if (within(map::kInstructionPush, threads_seen * map::kThreadStride)) return Region::push;
     if (within(map::kPcBuffer, threads_seen * map::kThreadStride)) return Region::pc_buffer;
-    if (within(map::kConfig, 4 * (kFirstThreadWord + kThreads * cfg::kLargestLayout.thread_words)))
-      return Region::config;
+    if (within(map::kConfig, config_window_.bytes())) return Region::config;
     if (within(map::kGprs, threads_seen * 4 * kGprsPerThread)) return Region::gprs;
     if (within(map::kMailboxes, Mailboxes::kPeers * map::kMailboxStride)) return Region::mailbox;
+  } else if (traits_.ncrisc_has_instruction_ram &&
+             within(riscv::InstructionRam::kBase, riscv::InstructionRam::kBytes)) {
+    return Region::instruction_ram;
   }
+  if (within(map::kTdmaRegisters, map::kControlRegisters - map::kTdmaRegisters))
+    return Region::tdma;
   if (trisc && within(map::kMopConfig, 4 * kMopConfigWords)) return Region::mop_config;
-  if (trisc && within(map::kDestWindow, kDestRows * sizeof(DestRow)))
+  if (trisc && traits_.sees_dest && within(map::kDestWindow, kDestRows * sizeof(DestRow)))
     throw_not_modelled("RISC-V access to DEST");
-  if (within(map::kLocalRamAliases, kCores * map::kLocalRamAliasStride))
+  if (within(map::kLocalRamAliases, kCores * map::kLocalRamAliasStride)) {
+    if (!traits_.sees_local_ram_aliases) throw_no_access(access, "reach");
     return Region::local_ram_alias;
+  }
   return Region::registers;
 }
 
@@ -86,6 +96,12 @@ BusReply TileBus::load(const BusAccess& access, Cycle now) {
               registers_.read_register(address, now),
               parameters_.load_latency_control,
               registers_.watchpoint(address)};
+    case Region::tdma:
+      return {
+          {},
+          tensix_.mover.read_for(access.core, address),
+          traits_.tdma_is_near ? parameters_.load_latency_config : parameters_.load_latency_control,
+          &tensix_.mover.watchpoint()};
     case Region::local_ram_alias: {
       uint32_t word = 0;
       for (unsigned i = 0; i < 4; ++i)
@@ -112,14 +128,8 @@ BusReply TileBus::load_from_tensix(const BusAccess& access, Region region) {
             parameters_.load_latency_config,
             &tensix_.gprs.watchpoint()};
   }
-  const ConfigState& state = tensix_.config.state();
-  const uint32_t index = (access.address - map::kConfig) / 4;
-  const uint32_t thread_index = index - kFirstThreadWord;
-  const uint32_t word = index < kFirstThreadWord
-                            ? state.banks[index / cfg::kLargestLayout.bank_words % kDualWriteCopy]
-                                         [index % cfg::kLargestLayout.bank_words]
-                            : state.threads[thread_index / cfg::kLargestLayout.thread_words]
-                                           [thread_index % cfg::kLargestLayout.thread_words];
+  const uint32_t word = ConfigWindow::read(tensix_.config.state(),
+                                           config_window_.place_of(access.address - map::kConfig));
   return {{}, word, parameters_.load_latency_config, &tensix_.config.watchpoint()};
 }
 
@@ -176,6 +186,8 @@ Stall TileBus::store(const BusAccess& access, uint32_t value, Cycle now) {
       return tensix_.threads[thread_addressed(access, map::kInstructionPush)].try_push(
           value, access.core, access.pc);
     case Region::registers: registers_.write_register(access.address, value); return {};
+    case Region::tdma: return tensix_.mover.try_write_for(access.core, access.address, value);
+    case Region::instruction_ram: return {};  // The hardware drops it.
     case Region::local_ram_alias:
       for (unsigned i = 0; i < access.bytes; ++i) {
         aliased_core(access.address)->write_local_ram(access.address + i, value >> 8 * i);
@@ -187,12 +199,12 @@ Stall TileBus::store(const BusAccess& access, uint32_t value, Cycle now) {
       return {};
     case Region::gprs: return post(gpr_addressed(access), value, now);
     case Region::config: {
-      const uint32_t index = (access.address - map::kConfig) / 4;
-      if (index >= kFirstThreadWord) throw_no_access(access, "write");
-      const uint32_t bank = index / cfg::kLargestLayout.bank_words;
-      const auto target =
-          bank == kDualWriteCopy ? RegisterStore::Target::both_banks : RegisterStore::Target::bank;
-      return post({access.core, target, bank, index % cfg::kLargestLayout.bank_words}, value, now);
+      const ConfigWindow::Place place = config_window_.place_of(access.address - map::kConfig);
+      if (place.of_thread) throw_no_access(access, "write");
+      const auto target = place.owner == ConfigWindow::kBothBanks
+                              ? RegisterStore::Target::both_banks
+                              : RegisterStore::Target::bank;
+      return post({access.core, target, place.owner, place.word}, value, now);
     }
     case Region::mailbox:
       return mailboxes_.try_send(index_of(access.core), mailbox_peer_at(access.address), value);

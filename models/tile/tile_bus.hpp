@@ -2,6 +2,7 @@
 
 #include "models/riscv/core.hpp"
 #include "models/tensix/coprocessor.hpp"
+#include "models/tile/config_window.hpp"
 #include "models/tile/mailboxes.hpp"
 #include "models/tile/tile_registers.hpp"
 
@@ -15,8 +16,10 @@ class TileBus final : public sc_core::sc_module, public riscv::CoreBusIf {
 
   riscv::BusReply load(const riscv::BusAccess& access, Cycle now) override;
   Stall store(const riscv::BusAccess& access, uint32_t value, Cycle now) override;
+  riscv::InstructionRam* instruction_ram(CoreId core) override;
 
-  // The core whose local RAM appears at this address, if any.
+  // The core whose local RAM appears at this address, if any. The host can use these addresses on
+  // Wormhole too, where the cores cannot.
   riscv::Core* aliased_core(uint64_t address);
   // What a core's soft reset does to the queues that it feeds and drains.
   void on_core_reset(CoreId core, bool held);
@@ -24,6 +27,8 @@ class TileBus final : public sc_core::sc_module, public riscv::CoreBusIf {
  private:
   enum class Region {
     registers,
+    tdma,
+    instruction_ram,
     local_ram_alias,
     mop_config,
     gprs,
@@ -33,7 +38,7 @@ class TileBus final : public sc_core::sc_module, public riscv::CoreBusIf {
     config
   };
 
-  static Region region_of(const riscv::BusAccess& access);
+  Region region_of(const riscv::BusAccess& access) const;
   static unsigned thread_addressed(const riscv::BusAccess& access, uint32_t base);
   static RegisterStore gpr_addressed(const riscv::BusAccess& access);
   riscv::BusReply load_from_tensix(const riscv::BusAccess& access, Region region);
@@ -44,6 +49,8 @@ class TileBus final : public sc_core::sc_module, public riscv::CoreBusIf {
   Stall post(RegisterStore store, uint32_t value, Cycle now);
 
   RiscvParameters parameters_;
+  riscv::CoreTraits traits_;
+  ConfigWindow config_window_;
   Coprocessor& tensix_;
   TileRegisters& registers_;
   sc_core::sc_vector<riscv::Core>& cores_;

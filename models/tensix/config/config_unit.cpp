@@ -3,8 +3,14 @@
 #include "models/common/bits.hpp"
 
 namespace tensim {
+namespace {
 
 using isa::Opcode;
+
+// Whether RDCFG keeps its thread, and all but WRCFG, waiting until it has written its GPR.
+constexpr bool reads_hold_on(Generation chip) { return chip == Generation::wormhole; }
+
+}  // namespace
 
 ConfigUnit::ConfigUnit(const sc_core::sc_module_name& name, const ConfigUnitParameters& parameters)
     : sc_module(name), parameters_(parameters) {}
@@ -21,6 +27,10 @@ Admission ConfigUnit::try_issue(const Instruction& instruction, Cycle now) {
   const uint32_t cycles = start(instruction, now);
   port_.occupy(instruction.thread, now + cycles);
   busy_cycles_ += cycles;
+  if (instruction.opcode() == Opcode::RDCFG && reads_hold_on(instruction.chip)) {
+    access_stage_free_at_ = now + parameters_.read_latency;
+    return Admission::holding_thread(parameters_.read_latency);
+  }
   return {};
 }
 

@@ -160,8 +160,8 @@ ExecutionUnitIf& WaitGate::unit_for(const Instruction& instruction, Unit unit) {
 
 Stall WaitGate::backend_drained(Cycle now) {
   if (now < thread_free_at_) return {StallReason::previous_instruction};
-  for (const unsigned unit :
-       {kScalarDone, kUnpacker0Done, kUnpacker1Done, kPackerDone, kMatrixDone, kVectorDone}) {
+  for (const unsigned unit : {kScalarDone, kUnpacker0Done, kUnpacker1Done, kPackerDone, kMatrixDone,
+                              kVectorDone, kMoverDone}) {
     if (const Stall stall = check_condition(unit, now)) return stall;
   }
   return config->drained(thread_, now);

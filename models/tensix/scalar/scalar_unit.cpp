@@ -1,14 +1,24 @@
 #include "models/tensix/scalar/scalar_unit.hpp"
 
 #include "models/common/bits.hpp"
-#include "models/isa/memory_map.hpp"
 
 namespace tensim {
 namespace {
 
 using isa::Opcode;
 
-constexpr uint32_t kRegisterWindow = map::kLocalRam;
+bool may_wait(const Instruction& instruction) {
+  switch (instruction.opcode()) {
+    case Opcode::ATCAS:
+    case Opcode::ATINCGETPTR:
+    case Opcode::FLUSHDMA: return true;
+    case Opcode::STOREIND: {
+      const isa::STOREIND operands{instruction.word};
+      return operands.mem_hier_sel() == 0 && operands.size_sel() == 0;  // To SrcA or SrcB.
+    }
+    default: return false;
+  }
+}
 
 uint32_t compute(Opcode opcode, uint32_t mode, uint32_t a, uint32_t b) {
   const auto by_mode = [mode](std::initializer_list<uint32_t> results) {
@@ -31,9 +41,22 @@ ScalarUnit::ScalarUnit(const sc_core::sc_module_name& name, const ScalarUnitPara
     : sc_module(name), parameters_(parameters) {}
 
 Admission ScalarUnit::try_issue(const Instruction& instruction, Cycle now) {
-  if (!port_.grant(instruction.thread, now)) return Stall{StallReason::unit_busy};
+  const unsigned thread = instruction.thread;
+  if (resident_ && resident_->thread == thread) return continue_resident(instruction, now);
+  const Opcode opcode = instruction.opcode();
+  const bool paced = opcode == Opcode::ATINCGET || opcode == Opcode::ATSWAP;
+  if (paced && now < next_atomic_at_) return Stall{StallReason::unit_busy};
+  if (!port_.grant(thread, now)) {
+    return Stall{StallReason::unit_busy, resident_ ? &resident_left_ : nullptr};
+  }
+  if (may_wait(instruction)) {
+    resident_ = Resident{thread, now};
+    port_.occupy(thread, kNever);
+    return continue_resident(instruction, now);
+  }
+  if (paced) next_atomic_at_ = now + parameters_.atomic_interval;
   const uint32_t cycles = start(instruction, now);
-  port_.occupy(instruction.thread, now + cycles);
+  port_.occupy(thread, now + cycles);
   busy_cycles_ += cycles;
   return Admission::holding_thread(cycles);
 }
@@ -44,9 +67,12 @@ uint32_t ScalarUnit::start(const Instruction& instruction, Cycle now) {
     case Opcode::DMANOP: return parameters_.set_cycles;
     case Opcode::SETDMAREG: {
       const isa::SETDMAREG operands{instruction.word};
-      if (operands.set_signals_mode() != 0) throw_not_modelled("SETDMAREG from packer signals");
-      write_half(instruction.thread, operands.half_gpr(),
-                 operands.payload_sig_sel_size() << 14 | operands.payload_sig_sel());
+      if (operands.set_signals_mode() != 0) {
+        set_from_signals(instruction);
+      } else {
+        write_half(instruction.thread, operands.half_gpr(),
+                   operands.payload_sig_sel_size() << 14 | operands.payload_sig_sel());
+      }
       return parameters_.set_cycles;
     }
     case Opcode::ADDDMAREG:
@@ -55,15 +81,13 @@ uint32_t ScalarUnit::start(const Instruction& instruction, Cycle now) {
     case Opcode::BITWOPDMAREG:
     case Opcode::SHIFTDMAREG:
     case Opcode::CMPDMAREG: return start_arithmetic(instruction, now);
+    case Opcode::REG2FLOP: return finish_after(parameters_.flop_cycles, instruction, 0, now);
     case Opcode::LOADREG:
-    case Opcode::STOREREG: {
-      const isa::STOREREG operands{instruction.word};
-      const bool is_store = instruction.opcode() == Opcode::STOREREG;
-      const uint32_t address = kRegisterWindow + 4 * operands.reg_addr();
-      return send({instruction, is_store, false, address, 4, operands.gpr_data()}, now);
-    }
+    case Opcode::STOREREG:
     case Opcode::LOADIND:
-    case Opcode::STOREIND: return send(indirect_request(instruction), now);
+    case Opcode::STOREIND:
+    case Opcode::ATINCGET:
+    case Opcode::ATSWAP: return send(request_of(instruction), now);
     default: throw_opcode_not_modelled(instruction);
   }
 }
@@ -78,65 +102,50 @@ uint32_t ScalarUnit::start_arithmetic(const Instruction& instruction, Cycle now)
   const bool one_read = immediate || operands.gpr_a() / 4 == operands.gpr_b() / 4;
   const uint32_t cycles =
       parameters_.arithmetic_cycles + (one_read ? 0 : parameters_.far_operand_cycles);
-  const uint32_t value = compute(instruction.opcode(), operands.op_sel(), a, b);
-  result_ = Result{thread, operands.gpr_result(), value, now + cycles};
-  in_flight_.enter(thread);
+  return finish_after(cycles, instruction, compute(instruction.opcode(), operands.op_sel(), a, b),
+                      now);
+}
+
+uint32_t ScalarUnit::finish_after(uint32_t cycles, const Instruction& instruction, uint32_t value,
+                                  Cycle now) {
+  result_ = Result{instruction, value, now + cycles};
+  in_flight_.enter(instruction.thread);
   wake();
   return cycles;
 }
 
-// The address is a GPR plus half of another, and that half then steps on.
-ScalarUnit::MemoryRequest ScalarUnit::indirect_request(const Instruction& instruction) {
-  constexpr std::array<uint32_t, 4> kOffsetSteps = {0, 2, 4, 16};
-  constexpr std::array<uint32_t, 4> kSizes = {16, 4, 2, 1};
-  const isa::STOREIND operands{instruction.word};
-  const bool is_store = instruction.opcode() == Opcode::STOREIND;
-  const bool in_l1 = !is_store || operands.mem_hier_sel() != 0;
-  if (!in_l1 && operands.size_sel() == 0) throw_not_modelled("STOREIND to SrcA or SrcB");
-
-  const uint64_t base = gprs->read(instruction.thread, operands.gpr_address());
-  const uint32_t offset = read_half(instruction.thread, operands.offset_index());
-  write_half(instruction.thread, operands.offset_index(),
-             offset + kOffsetSteps[operands.auto_inc_spec()]);
-  if (!in_l1) {
-    const uint64_t address = kRegisterWindow + ((base + offset / 16) & 0xFFFFC);
-    return {instruction, true, false, address, 4, operands.gpr_data()};
-  }
-  const uint32_t bytes = kSizes[is_store ? operands.size_sel() * 2 + operands.reg_size_sel()
-                                         : isa::LOADIND{instruction.word}.size_sel()];
-  const unsigned gpr = bytes == 16 ? operands.gpr_data() & ~3U : operands.gpr_data();
-  return {instruction, is_store, true, (base * 16 + offset) / bytes * bytes, bytes, gpr};
+Admission ScalarUnit::continue_resident(const Instruction& instruction, Cycle now) {
+  if (const Stall stall = try_finish_resident(instruction, now)) return stall;
+  port_.occupy(instruction.thread, now + 1);
+  busy_cycles_ += now + 1 - resident_->since;
+  resident_.reset();
+  resident_left_.wake_all();
+  return {};
 }
 
-uint32_t ScalarUnit::send(MemoryRequest request, Cycle now) {
-  for (uint32_t i = 0; request.is_store && 4 * i < request.bytes; ++i) {
-    request.data[i] = gprs->read(request.instruction.thread, request.gpr + i);
+Stall ScalarUnit::try_finish_resident(const Instruction& instruction, Cycle now) {
+  const Opcode opcode = instruction.opcode();
+  if (opcode == Opcode::ATCAS || opcode == Opcode::ATINCGETPTR)
+    return attempt_atomic(instruction, now);
+  const bool flushes = opcode == Opcode::FLUSHDMA;
+  if (now + 1 <
+      resident_->since + (flushes ? parameters_.flop_cycles : parameters_.memory_cycles)) {
+    return {StallReason::unit_busy};
   }
-  request.due = now + parameters_.memory_latency;
-  requests_.push_back(request);
-  in_flight_.enter(request.instruction.thread);
-  wake();
-  return parameters_.memory_cycles;
+  return flushes ? flushed(instruction, now) : try_store_to_src(instruction);
 }
 
-void ScalarUnit::complete(MemoryRequest& request, Cycle now) {
-  const unsigned thread = request.instruction.thread;
-  const auto address = static_cast<uint32_t>(request.address);
-  if (request.is_store && request.in_l1) {
-    l1->write(request.address, bytes_of(request.data, request.bytes));
-  } else if (request.is_store) {
-    registers->write_register(address, request.data[0]);
-  } else if (request.in_l1) {
-    // A narrow load keeps the rest of its GPR.
-    request.data[0] = gprs->read(thread, request.gpr);
-    std::memcpy(request.data.data(), l1->view(request.address, request.bytes).data(),
-                request.bytes);
-    for (uint32_t i = 0; 4 * i < request.bytes; ++i) {
-      gprs->write(thread, request.gpr + i, request.data[i]);
-    }
-  } else {
-    gprs->write(thread, request.gpr, registers->read_register(address, now));
+// FLUSHDMA has the first four of STALLWAIT's conditions.
+Stall ScalarUnit::flushed(const Instruction& instruction, Cycle now) {
+  const unsigned thread = instruction.thread;
+  const std::array<Stall, 4> conditions = {drained(thread, now), unpacker0->drained(thread, now),
+                                           unpacker1->drained(thread, now),
+                                           packer->packer_drained(0, thread)};
+  const uint32_t selected = isa::FLUSHDMA{instruction.word}.flush_spec();
+  for (unsigned i = 0; i < conditions.size(); ++i) {
+    if (conditions[i] && (selected == 0 || bit(selected, i))) return conditions[i];
   }
+  return {};
 }
 
 Stall ScalarUnit::drained(unsigned thread, Cycle /*now*/) {
@@ -145,8 +154,16 @@ Stall ScalarUnit::drained(unsigned thread, Cycle /*now*/) {
 
 Cycle ScalarUnit::step(Cycle now) {
   if (result_ && result_->due <= now) {
-    gprs->write(result_->thread, result_->gpr, result_->value);
-    in_flight_.leave(result_->thread);
+    const Instruction& instruction = result_->instruction;
+    if (instruction.opcode() != Opcode::REG2FLOP) {
+      gprs->write(instruction.thread, isa::CMPDMAREG{instruction.word}.gpr_result(),
+                  result_->value);
+    } else if (bit(isa::REG2FLOP{instruction.word}.target_sel(), 1)) {
+      move_to_adc(instruction);
+    } else {
+      on_behalf_of(instruction, now, [&] { move_to_config(instruction); });
+    }
+    in_flight_.leave(instruction.thread);
     result_.reset();
   }
   for (; !requests_.empty() && requests_.front().due <= now; requests_.pop_front()) {
@@ -156,6 +173,13 @@ Cycle ScalarUnit::step(Cycle now) {
   }
   return std::min(result_ ? result_->due : kNever,
                   requests_.empty() ? kNever : requests_.front().due);
+}
+
+// The aligned group of four around a GPR.
+ScalarUnit::Quad ScalarUnit::read_quad(unsigned thread, unsigned gpr) const {
+  Quad values{};
+  for (unsigned i = 0; i < values.size(); ++i) values[i] = gprs->read(thread, gpr / 4 * 4 + i);
+  return values;
 }
 
 uint32_t ScalarUnit::read_half(unsigned thread, unsigned half) const {

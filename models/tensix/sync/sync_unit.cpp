@@ -13,7 +13,9 @@ constexpr uint32_t kLargestCount = 15;
 constexpr unsigned kWhileZero = 0;
 constexpr unsigned kWhileAtMax = 1;
 
-bool mutex_exists(uint32_t index) { return index != 1 && index <= 4; }
+bool mutex_exists(uint32_t index, Generation chip) {
+  return index != 1 && index <= (chip == Generation::wormhole ? 7U : 4U);
+}
 
 }  // namespace
 
@@ -41,7 +43,7 @@ Admission SyncUnit::try_issue(const Instruction& instruction, Cycle now) {
 
 Stall SyncUnit::use_mutex(const Instruction& instruction) {
   const uint32_t index = isa::ATGETM{instruction.word}.mutex_index();
-  if (!mutex_exists(index)) return {StallReason::mutex, &mutex_released_};
+  if (!mutex_exists(index, instruction.chip)) return {StallReason::mutex, &mutex_released_};
   Mutex& mutex = mutexes_[index];
   const unsigned thread = instruction.thread;
   if (instruction.opcode() == Opcode::ATGETM) {
@@ -98,7 +100,8 @@ Stall SyncUnit::check(isa::SEMWAIT wait) {
 std::string SyncUnit::explain(const Instruction& instruction) const {
   if (instruction.opcode() != Opcode::SEMWAIT) {
     const uint32_t index = isa::ATGETM{instruction.word}.mutex_index();
-    if (!mutex_exists(index)) return fmt::format("mutex {}, which does not exist", index);
+    if (!mutex_exists(index, instruction.chip))
+      return fmt::format("mutex {}, which does not exist", index);
     return fmt::format("mutex {}, held by thread{}", index,
                        mutexes_[index].holder.value_or(instruction.thread));
   }

@@ -18,8 +18,8 @@ class SyncUnitIf : public ExecutionUnitIf {
   virtual std::string explain(const Instruction& instruction) const = 0;
 };
 
-// Eight semaphores and four mutexes. STALLWAIT and SEMWAIT take a turn here too, on their way to
-// the wait gate's latch.
+// Eight semaphores and four mutexes, or seven on Wormhole. STALLWAIT and SEMWAIT take a turn here
+// too, on their way to the wait gate's latch.
 class SyncUnit final : public sc_core::sc_module, public SyncUnitIf {
  public:
   explicit SyncUnit(const sc_core::sc_module_name& name) : sc_module(name) {}
@@ -53,7 +53,7 @@ class SyncUnit final : public sc_core::sc_module, public SyncUnitIf {
 
   IssuePort port_;
   std::array<Semaphore, kSemaphoreCount> semaphores_;
-  std::array<Mutex, 5> mutexes_;  // Number 1 does not exist.
+  std::array<Mutex, 8> mutexes_;  // Number 1 does not exist.
   WaitList mutex_released_;
 };
 

@@ -91,6 +91,7 @@ unpacker:                         # UNPACR_Regular
   queue_depth: 4                  # assumed: instructions issued and not finished
   bytes_per_cycle_x1: 16          # documented; doubles at each throttle step
   wide_bytes_per_cycle: 128       # documented: x4 with 16- and 32-bit formats
+  contention_slowdown: 1          # assumed: while both read faster than x1
   clear_cycles: 1                 # assumed: UNPACR_NOP clearing a bank
 
 matrix_unit:                      # MatrixUnit

@@ -76,6 +76,7 @@ unpacker:                         # UNPACR_Regular
   queue_depth: 4                  # assumed: instructions issued and not finished
   bytes_per_cycle_x1: 16          # documented; doubles at each throttle step
   wide_bytes_per_cycle: 64        # documented: x4 is the same for every format
+  contention_slowdown: 2          # documented: while both read faster than x1
   clear_cycles: 1                 # assumed: UNPACR_NOP clearing a bank
 
 matrix_unit:                      # MatrixUnit

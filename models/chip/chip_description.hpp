@@ -89,6 +89,7 @@ struct UnpackerParameters {
   uint32_t queue_depth;
   uint32_t bytes_per_cycle_x1;
   uint32_t wide_bytes_per_cycle;
+  uint32_t contention_slowdown;
   uint32_t clear_cycles;
 };
 

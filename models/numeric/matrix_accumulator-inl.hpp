@@ -114,8 +114,10 @@ HWY_NOINLINE void store_totals(DestBlock& dest, unsigned rows, const Sums<int32_
 // Adding and normalising are separate loops: together they form a chain of dependent instructions
 // too long for a CPU to overlap with the next.
 template <DestFormat kFormat, typename... Lanes>
-HWY_NOINLINE void accumulate_floats(DestBlock& dest, unsigned rows, const Sums<Lanes>&... sums) {
+HWY_NOINLINE void accumulate_floats(DestBlock& dest, unsigned rows, MatrixMode mode,
+                                    const Sums<Lanes>&... sums) {
   Sums<int32_t> totals;
+  const Wide minus_one = wide(mode.misreads_minus_one ? kMisreadMinusOne : -1);
   for (unsigned row = 0; row < rows; ++row) {
     for (unsigned column = 0; column < kColumns; column += kWideLanes) {
       const DestLanes old = load_dest<kFormat>(dest, row, column);
@@ -127,6 +129,8 @@ HWY_NOINLINE void accumulate_floats(DestBlock& dest, unsigned rows, const Sums<L
       Wide total =
           with_sign(old.sign, aligned<kFormat>(significand, hn::Sub(exponent, old.exponent)));
       ((total = hn::Add(total, aligned_sum<kFormat>(sums, exponent, row, column))), ...);
+      if constexpr (kFormat.is_32b())
+        total = hn::IfThenElse(hn::Eq(total, wide(-1)), minus_one, total);
       store_wide(exponent, &totals.exponents[row][column]);
       store_wide(total, &totals.values[row][column]);
     }

@@ -103,7 +103,7 @@ void add_to_dest(const Sums<int32_t>& sums, MatrixMode mode, DestBlock& dest) {
   const bool from_zero = dest.high == kZeros;
   with_dest_format(mode, [&](auto format) {
     if (from_zero) return store_totals<format.value, kFractionGap>(dest, kBlockRows, sums);
-    accumulate_floats<format.value>(dest, kBlockRows, sums);
+    accumulate_floats<format.value>(dest, kBlockRows, mode, sums);
   });
 }
 

@@ -124,4 +124,7 @@ constexpr void write_dest(DestBlock& dest, unsigned row, unsigned column, DestFo
   if (format.is_32b()) dest.low[row][column] = static_cast<uint16_t>(value.fraction);
 }
 
+// See MatrixMode::misreads_minus_one.
+inline constexpr int kMisreadMinusOne = -(1 << 27);
+
 }  // namespace tensim::numeric

@@ -150,8 +150,9 @@ HWY_INLINE void sum_floats(const HalfProduct& half, unsigned rows, Sums<int16_t>
 void multiply_floats(const HalfProducts& halves, unsigned rows, MatrixMode mode, DestBlock& dest) {
   std::array<Sums<int16_t>, 2> sums;
   for (unsigned half = 0; half < sums.size(); ++half) sum_floats(halves[half], rows, sums[half]);
-  with_dest_format(
-      mode, [&](auto format) { accumulate_floats<format.value>(dest, rows, sums[0], sums[1]); });
+  with_dest_format(mode, [&](auto format) {
+    accumulate_floats<format.value>(dest, rows, mode, sums[0], sums[1]);
+  });
 }
 
 void multiply_integers(const HalfProducts& halves, unsigned rows, MatrixMode mode,

@@ -82,14 +82,16 @@ Term float_sum(uint32_t a_datum, uint32_t b_datum, MatrixMode mode) {
 }
 
 // Rounds the accumulator, which has kDestFractionBits, to a DEST datum.
-Fields normalise(int total, int exponent, DestFormat format) {
+Fields normalise(int total, int exponent, DestFormat format, Noise* noise) {
   if (total == 0 || exponent == 0) return {};
   const auto leading_bit = [](int value) {
     return static_cast<int>(std::bit_width(static_cast<unsigned>(value))) - 1;
   };
   int magnitude = std::abs(total);
   const int excess = std::max(leading_bit(magnitude) - format.fraction_bits, 0);
-  magnitude = shift_ties_away(magnitude, excess);
+  magnitude = noise == nullptr
+                  ? shift_ties_away(magnitude, excess)
+                  : (magnitude + (static_cast<int>(noise->next()) & low_bits(excess))) >> excess;
   const int leading = leading_bit(magnitude);
   exponent += leading + excess - kDestFractionBits;
 
@@ -103,8 +105,9 @@ Fields normalise(int total, int exponent, DestFormat format) {
 
 // The second adder. With a 16-bit DEST each of its inputs is rounded twice: as it is aligned, and
 // then to kSrcFractionBits.
-void accumulate_float(std::initializer_list<Term> sums, DestFormat format, DestBlock& dest,
-                      unsigned row, unsigned column) {
+void accumulate_float(std::initializer_list<Term> sums, MatrixMode mode, Noise* noise,
+                      DestBlock& dest, unsigned row, unsigned column) {
+  const DestFormat format = dest_format(mode);
   const Fields old = read_dest(dest, row, column, format);
   int exponent = old.exponent;
   for (const Term& sum : sums) exponent = std::max(exponent, sum.exponent);
@@ -118,7 +121,8 @@ void accumulate_float(std::initializer_list<Term> sums, DestFormat format, DestB
     total = with_sign(old.negative, aligned(kDestImplicitOne | old.fraction, old.exponent));
   }
   for (const Term& sum : sums) total += aligned(sum.value << kFractionGap, sum.exponent);
-  write_dest(dest, row, column, format, normalise(total, exponent, format));
+  if (total == -1 && mode.misreads_minus_one) total = kMisreadMinusOne;
+  write_dest(dest, row, column, format, normalise(total, exponent, format, noise));
 }
 
 // ---- Integers ----
@@ -162,7 +166,7 @@ int integer_dot(const SrcBlock& a, unsigned column, std::span<const uint32_t> b,
 }  // namespace
 
 void multiply_accumulate(const SrcBlock& a_top, const SrcBlock& a_bottom, const SrcBlock& b,
-                         unsigned rows, MatrixMode mode, DestBlock& dest) {
+                         unsigned rows, MatrixMode mode, DestBlock& dest, Noise* noise) {
   for (unsigned row = 0; row < rows; ++row) {
     const auto b_left = std::span(b[row]).first<kBlockRows>();
     const auto b_right = std::span(b[row]).last<kBlockRows>();
@@ -174,14 +178,14 @@ void multiply_accumulate(const SrcBlock& a_top, const SrcBlock& a_bottom, const 
       } else {
         accumulate_float(
             {float_dot(a_top, column, b_left, mode), float_dot(a_bottom, column, b_right, mode)},
-            dest_format(mode), dest, row, column);
+            mode, noise, dest, row, column);
       }
     }
   }
 }
 
 void element_wise(ElementOp op, const SrcBlock& a, const SrcBlock& b, MatrixMode mode,
-                  DestBlock& dest) {
+                  DestBlock& dest, Noise* noise) {
   const bool multiply = op == ElementOp::multiply;
   const uint32_t sign_flip = op == ElementOp::subtract ? 1U << 31 : 0;
   for (unsigned row = 0; row < kBlockRows; ++row) {
@@ -195,7 +199,7 @@ void element_wise(ElementOp op, const SrcBlock& a, const SrcBlock& b, MatrixMode
       } else {
         const Term result = multiply ? rebiased(float_product(left, right, mode), mode)
                                      : float_sum(left, right, mode);
-        accumulate_float({result}, dest_format(mode), dest, row, column);
+        accumulate_float({result}, mode, noise, dest, row, column);
       }
     }
   }

@@ -32,6 +32,8 @@ struct MatrixMode {
   bool dest_32b = false;        // Always set with int8.
   bool flush_b = true;          // A SrcB datum with a zero exponent counts as zero.
   uint8_t phase = 0;            // The fidelity phase, 0 to 3.
+  // Wormhole's erratum: a sum of minus one in the last place comes out 2^27 times too large.
+  bool misreads_minus_one = false;
 };
 
 enum class ElementOp : uint8_t { add, subtract, multiply };

@@ -16,7 +16,7 @@ Coprocessor::Coprocessor(const sc_core::sc_module_name& name, const ChipDescript
       mover("mover", chip.mover),
       threads("threads") {
   unpackers.init(2, [&](const char*, size_t index) {
-    return new Unpacker(fmt::format("unpacker{}", index).c_str(), index, unpack_address_port,
+    return new Unpacker(fmt::format("unpacker{}", index).c_str(), index, unpacker_ports,
                         chip.unpacker);
   });
   threads.init(kThreads, [&](const char*, size_t index) {

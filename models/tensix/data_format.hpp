@@ -7,6 +7,9 @@
 
 namespace tensim {
 
+// The unpackers and packers address L1 in lines.
+inline constexpr uint32_t kLineBytes = 16;
+
 enum class FormatCode : uint8_t {
   fp32 = 0,
   fp16 = 1,

@@ -76,6 +76,7 @@ std::vector<ChipParameter> parameters_of(ChipDescription& chip) {
       PARAMETER(unpacker, queue_depth, 1, kMax),
       PARAMETER(unpacker, bytes_per_cycle_x1, 1, kMax),
       PARAMETER(unpacker, wide_bytes_per_cycle, 1, kMax),
+      PARAMETER(unpacker, contention_slowdown, 1, kMax),
       PARAMETER(unpacker, clear_cycles, 1, kMax),
       PARAMETER(matrix_unit, arithmetic_latency, 1, kMax),
       PARAMETER(matrix_unit, move_latency, 1, kMax),

@@ -1,4 +1,5 @@
 // The matrix unit's arithmetic instructions: which rows they read, and in what format.
+#include "models/numeric/matrix_reference.hpp"
 #include "models/tensix/math/matrix_unit.hpp"
 
 namespace tensim {
@@ -23,9 +24,8 @@ SrcBlock broadcast(const SrcBank& bank, unsigned row, bool one_row, bool one_col
 
 // SrcA's format decides how both operands are read; SrcB's can only drop TF32's extra bits.
 MatrixMode MatrixUnit::mode_of(const Issue& issue) {
-  if (issue.config.flag(cfg::ALU_ROUNDING_MODE_Fpu_srnd_en)) {
-    throw_not_modelled("stochastic rounding in the matrix unit");
-  }
+  if (issue.config.flag(cfg::ALU_ROUNDING_MODE_GS_LF))
+    throw_not_modelled("ALU_ROUNDING_MODE_GS_LF");
   MatrixMode mode;
   mode.dest_32b = issue.dest_is_32b();
   const bool integer = mode.dest_32b && issue.config.flag(cfg::ALU_ACC_CTRL_INT8_math_enabled);
@@ -34,17 +34,17 @@ MatrixMode MatrixUnit::mode_of(const Issue& issue) {
       mode.a == SrcStyle::tf32 && issue.srcb_style() == SrcStyle::bf16 ? SrcStyle::bf16 : mode.a;
   mode.flush_b = issue.flushes_src();
   mode.phase = (issue.counters.phase.value() + issue.config(cfg::FIDELITY_BASE_Phase)) % 4;
+  mode.misreads_minus_one = issue.config.on_wormhole();
   return mode;
 }
 
 // What they all share. Even one that overwrites its rows waits for an earlier result to them.
 template <typename Compute>
-Stall MatrixUnit::accumulate(const Issue& issue, const DestRows& rows, uint32_t address_mode,
-                             Compute compute) {
+Stall MatrixUnit::accumulate(const Issue& issue, const DestRows& rows, Compute compute) {
   if (const Stall stall = claim(issue, parameters_.arithmetic_latency, &rows)) return stall;
   compute(launch(issue, rows, parameters_.arithmetic_latency).data);
   release_banks(issue, isa::MVMUL{issue.instruction.word}.clear_dvalid());
-  issue.counters.apply_address_mode(issue.config, address_mode);
+  issue.counters.apply_address_mode(issue.config, issue.address_mode());
   return {};
 }
 
@@ -59,18 +59,21 @@ Stall MatrixUnit::multiply(const Issue& issue) {
                             ? DestMapping::from(issue.config)
                                   .rows(issue.dest_row(operands.dst()) & ~6U, 4, mode.dest_32b, 2)
                             : issue.dest_rows(operands.dst(), pool ? 4 : 8, mode.dest_32b);
-  const uint32_t address_mode =
-      pool ? isa::GAPOOL{operands.word}.addr_mode() : operands.addr_mode();
 
-  return accumulate(issue, rows, address_mode, [&](DestBlock& result) {
-    if (!decoded_) decoded_ = std::make_unique<DecodedOperands>();
+  return accumulate(issue, rows, [&](DestBlock& result) {
     const unsigned a_row = issue.counters.srca.value();
     const unsigned b_row = issue.counters.srcb.value();
+    dest->read(rows, issue.invalid_rows_read_as(InvalidRows::zeros), result);
+    if (issue.rounds_stochastically()) {
+      return reference::multiply_accumulate(
+          block_at(issue.a, a_row), block_at(issue.a, a_row + kBlockRows),
+          broadcast(issue.b, b_row, one_row, false), rows.count, mode, result, &noise_);
+    }
+    if (!decoded_) decoded_ = std::make_unique<DecodedOperands>();
     OperandB repeated;
     if (one_row) {
       decode_operand(broadcast(issue.b, b_row, true, false), mode.b, mode.flush_b, repeated);
     }
-    dest->read(rows, issue.invalid_rows_read_as(InvalidRows::zeros), result);
     multiply_accumulate(decoded_->a.get(issue.a, a_row, mode.a),
                         decoded_->a.get(issue.a, a_row + kBlockRows, mode.a),
                         one_row ? repeated : decoded_->b.get(issue.b, b_row, mode.b, mode.flush_b),
@@ -83,13 +86,16 @@ Stall MatrixUnit::element_wise(const Issue& issue, ElementOp op) {
   const isa::ELWADD operands{issue.instruction.word};
   const MatrixMode mode = mode_of(issue);
   const DestRows rows = issue.dest_rows(operands.dst(), kBlockRows, mode.dest_32b);
-  return accumulate(issue, rows, operands.addr_mode(), [&](DestBlock& result) {
+  return accumulate(issue, rows, [&](DestBlock& result) {
     if (op == ElementOp::multiply || operands.dest_accum_en() != 0) {
       dest->read(rows, issue.invalid_rows_read_as(InvalidRows::zeros), result);
     }
     const SrcBlock b = broadcast(issue.b, issue.counters.srcb.value(), bit(operands.instr_mod(), 1),
                                  bit(operands.instr_mod(), 0));
-    tensim::element_wise(op, block_at(issue.a, issue.counters.srca.value()), b, mode, result);
+    const SrcBlock& a = block_at(issue.a, issue.counters.srca.value());
+    if (issue.rounds_stochastically())
+      return reference::element_wise(op, a, b, mode, result, &noise_);
+    tensim::element_wise(op, a, b, mode, result);
   });
 }
 
@@ -98,7 +104,7 @@ Stall MatrixUnit::max_pool(const Issue& issue) {
   const isa::GMPOOL operands{issue.instruction.word};
   const MatrixMode mode = mode_of(issue);
   const DestRows rows = issue.dest_rows(operands.dst(), 4, mode.dest_32b);
-  return accumulate(issue, rows, operands.addr_mode(), [&](DestBlock& result) {
+  return accumulate(issue, rows, [&](DestBlock& result) {
     const unsigned face = issue.counters.srca.value() & ~15U;
     dest->read(rows, issue.invalid_rows_read_as(InvalidRows::ones), result);
     tensim::max_pool(block_at(issue.a, face), block_at(issue.a, face + kBlockRows),

@@ -5,6 +5,8 @@ namespace tensim {
 
 using isa::Opcode;
 
+constexpr unsigned kFaceRows = 16;
+
 void MatrixUnit::control(const Issue& issue) {
   const uint32_t word = issue.instruction.word;
   switch (issue.instruction.opcode()) {
@@ -17,6 +19,7 @@ void MatrixUnit::control(const Issue& issue) {
     case Opcode::ZEROSRC: clear_src({word}); break;
     case Opcode::CLEARDVALID: give_back_banks({word}); break;
     case Opcode::GATESRCRST: break;  // Drops a cached SrcB operand, and this model has none stale.
+    case Opcode::CLREXPHIST: break;  // No instruction of this model reads the histograms.
     default: throw_opcode_not_modelled(issue.instruction);
   }
 }
@@ -24,10 +27,16 @@ void MatrixUnit::control(const Issue& issue) {
 // ZEROACC leaves the data alone and clears valid bits, or with `clear_zero_flags` sets them again.
 void MatrixUnit::clear_dest(const Issue& issue) {
   enum Mode : uint32_t { kRow, kFace, kHalf, kAll };
-  constexpr unsigned kFaceRows = 16;
   const isa::ZEROACC operands{issue.instruction.word};
-  const bool wide = operands.use_32_bit_mode() != 0;
-  const bool valid = operands.clear_zero_flags() != 0;
+  const uint32_t mode = operands.clear_mode() % 4;
+  bool wide = operands.use_32_bit_mode() != 0;
+  bool valid = operands.clear_zero_flags() != 0;
+  if (issue.config.on_wormhole()) {
+    valid = mode != kRow && operands.use_32_bit_mode() != 0;  // That bit's meaning on Wormhole.
+    wide = mode == kRow ? issue.dest_is_32b() : bit(operands.clear_mode(), 2);
+  } else if (operands.clear_mode() == 4 || operands.clear_mode() == 5) {
+    throw_undefined("a reserved ZEROACC mode");
+  }
   const auto mark_bits = [&](unsigned first, unsigned count) {
     if (!valid) results_.cancel_validation(first, count);
     dest->set_valid_bits(first, count, valid);
@@ -38,25 +47,29 @@ void MatrixUnit::clear_dest(const Issue& issue) {
     }
   };
 
-  // The 32-bit flavours of the last two modes, 6 and 7, do the same as they do.
-  if (operands.clear_mode() == 4 || operands.clear_mode() == 5) {
-    throw_undefined("a reserved ZEROACC mode");
-  }
-  switch (operands.clear_mode() % 4) {
+  switch (mode) {
     case kRow: mark_rows(issue.dest_row(operands.where()), 1); break;
-    case kFace: {
-      // The face number counts from the half that the thread is working in.
-      const unsigned half_rows = wide ? kDestRows / 4 : kDestRows / 2;
-      const bool upper = !issue.config.flag(cfg::DEST_ACCESS_CFG_zeroacc_absolute_tile_mode) &&
-                         issue.dest_row(operands.where()) >= half_rows;
-      const unsigned first = operands.where() * kFaceRows + (upper ? half_rows : 0);
-      mark_rows(first % (2 * half_rows), kFaceRows);
+    case kFace:
+      if (const auto first = first_row_of_face(issue, operands.where(), wide))
+        mark_rows(*first, kFaceRows);
       break;
-    }
     case kHalf: mark_bits(operands.where() % 2 * (kDestRows / 2), kDestRows / 2); return;
     default: mark_bits(0, kDestRows); return;
   }
-  issue.counters.apply_address_mode(issue.config, operands.addr_mode());
+  issue.counters.apply_address_mode(issue.config, issue.address_mode());
+}
+
+// Wormhole ignores a face past the end. Blackhole counts from the half that the thread works in.
+std::optional<unsigned> MatrixUnit::first_row_of_face(const Issue& issue, unsigned face,
+                                                      bool wide) {
+  const unsigned rows = wide ? kDestRows / 2 : kDestRows;
+  if (issue.config.on_wormhole()) {
+    const unsigned first = face % 256 * kFaceRows;
+    return first < rows ? std::optional(first) : std::nullopt;
+  }
+  const bool upper = !issue.config.flag(cfg::DEST_ACCESS_CFG_zeroacc_absolute_tile_mode) &&
+                     issue.dest_row(face) >= rows / 2;
+  return (face * kFaceRows + (upper ? rows / 2 : 0)) % rows;
 }
 
 // Only SrcA can be cleared to minus infinity, which is all ones.

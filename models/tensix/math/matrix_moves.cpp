@@ -34,9 +34,12 @@ Stall MatrixUnit::move_srca_to_dest(const Issue& issue) {
 // One row, four rows, or one row repeated eight times; each may repeat its first column.
 Stall MatrixUnit::move_srcb_to_dest(const Issue& issue) {
   const isa::MOVB2D operands{issue.instruction.word};
-  const bool one_column = bit(operands.instr_mod(), 0);
-  const bool one_row = bit(operands.instr_mod(), 1);
-  const unsigned distinct_rows = !one_row && bit(operands.instr_mod(), 2) ? 4 : 1;
+  const uint32_t shape = issue.config.on_wormhole()
+                             ? isa::wormhole::MOVB2D{operands.word}.instr_mod()
+                             : operands.instr_mod();
+  const bool one_column = bit(shape, 0);
+  const bool one_row = bit(shape, 1);
+  const unsigned distinct_rows = !one_row && bit(shape, 2) ? 4 : 1;
   const unsigned count = one_row ? 8 : distinct_rows;
   const unsigned first = (operands.src() + issue.counters.srcb.value()) & -distinct_rows;
   const uint32_t kept = issue.srcb_style() == SrcStyle::bf16 ? datum::kBf16Bits : datum::kSrcBits;
@@ -59,11 +62,13 @@ Stall MatrixUnit::move_to_dest(const Issue& issue, const SrcBlock& source, unsig
   const bool whole = style == SrcStyle::tf32;
   const bool low_halves = operands.dest_32b_lo() != 0;
   if (whole && low_halves) throw_undefined("a move of TF32 data into the low halves of DEST");
-  if (const Stall stall = claim(issue, parameters_.move_latency)) return stall;
-
   const DestRows rows = issue.dest_rows(operands.dst(), count, whole || low_halves);
+  if (const Stall stall = claim(issue, parameters_.move_latency, &rows, Access::write))
+    return stall;
+
   ResultPipeline::Result& result = launch(issue, rows, parameters_.move_latency);
-  result.low_halves_only = low_halves;
+  result.kept_high = low_halves ? 0xFFFF : blocked_columns_;
+  result.kept_low = blocked_columns_;
   const bool flush = issue.flushes_src();
   for (unsigned i = 0; i < count; ++i) {
     DestRow& half = (low_halves ? result.data.low : result.data.high)[i];
@@ -77,8 +82,14 @@ Stall MatrixUnit::move_to_dest(const Issue& issue, const SrcBlock& source, unsig
     }
   }
   to_dest_shadow_end_ = issue.now + 1 + parameters_.move_to_dest_shadow;
-  issue.counters.apply_address_mode(issue.config, operands.addr_mode());
+  issue.counters.apply_address_mode(issue.config, issue.address_mode());
   return {};
+}
+
+void MatrixUnit::move_row(const SrcRow& from, SrcRow& to) const {
+  for (unsigned column = 0; column < kColumns; ++column) {
+    if (!bit(blocked_columns_, column)) to[column] = from[column];
+  }
 }
 
 // MOVD2A and MOVD2B, which write the matrix unit's bank whether or not it owns it.
@@ -104,13 +115,14 @@ Stall MatrixUnit::move_from_dest(const Issue& issue) {
   const unsigned first =
       (operands.src() + (to_srca ? issue.counters.srca : issue.counters.srcb).value()) & -count;
   for (unsigned i = 0; i < count; ++i) {
+    SrcRow row;
     for (unsigned column = 0; column < kColumns; ++column) {
-      bank.row(first + i)[column] =
-          from_dest(held.high[i][column], held.low[i][column], style, take_low);
+      row[column] = from_dest(held.high[i][column], held.low[i][column], style, take_low);
     }
+    move_row(row, bank.row(first + i));
   }
   (to_srca ? to_srca_shadow_end_ : to_srcb_shadow_end_) = issue.now + latency;
-  issue.counters.apply_address_mode(issue.config, operands.addr_mode());
+  issue.counters.apply_address_mode(issue.config, issue.address_mode());
   return {};
 }
 
@@ -122,12 +134,12 @@ Stall MatrixUnit::move_srcb_to_srca(const Issue& issue) {
   const unsigned to = (operands.srca() + issue.counters.srca.value()) & -count;
   SrcBank& bank = srca->modify(srca->bank_of(SrcSide::matrix));
   for (unsigned i = 0; i < count; ++i) {
-    for (unsigned column = 0; column < kColumns; ++column) {
-      bank.row(to + i)[column] = flushed(issue.b.row(from + i)[column], issue.flushes_src());
-    }
+    SrcRow row = issue.b.row(from + i);
+    for (uint32_t& value : row) value = flushed(value, issue.flushes_src());
+    move_row(row, bank.row(to + i));
   }
   to_srca_shadow_end_ = issue.now + 1 + parameters_.move_to_srca_shadow;
-  issue.counters.apply_address_mode(issue.config, operands.addr_mode());
+  issue.counters.apply_address_mode(issue.config, issue.address_mode());
   return {};
 }
 
@@ -146,13 +158,13 @@ Stall MatrixUnit::transpose_srcb(const Issue& issue) {
 // Rotates one row a column to the left, or shifts a zero in.
 Stall MatrixUnit::shift_srcb(const Issue& issue) {
   const uint32_t cycles = parameters_.shift_srcb_cycles;
-  if (const Stall stall = claim(issue, cycles, nullptr, cycles)) return stall;
+  if (const Stall stall = claim(issue, cycles, nullptr, Access::read, cycles)) return stall;
   const isa::SHIFTXB operands{issue.instruction.word};
   SrcRow& row = srcb->modify(srcb->bank_of(SrcSide::matrix))
                     .row(operands.shift_row() + issue.counters.srcb.value());
   std::rotate(row.begin(), row.begin() + 1, row.end());
   if (operands.rot_shift() != 0) row.back() = 0;
-  issue.counters.apply_address_mode(issue.config, operands.addr_mode());
+  issue.counters.apply_address_mode(issue.config, issue.address_mode());
   return {};
 }
 

@@ -12,10 +12,20 @@ SrcStyle style_of(FormatCode format) {
 
 }  // namespace
 
-// Unless told otherwise, the unit takes a bank's format from the unpacker that filled it.
+unsigned MatrixUnit::Issue::address_mode() const {
+  if (config.on_wormhole()) return isa::wormhole::MVMUL{instruction.word}.addr_mode();
+  const bool pool =
+      instruction.opcode() == Opcode::GAPOOL || instruction.opcode() == Opcode::GMPOOL;
+  return pool ? isa::GAPOOL{instruction.word}.addr_mode()
+              : isa::MVMUL{instruction.word}.addr_mode();
+}
+
+// Unless told otherwise, Blackhole's unit takes a bank's format from the unpacker that filled it.
 SrcStyle MatrixUnit::Issue::srca_style(const SrcBank& implied_by) const {
   if (config.flag(cfg::FP16A_FORCE_Enable)) return SrcStyle::fp16;
-  if (!config.flag(cfg::DISABLE_IMPLIED_SRCA_FMT_Base)) return style_of(implied_by.implied_format);
+  if (!config.on_wormhole() && !config.flag(cfg::DISABLE_IMPLIED_SRCA_FMT_Base)) {
+    return style_of(implied_by.implied_format);
+  }
   return style_of(config.flag(cfg::ALU_FORMAT_SPEC_REG_SrcA_override)
                       ? config.format(cfg::ALU_FORMAT_SPEC_REG_SrcA_val)
                       : config.format(cfg::ALU_FORMAT_SPEC_REG0_SrcA));
@@ -23,7 +33,9 @@ SrcStyle MatrixUnit::Issue::srca_style(const SrcBank& implied_by) const {
 
 SrcStyle MatrixUnit::Issue::srcb_style() const {
   if (config.flag(cfg::FP16A_FORCE_Enable)) return SrcStyle::fp16;
-  if (!config.flag(cfg::DISABLE_IMPLIED_SRCB_FMT_Base)) return style_of(b.implied_format);
+  if (!config.on_wormhole() && !config.flag(cfg::DISABLE_IMPLIED_SRCB_FMT_Base)) {
+    return style_of(b.implied_format);
+  }
   return style_of(config.flag(cfg::ALU_FORMAT_SPEC_REG_SrcB_override)
                       ? config.format(cfg::ALU_FORMAT_SPEC_REG_SrcB_val)
                       : config.format(cfg::ALU_FORMAT_SPEC_REG1_SrcB));
@@ -120,10 +132,15 @@ Stall MatrixUnit::execute(const Issue& issue) {
   }
 }
 
-// The last checks before an instruction issues; `read` are the DEST rows that it depends on.
-Stall MatrixUnit::claim(const Issue& issue, uint32_t latency, const DestRows* read,
+// The last checks before an instruction issues; `rows` are those that it accesses in DEST.
+Stall MatrixUnit::claim(const Issue& issue, uint32_t latency, const DestRows* rows, Access access,
                         uint32_t port_cycles) {
-  if (read != nullptr && results_.blocks_read(*read, issue.now)) return {StallReason::dest_hazard};
+  if (rows != nullptr) {
+    if (access == Access::read && results_.blocks_read(*rows, issue.now)) {
+      return {StallReason::dest_hazard};
+    }
+    if (dest->is_reserved(DestClient::vector, *rows, issue.now)) return {StallReason::dest_half};
+  }
   const unsigned thread = issue.instruction.thread;
   if (!port_.grant(thread, issue.now)) return {StallReason::unit_busy};
   port_.occupy(thread, issue.now + port_cycles);

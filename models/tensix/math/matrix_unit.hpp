@@ -1,8 +1,10 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 
 #include "models/chip/chip_description.hpp"
+#include "models/common/noise.hpp"
 #include "models/tensix/execution_unit.hpp"
 #include "models/tensix/math/operand_cache.hpp"
 #include "models/tensix/math/result_pipeline.hpp"
@@ -43,6 +45,8 @@ class MatrixUnit final : public sc_core::sc_module,
     const SrcBank& a;
     const SrcBank& b;
 
+    unsigned address_mode() const;
+    bool rounds_stochastically() const { return config.flag(cfg::ALU_ROUNDING_MODE_Fpu_srnd_en); }
     SrcStyle srca_style(const SrcBank& implied_by) const;
     SrcStyle srcb_style() const;
     bool dest_is_32b() const;
@@ -53,20 +57,21 @@ class MatrixUnit final : public sc_core::sc_module,
     InvalidRows invalid_rows_read_as(InvalidRows identity) const;
   };
 
+  enum class Access { read, write };
+
   // matrix_unit.cpp
   Stall check_operands(isa::Opcode opcode);
   bool in_shadow(isa::Opcode opcode, Cycle now) const;
   Stall execute(const Issue& issue);
-  Stall claim(const Issue& issue, uint32_t latency, const DestRows* read = nullptr,
-              uint32_t port_cycles = 1);
+  Stall claim(const Issue& issue, uint32_t latency, const DestRows* rows = nullptr,
+              Access access = Access::read, uint32_t port_cycles = 1);
   ResultPipeline::Result& launch(const Issue& issue, const DestRows& rows, uint32_t latency);
   void release_banks(const Issue& issue, uint32_t which);
 
   // matrix_compute.cpp
   static MatrixMode mode_of(const Issue& issue);
   template <typename Compute>
-  Stall accumulate(const Issue& issue, const DestRows& rows, uint32_t address_mode,
-                   Compute compute);
+  Stall accumulate(const Issue& issue, const DestRows& rows, Compute compute);
   Stall multiply(const Issue& issue);
   Stall element_wise(const Issue& issue, ElementOp op);
   Stall max_pool(const Issue& issue);
@@ -75,6 +80,7 @@ class MatrixUnit final : public sc_core::sc_module,
   Stall move_srca_to_dest(const Issue& issue);
   Stall move_srcb_to_dest(const Issue& issue);
   Stall move_to_dest(const Issue& issue, const SrcBlock& source, unsigned count, SrcStyle style);
+  void move_row(const SrcRow& from, SrcRow& to) const;
   Stall move_from_dest(const Issue& issue);
   Stall move_srcb_to_srca(const Issue& issue);
   Stall transpose_srcb(const Issue& issue);
@@ -83,6 +89,7 @@ class MatrixUnit final : public sc_core::sc_module,
   // matrix_control.cpp
   void control(const Issue& issue);
   void clear_dest(const Issue& issue);
+  static std::optional<unsigned> first_row_of_face(const Issue& issue, unsigned face, bool wide);
   void clear_src(isa::ZEROSRC operands);
   void give_back_banks(isa::CLEARDVALID operands);
 
@@ -100,6 +107,7 @@ class MatrixUnit final : public sc_core::sc_module,
   Cycle to_srca_shadow_end_ = 0;
   Cycle to_srcb_shadow_end_ = 0;
   uint16_t blocked_columns_ = 0;
+  Noise noise_;
   ResultPipeline results_;
   std::unique_ptr<DecodedOperands> decoded_;  // Made on first use.
   Cycle busy_cycles_ = 0;

@@ -13,6 +13,17 @@ void for_each_block(const DestRows& rows, Visit visit) {
   }
 }
 
+void restore_kept_columns(const DestIf& dest, ResultPipeline::Result& result) {
+  DestBlock held{};
+  dest.read(result.rows, InvalidRows::zeros, held);
+  for (unsigned row = 0; row < result.rows.count; ++row) {
+    for (unsigned column = 0; column < kColumns; ++column) {
+      if (bit(result.kept_high, column)) result.data.high[row][column] = held.high[row][column];
+      if (bit(result.kept_low, column)) result.data.low[row][column] = held.low[row][column];
+    }
+  }
+}
+
 }  // namespace
 
 bool ResultPipeline::blocks_read(const DestRows& rows, Cycle now) const {
@@ -26,7 +37,7 @@ ResultPipeline::Result& ResultPipeline::launch(const DestRows& rows, uint32_t la
   for_each_block(rows, [&](unsigned block) {
     readable_at_[block] = std::max(due, now + 1 + write_to_read_stall_);
   });
-  in_flight_.push_back({{}, rows, false, ~0U, due});
+  in_flight_.push_back({{}, rows, 0, 0, ~0U, due});
   return in_flight_.back();
 }
 
@@ -42,11 +53,7 @@ Cycle ResultPipeline::land(DestIf& dest, Cycle now) {
   for (; !in_flight_.empty(); in_flight_.pop_front()) {
     Result& result = in_flight_.front();
     if (result.due > now) return result.due;
-    if (result.low_halves_only) {
-      DestBlock held;
-      dest.read(result.rows, InvalidRows::zeros, held);
-      result.data.high = held.high;
-    }
+    if ((result.kept_high | result.kept_low) != 0) restore_kept_columns(dest, result);
     dest.write(result.rows, result.data, result.validate);
   }
   return kNever;

@@ -12,8 +12,10 @@ class ResultPipeline {
   struct Result {
     DestBlock data;
     DestRows rows;
-    bool low_halves_only;  // The high halves keep what they hold on landing.
-    unsigned validate;     // As in DestIf::write.
+    // The columns whose high and low halves keep what they hold on landing.
+    uint16_t kept_high;
+    uint16_t kept_low;
+    unsigned validate;  // As in DestIf::write.
     Cycle due;
   };
 

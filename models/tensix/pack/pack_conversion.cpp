@@ -23,9 +23,13 @@ uint32_t truncated(uint32_t value, unsigned mantissa_bits) {
   return value & ~0U << (23 - mantissa_bits);
 }
 
-// To nearest, ties away from zero. Nothing exceeds `limit`, so a NaN becomes infinity.
-uint32_t rounded(uint32_t value, unsigned mantissa_bits, uint32_t limit) {
-  const uint32_t magnitude = std::min(value & kMagnitude, limit) + (1U << (22 - mantissa_bits));
+constexpr uint32_t kHalf = 1U << 31;
+
+// Adds `fraction` / 2^32 of the last place kept, and truncates. Nothing exceeds `limit`, so a NaN
+// becomes infinity.
+uint32_t rounded(uint32_t value, unsigned mantissa_bits, uint32_t limit, uint32_t fraction) {
+  const uint32_t magnitude =
+      std::min(value & kMagnitude, limit) + (fraction >> (9 + mantissa_bits));
   return flushed(truncated((value & kSign) | magnitude, mantissa_bits));
 }
 
@@ -57,11 +61,16 @@ uint32_t to_8_bits(const PackConversion& conversion, uint32_t value) {
   return sign | std::min(((value & kMagnitude) + (1U << shift >> 1)) >> shift, largest);
 }
 
-void convert_early(const PackConversion& conversion, PackRow& row) {
+void convert_early(const PackConversion& conversion, PackRow& row, Noise& noise) {
   const auto reduce_to = [&](unsigned mantissa_bits, uint32_t limit) {
-    if (conversion.raw)
-      return for_each(row, [=](uint32_t value) { return truncated(value, mantissa_bits); });
-    for_each(row, [=](uint32_t value) { return rounded(value, mantissa_bits, limit); });
+    if (conversion.raw) {
+      for_each(row, [=](uint32_t value) { return truncated(value, mantissa_bits); });
+    } else if (conversion.stochastic_early) {
+      for_each(row,
+               [&](uint32_t value) { return rounded(value, mantissa_bits, limit, noise.next()); });
+    } else {
+      for_each(row, [=](uint32_t value) { return rounded(value, mantissa_bits, limit, kHalf); });
+    }
   };
   const bool narrow = has_narrow_exponent(conversion);
   if (narrow && conversion.round_to_tf32) return for_each(row, narrow_exponent);
@@ -177,10 +186,11 @@ void PackConversion::validate() const {
   }
 }
 
-PackRow PackConversion::apply(const DestRow& high, const DestRow& low, uint16_t edge_mask) const {
+PackRow PackConversion::apply(const DestRow& high, const DestRow& low, uint16_t edge_mask,
+                              Noise& noise) const {
   PackRow row;
   read_dest(*this, high, low, row);
-  convert_early(*this, row);
+  convert_early(*this, row, noise);
   if (edge_mask != 0xFFFF) mask_edges(*this, edge_mask, row);
   if (relu != Relu::off) apply_relu(*this, row);
   if (exponent_threshold != 0 && !traits_of(intermediate).integer) {
@@ -194,14 +204,15 @@ PackRow PackConversion::apply(const DestRow& high, const DestRow& low, uint16_t 
 
 // The magnitudes are rounded to seven bits and then truncated to their width. A sign on a zero
 // magnitude would mean minus infinity, so it is dropped.
-uint8_t share_exponent(PackRow& row, unsigned count, unsigned width) {
+uint8_t share_exponent(PackRow& row, unsigned count, unsigned width, Noise* noise) {
   uint32_t shared = 0;
   for (unsigned i = 0; i < count; ++i) shared = std::max(shared, bits(row[i], 23, 8));
   for (unsigned i = 0; i < count; ++i) {
     const uint32_t exponent = bits(row[i], 23, 8);
     const uint32_t significand = (exponent != 0 ? 0x80 : 0) | bits(row[i], 16, 7);
-    const uint32_t aligned = significand >> std::min(shared - exponent, 8U);
-    const uint32_t magnitude = std::min((aligned + 1) / 2, 127U) >> (8 - width);
+    const uint32_t aligned = significand << 7 >> std::min(shared - exponent, 15U);
+    const uint32_t fraction = (noise != nullptr ? noise->next() : kHalf) >> 24;
+    const uint32_t magnitude = std::min((aligned + fraction) >> 8, 127U) >> (8 - width);
     row[i] = magnitude == 0 ? 0 : row[i] >> 31 << (width - 1) | magnitude;
   }
   return shared;

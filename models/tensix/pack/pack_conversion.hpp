@@ -4,6 +4,7 @@
 
 #include <optional>
 
+#include "models/common/noise.hpp"
 #include "models/numeric/matrix_types.hpp"
 #include "models/tensix/data_format.hpp"
 
@@ -22,6 +23,8 @@ struct PackConversion {
   bool round_to_tf32 = false;
   bool int8_is_unsigned = false;
   bool fp8_is_e4m3 = false;
+  bool stochastic_early = false;
+  bool stochastic_blocks = false;
   uint8_t integer_shift = 0;
   bool mask_to_minus_infinity = false;
   Relu relu = Relu::off;
@@ -32,10 +35,11 @@ struct PackConversion {
   void validate() const;
   // A clear bit of `edge_mask` replaces that column. For a block format the result is still
   // widened, for share_exponent() to finish.
-  PackRow apply(const DestRow& high, const DestRow& low, uint16_t edge_mask) const;
+  PackRow apply(const DestRow& high, const DestRow& low, uint16_t edge_mask, Noise& noise) const;
 };
 
 // Turns the first `count` datums into `width`-bit signs and magnitudes; returns their exponent.
-uint8_t share_exponent(PackRow& row, unsigned count, unsigned width);
+// Rounds to nearest, or with `noise` stochastically.
+uint8_t share_exponent(PackRow& row, unsigned count, unsigned width, Noise* noise);
 
 }  // namespace tensim

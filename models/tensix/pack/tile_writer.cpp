@@ -6,8 +6,6 @@
 namespace tensim {
 namespace {
 
-constexpr uint32_t kLineBytes = 16;
-
 // The late conversion takes its input in fixed amounts, and completes a partial one with zeros.
 uint32_t datums_written(uint32_t datums, FormatCode from, FormatCode to) {
   const uint32_t size = stride_bytes_of(from);
@@ -41,10 +39,12 @@ void TileWriter::start(const PackOutputAddresses& addresses) {
   datums_ = 0;
 }
 
-void TileWriter::append(PackRow row, unsigned count, FormatCode format) {
-  const unsigned width = traits_of(format).bits;
-  if (traits_of(format).shares_exponent)
-    exponents_.bytes.push_back(share_exponent(row, count, width));
+void TileWriter::append(PackRow row, unsigned count, const PackConversion& conversion) {
+  const unsigned width = traits_of(conversion.out).bits;
+  if (traits_of(conversion.out).shares_exponent) {
+    exponents_.bytes.push_back(
+        share_exponent(row, count, width, conversion.stochastic_blocks ? &noise_ : nullptr));
+  }
   switch (width) {
     case 32: append_whole<uint32_t>(data_.bytes, row, count); break;
     case 16: append_whole<uint16_t>(data_.bytes, row, count); break;
@@ -59,9 +59,12 @@ void TileWriter::append(PackRow row, unsigned count, FormatCode format) {
   datums_ += count;
 }
 
-void TileWriter::finish(FormatCode late_from, FormatCode format) {
+void TileWriter::complete_batch(FormatCode late_from, FormatCode format) {
   const uint32_t zeros = datums_written(datums_, late_from, format) - datums_;
   data_.bytes.resize(data_.bytes.size() + zeros * traits_of(format).bits / 8);
+}
+
+void TileWriter::finish() {
   for (Stream* stream : {&exponents_, &data_}) {
     stream->bytes.resize(kLineBytes * divide_rounding_up(stream->bytes.size(), kLineBytes));
   }

@@ -3,7 +3,7 @@
 #include <vector>
 
 #include "models/memory/l1_memory.hpp"
-#include "models/tensix/pack/pack_request.hpp"
+#include "models/tensix/pack/pack_context.hpp"
 
 namespace tensim {
 
@@ -11,9 +11,12 @@ namespace tensim {
 class TileWriter {
  public:
   void start(const PackOutputAddresses& addresses);
-  void append(PackRow row, unsigned count, FormatCode format);
-  // Adds the zeros that the hardware writes past the end of a partial tile.
-  void finish(FormatCode late_from, FormatCode format);
+  // In a block format, each call makes one block.
+  void append(PackRow row, unsigned count, const PackConversion& conversion);
+  // Adds the zeros that Blackhole's late conversion makes past the end of a partial tile.
+  void complete_batch(FormatCode late_from, FormatCode format);
+  // Fills the last lines with zeros.
+  void finish();
   // Writes, or adds to L1, every line that is complete.
   void write_lines(L1If& l1, FormatCode format, bool accumulate);
 
@@ -26,6 +29,7 @@ class TileWriter {
   Stream exponents_;
   Stream data_;
   uint32_t datums_ = 0;
+  Noise noise_;
 };
 
 }  // namespace tensim

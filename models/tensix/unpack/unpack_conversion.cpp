@@ -73,7 +73,11 @@ void UnpackConversion::validate(bool to_dest) const {
   const bool narrows =
       in == FormatCode::fp32 &&
       (out == FormatCode::tf32 || out == FormatCode::bf16 || out == FormatCode::fp16);
-  if (traits_of(in).bits == 0 || (in != out && !narrows)) {
+  // Block formats all expand to one 16-bit float or the other, and may name any of its kind.
+  const bool same_kind = traits_of(in).shares_exponent && traits_of(out).bits != 0 &&
+                         traits_of(out).bits <= 16 && !traits_of(out).integer &&
+                         traits_of(in).five_bit_exponent == traits_of(out).five_bit_exponent;
+  if (traits_of(in).bits == 0 || (in != out && !narrows && !same_kind)) {
     throw_undefined(fmt::format("the unpackers cannot convert {} to {}", traits_of(in).name,
                                 traits_of(out).name));
   }
@@ -93,7 +97,9 @@ void UnpackConversion::apply(SrcRow& datums, uint32_t shared_exponent) const {
     case FormatCode::fp16: return for_each(datums, from_fp16);
     // Opaque bits, arranged so that they reach DEST unchanged.
     case FormatCode::int16: return for_each(datums, from_dest_bf16);
-    case FormatCode::fp8: return for_each(datums, fp8_is_e4m3 ? from_e4m3 : from_e5m2);
+    case FormatCode::fp8:
+      if (saturates_narrow_floats) return for_each(datums, fp8_is_e4m3 ? from_e4m3 : from_e5m2);
+      return for_each(datums, [](uint32_t raw) { return from_fp16(raw << 8); });
     case FormatCode::int8:
       return for_each(datums, [this](uint32_t raw) { return from_int8(raw, int8_is_unsigned); });
     case FormatCode::bfp8:
@@ -105,6 +111,11 @@ void UnpackConversion::apply(SrcRow& datums, uint32_t shared_exponent) const {
     case FormatCode::bfp8a:
     case FormatCode::bfp4a:
     case FormatCode::bfp2a: {
+      if (!saturates_narrow_floats) {
+        return for_each(datums, [=](uint32_t raw) {
+          return from_block(raw << (8 - width), shared_exponent, kLargestFp16);
+        });
+      }
       const uint32_t saturated = from_fp16(width == 4 && bfp4_at_full_rate ? 0x7F80 : 0x7FFF);
       return for_each(datums, [=](uint32_t raw) {
         return from_block_a(raw << (8 - width), shared_exponent, width, saturated);

@@ -9,6 +9,7 @@ namespace tensim {
 struct UnpackConversion {
   FormatCode in = FormatCode::fp32;
   FormatCode out = FormatCode::fp32;
+  bool saturates_narrow_floats = true;  // Blackhole only: see from_e5m2 and from_block_a.
   bool fp8_is_e4m3 = false;
   bool int8_is_unsigned = false;
   bool bfp4_at_full_rate = false;

@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "models/chip/chip_description.hpp"
+#include "models/memory/l1_memory.hpp"
 #include "models/tensix/config/sampling.hpp"
 #include "models/tensix/misc/misc_unit.hpp"
 #include "models/tensix/unpack/unpack_conversion.hpp"
@@ -17,6 +18,15 @@ struct InputRing {
   uint64_t limit = 0;
   uint64_t size = 0;
   uint64_t wrap(uint64_t address) const { return address > limit ? address - size : address; }
+};
+
+// Compressed data comes in groups of 32 datums and 32 nibbles, each the count of zeros that follow
+// its datum.
+struct Decompression {
+  uint64_t address = 0;
+  // Of the expanded datums, how many to pass over and how many then to deliver at most.
+  uint32_t to_skip = 0;
+  uint32_t to_deliver = UINT32_MAX;
 };
 
 struct UnpackTransfer {
@@ -37,16 +47,30 @@ struct UnpackTransfer {
   uint32_t first_datum = 0;
   std::optional<uint8_t> forced_exponent;
 
+  std::optional<Decompression> compressed;
+
+  // Upsampling follows each datum with this many zeros, or with gaps if it interleaves.
+  uint32_t padding = 0;
+  bool interleave = false;
+  uint32_t column_shift = 0;
+  bool is_plain() const { return !compressed && padding == 0 && column_shift == 0; }
+
   bool to_dest = false;
   bool transpose = false;
   // 16 * row + column. Negative for the rows that unpacker 0 drops before SrcA's first.
   int32_t position = 0;
 };
 
-// `own` are the issuing thread's counters, and `named` those of the thread that the instruction
-// names for X and Y. Throws Fault.
+struct UnpackAddressing {
+  unsigned context;
+  const AddressCounters& own;    // The issuing thread's.
+  const AddressCounters& named;  // Those of the thread that the instruction names for X and Y.
+  const L1If& l1;                // Has the table of where compressed rows start.
+};
+
+// Throws Fault.
 UnpackTransfer plan_transfer(isa::UNPACR operands, const UnpackerConfig& config,
-                             const AddressCounters& own, const AddressCounters& named,
+                             const UnpackAddressing& addressing,
                              const UnpackerParameters& parameters);
 
 }  // namespace tensim

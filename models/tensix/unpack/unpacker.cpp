@@ -4,11 +4,11 @@
 
 namespace tensim {
 
-Unpacker::Unpacker(const sc_core::sc_module_name& name, unsigned index, IssuePort& address_port,
+Unpacker::Unpacker(const sc_core::sc_module_name& name, unsigned index, UnpackerPorts& ports,
                    const UnpackerParameters& parameters)
     : sc_module(name),
       index_(index),
-      address_port_(address_port),
+      ports_(ports),
       parameters_(parameters),
       queue_(parameters.queue_depth) {}
 
@@ -17,35 +17,62 @@ Admission Unpacker::try_issue(const Instruction& instruction, Cycle now) {
   if (queue_.full()) {
     return Stall{index_ == 0 ? StallReason::unpacker0_room : StallReason::unpacker1_room, &room_};
   }
-  if (!address_port_.grant(thread, now)) return Stall{StallReason::unit_busy};
+  if (!ports_.address.grant(thread, now)) return Stall{StallReason::unit_busy};
 
   const bool is_nop = instruction.opcode() == isa::Opcode::UNPACR_NOP;
   const uint32_t cycles = is_nop ? 1 : parameters_.address_cycles;
   const UnpackerConfig latched(config->state(), thread);
   Work work{instruction, now + cycles, config->state().bank_of(thread)};
-  if (is_nop) {
-    prepare_nop(work, latched);
-  } else {
+  if (!is_nop) {
     prepare_unpack(work, latched);
+  } else if (latched.on_wormhole()) {
+    prepare_wormhole_nop(work);
+  } else {
+    prepare_blackhole_nop(work, latched);
   }
   queue_.push_back(work);
-  address_port_.occupy(thread, now + cycles);
+  ports_.address.occupy(thread, now + cycles);
   in_flight_.enter(thread);
   wake();
   return Admission::holding_thread(cycles);
 }
 
+// The context that an UNPACR uses, which may be the next one in turn.
+unsigned Unpacker::take_context(isa::UNPACR operands, const UnpackerConfig& latched,
+                                unsigned thread) {
+  if (operands.ovrd_thread_id() == 0) return 0;
+  const bool in_turn = operands.auto_inc_context_id() != 0;
+  const unsigned context = ((in_turn ? context_counters_[thread] : operands.cfg_context_id()) +
+                            latched(index_ == 0 ? cfg::UNPACK_MISC_CFG_CfgContextOffset_0
+                                                : cfg::UNPACK_MISC_CFG_CfgContextOffset_1)) %
+                           8;
+  if (in_turn) context_counters_[thread] = context_after(context, latched);
+  return context;
+}
+
+unsigned Unpacker::context_after(unsigned context, const UnpackerConfig& latched) const {
+  const unsigned contexts =
+      1U << latched(cfg::THCON_SEC0_REG2_Context_count, index_ * latched.section_stride());
+  return context + 1 < contexts ? context + 1 : 0;
+}
+
 void Unpacker::prepare_unpack(Work& work, const UnpackerConfig& latched) {
   const isa::UNPACR operands{work.instruction.word};
-  if (operands.search_cache_flush() != 0) return;  // Only decompression fills that cache.
-
   const unsigned thread = work.instruction.thread;
+  if (operands.search_cache_flush() != 0) return;  // This model reads row starts afresh each time.
+  if (operands.cfg_context_cnt_inc() != 0) {
+    context_counters_[thread] = context_after(context_counters_[thread], latched);
+    return;
+  }
+
   const unsigned named_thread =
       operands.ovrd_thread_id() != 0 ? operands.addr_cnt_context_id() : thread;
   if (named_thread >= kThreads) throw_undefined("UNPACR names the counters of a fourth thread");
   AddressCounters& own = adcs->counters(thread, static_cast<AdcUser>(index_));
   AddressCounters& named = adcs->counters(named_thread, static_cast<AdcUser>(index_));
-  work.transfer = plan_transfer(operands, latched, own, named, parameters_);
+  work.transfer = plan_transfer(
+      operands, latched, {take_context(operands, latched, thread), own, named, *l1.operator->()},
+      parameters_);
   work.start += parameters_.first_row_latency;
   work.waits_on = SrcSide::unpacker;
 
@@ -69,23 +96,43 @@ void Unpacker::prepare_unpack(Work& work, const UnpackerConfig& latched) {
 }
 
 // UNPACR_NOP keeps its place among the unpacks, and clears a bank, hands it over, or only delays.
-void Unpacker::prepare_nop(Work& work, const UnpackerConfig& latched) const {
+void Unpacker::prepare_blackhole_nop(Work& work, const UnpackerConfig& latched) const {
   enum Mode : uint32_t { kClear = 1, kDelay = 2 };
   constexpr uint32_t kOnlyHandOver = 3;
   const isa::UNPACR_NOP operands{work.instruction.word};
   if (operands.unpack_pop() == kDelay) return;
-  if (operands.unpack_pop() != kClear)
-    throw_not_modelled("UNPACR_NOP popping NoC overlay messages");
-  if (operands.src_clr_val_ctrl() > 1)
-    throw_not_modelled("UNPACR_NOP clearing to one or a register");
-  if (operands.bank_clr_ctrl() != 0) throw_not_modelled("UNPACR_NOP clearing both banks");
+  if (operands.unpack_pop() != kClear) throw_not_modelled("UNPACR_NOP popping overlay messages");
+  if (operands.src_clr_val_ctrl() > 1) throw_not_modelled("UNPACR_NOP clearing to a given value");
 
   work.waits_on = operands.stall_clr_cntrl() != 0 ? SrcSide::unpacker : SrcSide::matrix;
+  work.clears_both_banks = operands.bank_clr_ctrl() != 0;
   const bool only_hand_over = operands.clr_to1_fmt_ctrl() == kOnlyHandOver;
   if (!only_hand_over) work.clear_to = operands.src_clr_val_ctrl() != 0 ? datum::kSrcBits : 0;
   if (only_hand_over || operands.set_dvalid() != 0) {
     work.hand_over =
         latched.format(cfg::THCON_SEC0_REG2_Out_data_format, index_ * latched.section_stride());
+  }
+}
+
+// Wormhole's hands a bank over without waiting to own it.
+void Unpacker::prepare_wormhole_nop(Work& work) {
+  enum Action : uint32_t { kClear = 1, kDelay = 2, kClearToMinusInfinity = 5, kHandOver = 7 };
+  const uint32_t action = isa::wormhole::UNPACR_NOP{work.instruction.word}.action();
+  const unsigned thread = work.instruction.thread;
+  switch (action % 8) {
+    case kDelay: break;
+    case kClear:
+    case kClearToMinusInfinity:
+      work.clear_to = bit(action, 2) && index_ == 0 ? datum::kSrcBits : 0;
+      work.clears_both_banks = bit(action, 3);
+      work.waits_on = bit(action, 4) ? SrcSide::unpacker : SrcSide::matrix;
+      break;
+    case kHandOver:
+      work.hand_over.emplace();
+      adcs->counters(thread, static_cast<AdcUser>(index_)).src_row =
+          first_src_row(config->state(), thread, index_);
+      break;
+    default: throw_not_modelled("UNPACR_NOP writing to a NoC overlay register");
   }
 }
 
@@ -104,7 +151,7 @@ Cycle Unpacker::step(Cycle now) {
   if (stall) return stall.retry(*this, now);
   if (work.transfer.to_dest && !dest->is_free(dest_row(work), now)) return now + 1;
 
-  const uint32_t cycles = on_behalf_of(work.instruction, now, [&] { return run_beat(work); });
+  const uint32_t cycles = on_behalf_of(work.instruction, now, [&] { return run_beat(work, now); });
   busy_cycles_ += cycles;
   next_beat_ = now + cycles;
   if (work.moved < work.transfer.count) return next_beat_;
@@ -118,100 +165,6 @@ Cycle Unpacker::step(Cycle now) {
   queue_.pop_front();
   room_.wake_all();
   return queue_.empty() ? kNever : next_beat_;
-}
-
-// Moves a cycle's worth of datums, or one row if that takes longer. Returns the cycles spent.
-uint32_t Unpacker::run_beat(Work& work) {
-  const unsigned bank = src->bank_of(SrcSide::unpacker);
-  if (work.clear_to) {
-    src->modify(bank).fill(*work.clear_to);
-    return parameters_.clear_cycles;
-  }
-  UnpackTransfer& transfer = work.transfer;
-  if (transfer.count == 0) return 1;
-
-  SrcBank* target = transfer.to_dest ? nullptr : &src->modify(bank);
-  const uint32_t bits_per_cycle = 8 * transfer.bytes_per_cycle;
-  uint32_t bits_read = 0;
-  while (bits_read < bits_per_cycle && work.moved < transfer.count) {
-    SrcRow datums;
-    const unsigned count = fetch(work, datums);
-    if (target != nullptr) {
-      write_src(transfer, datums, count, *target);
-    } else {
-      write_dest(work, datums, count);
-    }
-    transfer.position += static_cast<int32_t>(count);
-    work.moved += count;
-    bits_read += count * traits_of(transfer.conversion.in).bits;
-    if (work.moved % transfer.run_length == 0) {
-      transfer.run_address = transfer.ring.wrap(transfer.run_address + transfer.run_stride);
-    }
-  }
-  return std::max(bits_read / bits_per_cycle, 1U);
-}
-
-// Reads and converts as many datums as share an input run, an exponent and an output row.
-unsigned Unpacker::fetch(const Work& work, SrcRow& datums) {
-  const UnpackTransfer& transfer = work.transfer;
-  const FormatTraits& format = traits_of(transfer.conversion.in);
-  const uint32_t index = transfer.first_datum + work.moved;
-  const uint32_t in_run = work.moved & (transfer.run_length - 1);
-  const unsigned count = std::min({transfer.count - work.moved, transfer.run_length - in_run,
-                                   kColumns - static_cast<uint32_t>(transfer.position) % kColumns,
-                                   format.shares_exponent ? 16 - index % 16 : 16});
-  if (transfer.zeros) {
-    datums = {};
-    return count;
-  }
-
-  const uint32_t bit_offset = transfer.first_bit + in_run * format.bits;
-  const uint32_t bytes = divide_rounding_up(bit_offset % 8 + count * format.bits, 8);
-  extract_datums(l1->view(transfer.run_address + bit_offset / 8, bytes).data(), bit_offset % 8,
-                 format.bits, count, datums);
-  uint32_t exponent = transfer.forced_exponent.value_or(0);
-  if (format.shares_exponent && !transfer.forced_exponent) {
-    exponent = l1->view(transfer.ring.wrap(transfer.exponents_address + index / 16), 1)[0];
-  }
-  transfer.conversion.apply(datums, exponent);
-  return count;
-}
-
-void Unpacker::write_src(const UnpackTransfer& transfer, const SrcRow& datums, unsigned count,
-                         SrcBank& bank) {
-  if (transfer.position < 0) return;
-  const unsigned row = static_cast<unsigned>(transfer.position) / kColumns;
-  const unsigned column = static_cast<unsigned>(transfer.position) % kColumns;
-  if (transfer.transpose) {
-    const unsigned face = row / kColumns * kColumns;
-    for (unsigned i = 0; i < count; ++i) {
-      bank.row(face + column + i)[row - face] = datums[i] & datum::kSrcBits;
-    }
-  } else {
-    uint32_t* target = &bank.row(row)[column];
-    for (unsigned i = 0; i < count; ++i) target[i] = datums[i] & datum::kSrcBits;
-  }
-}
-
-void Unpacker::write_dest(const Work& work, const SrcRow& datums, unsigned count) {
-  const DestRows row = dest_row(work);
-  const bool as_fp16 = traits_of(work.transfer.conversion.out).five_bit_exponent;
-  const unsigned column = static_cast<unsigned>(work.transfer.position) % kColumns;
-  DestBlock data;
-  dest->read(row, InvalidRows::as_stored, data);
-  for (unsigned i = 0; i < count; ++i) {
-    data.high[0][column + i] =
-        as_fp16 ? datum::to_dest_fp16(datums[i]) : datum::to_dest_bf16(datums[i]);
-    data.low[0][column + i] = datums[i] & 0xFFFF;
-  }
-  dest->write(row, data, 1);
-}
-
-DestRows Unpacker::dest_row(const Work& work) const {
-  const ConfigView<Reader::unpacker, Sampling::live> live(config->state(), work.instruction.thread,
-                                                          work.config_bank);
-  return DestMapping::from(live).rows(static_cast<unsigned>(work.transfer.position) / kColumns, 1,
-                                      traits_of(work.transfer.conversion.out).bits == 32);
 }
 
 std::optional<Wait> Unpacker::wait(Cycle now) const {

@@ -9,6 +9,13 @@
 
 namespace tensim {
 
+// What the two unpackers of a tile contend for.
+struct UnpackerPorts {
+  IssuePort address;
+  std::array<Cycle, 2>
+      shared_until{};  // The end of each one's last read through L1's shared ports.
+};
+
 // Moves datums from L1 to SrcA or DEST (unpacker 0) or to SrcB (unpacker 1). An UNPACR works out
 // its addresses as it issues, then queues; its datums move a beat at a time, whenever the bank is
 // the unpacker's.
@@ -20,8 +27,7 @@ class Unpacker final : public sc_core::sc_module, public ExecutionUnitIf, public
   sc_core::sc_port<SrcIf> src{"src"};
   sc_core::sc_port<DestIf> dest{"dest"};
 
-  // The two unpackers of a tile share one `address_port`.
-  Unpacker(const sc_core::sc_module_name& name, unsigned index, IssuePort& address_port,
+  Unpacker(const sc_core::sc_module_name& name, unsigned index, UnpackerPorts& ports,
            const UnpackerParameters& parameters);
 
   Admission try_issue(const Instruction& instruction, Cycle now) override;
@@ -41,23 +47,35 @@ class Unpacker final : public sc_core::sc_module, public ExecutionUnitIf, public
     UnpackTransfer transfer = {};
     uint32_t moved = 0;
     std::optional<uint32_t> clear_to = {};
+    bool clears_both_banks = false;
     // With the format that the bank is then said to hold.
     std::optional<FormatCode> hand_over = {};
   };
 
+  // unpacker.cpp
+  unsigned take_context(isa::UNPACR operands, const UnpackerConfig& latched, unsigned thread);
+  unsigned context_after(unsigned context, const UnpackerConfig& latched) const;
   void prepare_unpack(Work& work, const UnpackerConfig& latched);
-  void prepare_nop(Work& work, const UnpackerConfig& latched) const;
-  uint32_t run_beat(Work& work);
+  void prepare_blackhole_nop(Work& work, const UnpackerConfig& latched) const;
+  void prepare_wormhole_nop(Work& work);
+
+  // unpacker_datapath.cpp. A null `target` stands for DEST.
+  uint32_t run_beat(Work& work, Cycle now);
   unsigned fetch(const Work& work, SrcRow& datums);
+  uint32_t shared_exponent(const UnpackTransfer& transfer, uint32_t index);
+  void decompress(Work& work, Decompression& stream, SrcBank* target);
+  void scatter(Work& work, uint32_t value, SrcBank* target);
+  void write(const Work& work, const SrcRow& datums, unsigned count, SrcBank* target);
   static void write_src(const UnpackTransfer& transfer, const SrcRow& datums, unsigned count,
                         SrcBank& bank);
   void write_dest(const Work& work, const SrcRow& datums, unsigned count);
   DestRows dest_row(const Work& work) const;
 
   unsigned index_;
-  IssuePort& address_port_;
+  UnpackerPorts& ports_;
   UnpackerParameters parameters_;
   boost::circular_buffer<Work> queue_;
+  std::array<unsigned, kThreads> context_counters_{};
   Cycle next_beat_ = 0;
   StallReason stalled_for_ = StallReason::none;
   WaitList room_;

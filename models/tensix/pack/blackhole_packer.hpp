@@ -2,17 +2,18 @@
 
 #include <boost/circular_buffer.hpp>
 
+#include "models/tensix/pack/blackhole_request.hpp"
 #include "models/tensix/pack/packers.hpp"
 #include "models/tensix/pack/tile_writer.hpp"
 
 namespace tensim {
 
-// Moves rows from DEST to L1. A PACR latches its addresses and formats as it issues, then queues.
+// Blackhole's packer. A PACR latches its addresses and formats as it issues, then queues.
 // Its rows are read in a later cycle, through the DEST mapping of that cycle, and land in L1 later
 // still. Nothing but a STALLWAIT or a semaphore orders those moments against other work.
-class Packer final : public Packers {
+class BlackholePacker final : public Packers {
  public:
-  Packer(const sc_core::sc_module_name& name, const PackerParameters& parameters);
+  BlackholePacker(const sc_core::sc_module_name& name, const PackerParameters& parameters);
 
   Admission try_issue(const Instruction& instruction, Cycle now) override;
   Stall drained(unsigned thread, Cycle now) override;
@@ -22,8 +23,6 @@ class Packer final : public Packers {
   Cycle busy_cycles() const override { return busy_cycles_; }
 
  private:
-  using LiveConfig = ConfigView<Reader::packer, Sampling::live>;
-
   struct Work {
     Instruction instruction;
     unsigned config_bank;
@@ -32,7 +31,7 @@ class Packer final : public Packers {
     std::array<PackRow, kReadInterfaces> rows{};
   };
 
-  LiveConfig live_config(const Work& work) const;
+  LivePackerConfig live_config(const Work& work) const;
   bool accumulates(const Work& work) const;
   DestRows rows_to_read(const Work& work) const;
   void read(Work& work, Cycle now);
@@ -45,6 +44,7 @@ class Packer final : public Packers {
   boost::circular_buffer<Work> pipeline_;
   unsigned read_ = 0;
   Cycle next_read_ = 0;
+  Noise noise_;
   TileWriter writer_;
   InFlight in_flight_;
   Cycle busy_cycles_ = 0;

@@ -1,22 +1,13 @@
-// What a PACR latches as it issues.
+// What a PACR latches as it issues, on Blackhole.
 #pragma once
 
 #include <optional>
 
-#include "models/tensix/config/sampling.hpp"
-#include "models/tensix/misc/misc_unit.hpp"
-#include "models/tensix/pack/pack_conversion.hpp"
+#include "models/tensix/pack/pack_context.hpp"
 
 namespace tensim {
 
-using PackerConfig = ConfigView<Reader::packer, Sampling::latched>;
-
 inline constexpr unsigned kReadInterfaces = 4;
-
-struct PackOutputAddresses {
-  uint64_t exponents;
-  uint64_t data;
-};
 
 struct PackRequest {
   PackConversion conversion;
@@ -47,8 +38,7 @@ class PackPlanner {
                                   unsigned config_bank, AddressCounters& counters);
 
  private:
-  uint16_t edge_mask(const PackerConfig& config, unsigned context, unsigned row) const;
-  void choose_edge_masks(PackRequest& request, const PackerConfig& config, unsigned context);
+  void choose_edge_masks(PackRequest& request, const PackContext& context);
 
   bool tile_open_ = false;
   // The position within the output tile, which picks the edge masks.

@@ -1,4 +1,4 @@
-#include "models/tensix/pack/packer.hpp"
+#include "models/tensix/pack/blackhole_packer.hpp"
 
 #include "models/common/bits.hpp"
 
@@ -11,16 +11,13 @@ unsigned columns_written(const PackRequest& request) {
 
 }  // namespace
 
-std::unique_ptr<Packers> make_packers(const char* name, const ChipDescription& chip) {
-  return std::make_unique<Packer>(name, chip.packer);
-}
-
-Packer::Packer(const sc_core::sc_module_name& name, const PackerParameters& parameters)
+BlackholePacker::BlackholePacker(const sc_core::sc_module_name& name,
+                                 const PackerParameters& parameters)
     : Packers(name),
       parameters_(parameters),
       pipeline_(parameters.queue_depth + parameters.write_latency + 1) {}
 
-Admission Packer::try_issue(const Instruction& instruction, Cycle now) {
+Admission BlackholePacker::try_issue(const Instruction& instruction, Cycle now) {
   if (instruction.opcode() != isa::Opcode::PACR) throw_opcode_not_modelled(instruction);
   const unsigned thread = instruction.thread;
   if (pipeline_.size() - read_ == parameters_.queue_depth || pipeline_.full() ||
@@ -44,11 +41,11 @@ Admission Packer::try_issue(const Instruction& instruction, Cycle now) {
   return {};
 }
 
-Stall Packer::drained(unsigned thread, Cycle /*now*/) {
+Stall BlackholePacker::drained(unsigned thread, Cycle /*now*/) {
   return in_flight_.drained(thread, StallReason::packer_drain);
 }
 
-Cycle Packer::step(Cycle now) {
+Cycle BlackholePacker::step(Cycle now) {
   if (read_ > 0 && pipeline_.front().due <= now) {
     const Work& work = pipeline_.front();
     on_behalf_of(work.instruction, now, [&] { write(work); });
@@ -64,17 +61,17 @@ Cycle Packer::step(Cycle now) {
                   read_ < pipeline_.size() ? std::max(pipeline_[read_].due, next_read_) : kNever);
 }
 
-Packer::LiveConfig Packer::live_config(const Work& work) const {
+LivePackerConfig BlackholePacker::live_config(const Work& work) const {
   return {config->state(), work.instruction.thread, work.config_bank};
 }
 
-bool Packer::accumulates(const Work& work) const {
+bool BlackholePacker::accumulates(const Work& work) const {
   return live_config(work).flag(cfg::THCON_SEC0_REG1_Pack_L1_Acc, work.request.context_words);
 }
 
 // Strided, the interfaces read one row each from four faces, which is how untilizing gathers a
 // row of a tile: the remap brings rows 16 apart to the 8 apart that the wiring has.
-DestRows Packer::rows_to_read(const Work& work) const {
+DestRows BlackholePacker::rows_to_read(const Work& work) const {
   const PackRequest& request = work.request;
   const DestMapping mapping = DestMapping::from(live_config(work));
   DestRows rows{request.conversion.dest_32b};
@@ -90,7 +87,7 @@ DestRows Packer::rows_to_read(const Work& work) const {
   return rows;
 }
 
-void Packer::read(Work& work, Cycle now) {
+void BlackholePacker::read(Work& work, Cycle now) {
   const PackRequest& request = work.request;
   const DestRows rows = rows_to_read(work);
   if (!dest->is_free(rows, now)) return;
@@ -99,7 +96,7 @@ void Packer::read(Work& work, Cycle now) {
   dest->read(rows, InvalidRows::zeros, data);
   for (unsigned i = 0; i < rows.count; ++i) {
     const PackRow converted =
-        request.conversion.apply(data.high[i], data.low[i], request.edge_masks[i]);
+        request.conversion.apply(data.high[i], data.low[i], request.edge_masks[i], noise_);
     std::copy_n(converted.begin() + request.first_column, request.columns, work.rows[i].begin());
   }
 
@@ -115,15 +112,18 @@ void Packer::read(Work& work, Cycle now) {
   ++read_;
 }
 
-void Packer::write(const Work& work) {
+void BlackholePacker::write(const Work& work) {
   const PackRequest& request = work.request;
   const FormatCode format = request.conversion.out;
   if (request.start) writer_.start(*request.start);
   for (unsigned i = 0; i < request.rows; ++i) {
     // Only a run of zeros has more rows than there are interfaces.
-    writer_.append(work.rows[i % kReadInterfaces], columns_written(request), format);
+    writer_.append(work.rows[i % kReadInterfaces], columns_written(request), request.conversion);
   }
-  if (request.last) writer_.finish(request.late_from, format);
+  if (request.last) {
+    writer_.complete_batch(request.late_from, format);
+    writer_.finish();
+  }
   writer_.write_lines(*l1.operator->(), format, accumulates(work));
 }
 

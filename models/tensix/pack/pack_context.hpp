@@ -1,0 +1,64 @@
+// One of the four sets of packer configuration: a context on Blackhole, a packer's on Wormhole.
+#pragma once
+
+#include "models/tensix/config/sampling.hpp"
+#include "models/tensix/misc/misc_unit.hpp"
+#include "models/tensix/pack/pack_conversion.hpp"
+
+namespace tensim {
+
+using PackerConfig = ConfigView<Reader::packer, Sampling::latched>;
+using LivePackerConfig = ConfigView<Reader::packer, Sampling::live>;
+
+struct PackOutputAddresses {
+  uint64_t exponents;
+  uint64_t data;
+};
+
+// The face picks a table of rows, and the row picks one of four masks of columns.
+struct EdgeMasks {
+  uint32_t table_of_face = 0;  // Two bits for each of 16 faces, as the row tables have for rows.
+  uint32_t first_face = 0;
+  std::array<uint32_t, 4> mask_of_row{};
+  std::array<uint16_t, 4> masks{};
+
+  uint16_t at(unsigned face, unsigned row) const;
+};
+
+class PackContext {
+ public:
+  PackContext(const PackerConfig& config, unsigned index);
+
+  const PackerConfig& config() const { return config_; }
+  unsigned index() const { return index_; }
+  // From context 0's THCON fields to this one's, and to those of its section.
+  uint32_t words() const { return words_; }
+  uint32_t section_words() const { return index_ / 2 * config_.section_stride(); }
+  // `field` is named as context 0 has it.
+  uint32_t get(PackerConfig::Sampled field, int bits = 0) const {
+    return config_(field, words_, bits);
+  }
+  FormatCode late_from() const {
+    return config_.format(cfg::THCON_SEC0_REG1_In_data_format, words_);
+  }
+
+  // These two throw Fault.
+  void refuse_unmodelled_modes() const;
+  PackConversion conversion() const;
+  EdgeMasks edge_masks() const;
+  // In bytes, from the Y, Z and W counters.
+  uint32_t input_offset(const AddressChannel& input) const;
+  uint32_t output_offset(const AddressChannel& output) const;
+  // In 16-byte lines, past the tile's header.
+  uint32_t first_output_line() const;
+  PackOutputAddresses output_addresses(uint32_t line) const;
+
+ private:
+  const PackerConfig& config_;
+  unsigned index_;
+  uint32_t words_;
+};
+
+void apply_pack_address_mode(const PackerConfig& config, unsigned mode, AddressCounters& counters);
+
+}  // namespace tensim

@@ -1,0 +1,76 @@
+#pragma once
+
+#include <boost/circular_buffer.hpp>
+
+#include "models/tensix/pack/packers.hpp"
+#include "models/tensix/pack/tile_writer.hpp"
+#include "models/tensix/pack/wormhole_request.hpp"
+
+namespace tensim {
+
+// Wormhole's four packers. A PACR gives a run of datums to each one that it names, and each then
+// goes through DEST at its own pace, a row or less at a time.
+class WormholePackers final : public Packers {
+ public:
+  WormholePackers(const sc_core::sc_module_name& name, const PackerParameters& parameters);
+
+  Admission try_issue(const Instruction& instruction, Cycle now) override;
+  Stall drained(unsigned thread, Cycle now) override;
+  Stall packer_drained(unsigned index, unsigned thread) override;
+  Cycle step(Cycle now) override;
+
+  // Of the busiest packer.
+  Cycle busy_cycles() const override;
+
+ private:
+  struct Work {
+    Instruction instruction;
+    unsigned config_bank;
+    Cycle start;
+    PackRun run;
+  };
+
+  // Datums between their read from DEST and their write to L1.
+  struct Beat {
+    PackRow datums{};
+    unsigned count = 0;
+    bool ends_work = false;
+    Cycle due = 0;
+  };
+
+  // Where in its output tile a packer is, which picks the edge masks.
+  struct TilePosition {
+    unsigned column = 0;
+    unsigned row = 0;
+    unsigned face = 0;
+    void advance(unsigned datums, const PackRun& run);
+  };
+
+  struct Packer {
+    // The oldest `read` of these have only their writes left.
+    boost::circular_buffer<Work> queue;
+    unsigned read = 0;
+    boost::circular_buffer<Beat> beats;
+    Cycle next_read = 0;
+    TilePosition position;
+    bool tile_open = false;
+    Beat block;  // The datums of a block format that wait for the rest of their sixteen.
+    TileWriter writer;
+    InFlight in_flight;
+    Cycle busy_cycles = 0;
+
+    Cycle read_due() const;
+  };
+
+  LivePackerConfig live_config(const Work& work) const;
+  bool accumulates(const Work& work) const;
+  void read(Packer& packer, Cycle now);
+  void write(Packer& packer);
+
+  PackerParameters parameters_;
+  IssuePort port_;
+  Noise noise_;
+  std::array<Packer, 4> packers_;
+};
+
+}  // namespace tensim

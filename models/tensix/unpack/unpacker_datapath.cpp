@@ -1,0 +1,167 @@
+// The unpacker's data phase: from L1 to SrcA, SrcB or DEST, a beat at a time.
+#include "models/common/bits.hpp"
+#include "models/tensix/unpack/unpacker.hpp"
+
+namespace tensim {
+
+// Moves a cycle's worth of datums, or one row if that takes longer. Returns the cycles spent.
+uint32_t Unpacker::run_beat(Work& work, Cycle now) {
+  const unsigned bank = src->bank_of(SrcSide::unpacker);
+  if (work.clear_to) {
+    src->modify(bank).fill(*work.clear_to);
+    if (work.clears_both_banks) src->modify(bank ^ 1).fill(*work.clear_to);
+    return parameters_.clear_cycles;
+  }
+  UnpackTransfer& transfer = work.transfer;
+  if (transfer.count == 0) return 1;
+
+  SrcBank* target = transfer.to_dest ? nullptr : &src->modify(bank);
+  // Above x1 an unpacker needs the L1 ports that the two share.
+  const bool wide = transfer.bytes_per_cycle > parameters_.bytes_per_cycle_x1;
+  const bool contended = wide && now <= ports_.shared_until[index_ ^ 1];
+  const uint32_t bits_per_cycle = std::max(
+      8 * transfer.bytes_per_cycle / (contended ? parameters_.contention_slowdown : 1), 1U);
+  uint32_t bits_read = 0;
+  while (bits_read < bits_per_cycle && work.moved < transfer.count) {
+    SrcRow datums;
+    unsigned count = 1;
+    if (transfer.compressed) {
+      decompress(work, *transfer.compressed, target);
+    } else {
+      count = fetch(work, datums);
+      if (transfer.is_plain()) {
+        write(work, datums, count, target);
+        transfer.position += static_cast<int32_t>(count);
+      } else {
+        for (unsigned i = 0; i < count; ++i) scatter(work, datums[i], target);
+      }
+    }
+    work.moved += count;
+    bits_read += count * traits_of(transfer.conversion.in).bits;
+    if (work.moved % transfer.run_length == 0) {
+      transfer.run_address = transfer.ring.wrap(transfer.run_address + transfer.run_stride);
+    }
+  }
+  const uint32_t cycles = std::max(bits_read / bits_per_cycle, 1U);
+  if (wide) ports_.shared_until[index_] = now + cycles;
+  return cycles;
+}
+
+// Reads and converts as many datums as share an input run, an exponent and an output row.
+unsigned Unpacker::fetch(const Work& work, SrcRow& datums) {
+  const UnpackTransfer& transfer = work.transfer;
+  const FormatTraits& format = traits_of(transfer.conversion.in);
+  const uint32_t index = transfer.first_datum + work.moved;
+  const uint32_t in_run = work.moved & (transfer.run_length - 1);
+  const unsigned count = std::min({transfer.count - work.moved, transfer.run_length - in_run,
+                                   kColumns - static_cast<uint32_t>(transfer.position) % kColumns,
+                                   format.shares_exponent ? 16 - index % 16 : 16});
+  if (transfer.zeros) {
+    datums = {};
+    return count;
+  }
+
+  const uint32_t bit_offset = transfer.first_bit + in_run * format.bits;
+  const uint32_t bytes = divide_rounding_up(bit_offset % 8 + count * format.bits, 8);
+  extract_datums(l1->view(transfer.run_address + bit_offset / 8, bytes).data(), bit_offset % 8,
+                 format.bits, count, datums);
+  transfer.conversion.apply(datums, shared_exponent(transfer, index));
+  return count;
+}
+
+uint32_t Unpacker::shared_exponent(const UnpackTransfer& transfer, uint32_t index) {
+  if (!traits_of(transfer.conversion.in).shares_exponent) return 0;
+  if (transfer.forced_exponent) return *transfer.forced_exponent;
+  return l1->view(transfer.ring.wrap(transfer.exponents_address + index / 16), 1)[0];
+}
+
+// One stored datum, and the zeros that follow it.
+void Unpacker::decompress(Work& work, Decompression& stream, SrcBank* target) {
+  constexpr uint32_t kGroup = 32;
+  UnpackTransfer& transfer = work.transfer;
+  const uint32_t index = transfer.first_datum + work.moved;
+  const uint32_t width = traits_of(transfer.conversion.in).bits;
+  const uint64_t group = stream.address + uint64_t{index} / kGroup * kGroup * (width + 4) / 8;
+  const auto read = [&](uint32_t first_bit, uint32_t size) {
+    SrcRow field{};
+    const uint64_t address = transfer.ring.wrap(group + first_bit / 8);
+    extract_datums(l1->view(address, divide_rounding_up(size, 8)).data(), first_bit % 8, size, 1,
+                   field);
+    return field[0];
+  };
+  SrcRow datums{};
+  uint32_t zeros = 0;
+  if (!transfer.zeros) {
+    datums[0] = read(index % kGroup * width, width);
+    transfer.conversion.apply(datums, shared_exponent(transfer, index));
+    zeros = read(kGroup * width + index % kGroup * 4, 4);
+  }
+  for (uint32_t i = 0; i <= zeros && stream.to_deliver != 0; ++i) {
+    if (stream.to_skip != 0) {
+      --stream.to_skip;
+    } else {
+      scatter(work, i == 0 ? datums[0] : 0, target);
+      --stream.to_deliver;
+    }
+  }
+  if (stream.to_deliver == 0) transfer.count = work.moved + 1;
+}
+
+// Places one datum with upsampling and the column shift, which drops what it pushes out of a row.
+void Unpacker::scatter(Work& work, uint32_t value, SrcBank* target) {
+  UnpackTransfer& transfer = work.transfer;
+  const auto shift = static_cast<int32_t>(transfer.column_shift);
+  for (uint32_t i = 0; i <= transfer.padding; ++i, ++transfer.position) {
+    if ((i != 0 && transfer.interleave) || transfer.position % int{kColumns} < shift) continue;
+    transfer.position -= shift;
+    write(work, {i == 0 ? value : 0}, 1, target);
+    transfer.position += shift;
+  }
+}
+
+void Unpacker::write(const Work& work, const SrcRow& datums, unsigned count, SrcBank* target) {
+  if (target != nullptr) {
+    write_src(work.transfer, datums, count, *target);
+  } else {
+    write_dest(work, datums, count);
+  }
+}
+
+void Unpacker::write_src(const UnpackTransfer& transfer, const SrcRow& datums, unsigned count,
+                         SrcBank& bank) {
+  if (transfer.position < 0) return;
+  const unsigned row = static_cast<unsigned>(transfer.position) / kColumns;
+  const unsigned column = static_cast<unsigned>(transfer.position) % kColumns;
+  if (transfer.transpose) {
+    const unsigned face = row / kColumns * kColumns;
+    for (unsigned i = 0; i < count; ++i) {
+      bank.row(face + column + i)[row - face] = datums[i] & datum::kSrcBits;
+    }
+  } else {
+    uint32_t* target = &bank.row(row)[column];
+    for (unsigned i = 0; i < count; ++i) target[i] = datums[i] & datum::kSrcBits;
+  }
+}
+
+void Unpacker::write_dest(const Work& work, const SrcRow& datums, unsigned count) {
+  const DestRows row = dest_row(work);
+  const bool as_fp16 = traits_of(work.transfer.conversion.out).five_bit_exponent;
+  const unsigned column = static_cast<unsigned>(work.transfer.position) % kColumns;
+  DestBlock data;
+  dest->read(row, InvalidRows::as_stored, data);
+  for (unsigned i = 0; i < count; ++i) {
+    data.high[0][column + i] =
+        as_fp16 ? datum::to_dest_fp16(datums[i]) : datum::to_dest_bf16(datums[i]);
+    data.low[0][column + i] = datums[i] & 0xFFFF;
+  }
+  dest->write(row, data, 1);
+}
+
+DestRows Unpacker::dest_row(const Work& work) const {
+  const ConfigView<Reader::unpacker, Sampling::live> live(config->state(), work.instruction.thread,
+                                                          work.config_bank);
+  return DestMapping::from(live).rows(static_cast<unsigned>(work.transfer.position) / kColumns, 1,
+                                      traits_of(work.transfer.conversion.out).bits == 32);
+}
+
+}  // namespace tensim

@@ -5,9 +5,6 @@
 OUTPUT_ARCH(riscv)
 ENTRY(_start)
 
-/* The compiler has no library variant for Zba and Zbb, and would fall back to a 64-bit one. */
-GROUP(rv32im/ilp32/libgcc.a)
-
 is_trisc = TENSIM_CORE >= 1 && TENSIM_CORE <= 3;
 image_start = TENSIM_CORE == 0 ? 0 : TENSIM_CORE * 32K - 16K;
 image_limit = image_start + (is_trisc ? 32K : 16K);

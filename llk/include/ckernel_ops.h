@@ -8,6 +8,8 @@
 #include "models/isa/instructions.hpp"
 
 #define TT_ALWAYS_INLINE [[gnu::always_inline]] inline
+// Put before a short loop of instructions, this makes their operands constants.
+#define TT_UNROLL _Pragma("GCC unroll 16")
 
 namespace ckernel {
 

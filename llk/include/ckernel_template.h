@@ -38,7 +38,7 @@ inline constexpr std::uint32_t kMopConfigWords = 9;
 
 inline void write_mop_config(const std::uint32_t (&words)[kMopConfigWords]) {
   mop_sync();  // The expander reads its configuration throughout an expansion.
-#pragma GCC unroll 9
+  TT_UNROLL
   for (std::uint32_t i = 0; i < kMopConfigWords; ++i) {
     register_at(tensim::map::kMopConfig)[i] = words[i];
   }

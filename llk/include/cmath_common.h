@@ -66,6 +66,10 @@ inline void begin_operation() {
   reset_counters();
 }
 
+inline void require_dest_width(bool wide) {
+  LLK_ASSERT(wide == wide_dest, "not the width of DEST that _llk_math_hw_configure_ set");
+}
+
 inline std::uint32_t dest_row_of(std::uint32_t tile) {
   LLK_ASSERT(tile < section_tiles, "beyond the DEST section, or before _llk_math_pack_sync_init_");
   return section_first_row + tile * kTileRegisterRows;

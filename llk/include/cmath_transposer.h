@@ -11,14 +11,15 @@ namespace ckernel::math {
 inline constexpr std::uint32_t kTransposerRow = FACE_R_DIM;
 
 // Ascending order matters: on Blackhole a MOVB2A also zeroes the four rows after its own.
-inline void move_transposer_to_srca(std::uint32_t srca_row) {
+TT_ALWAYS_INLINE void move_transposer_to_srca(std::uint32_t srca_row) {
+  TT_UNROLL
   for (std::uint32_t row = 0; row < FACE_R_DIM; row += kMoveRows) {
     TTI_MOVB2A(srca_row + row, kStay, p_movb2a::MOV_4_ROWS, kTransposerRow + row);
   }
 }
 
 // Makes moves ignore the formats that the banks were unpacked in.
-inline void force_move_format(DataFormat format, bool wide) {
+TT_ALWAYS_INLINE void force_move_format(DataFormat format, bool wide) {
   drain_before_config(p_stall::MATH);
   write_config(field::ALU_FORMAT_SPEC_REG0_SrcA, to_underlying(format));
   write_config(field::ALU_ACC_CTRL_Fp32_enabled, wide);
@@ -32,7 +33,7 @@ struct FaceMove {
 // BF16. `fill_transposer(half, row)` leaves one half of a face, transposed, in SrcB. SrcA holds all
 // the halves until every one has been read, so faces may trade places.
 template <bool kWide, std::uint32_t kCount>
-void rewrite_faces(const FaceMove (&moves)[kCount], auto fill_transposer) {
+TT_ALWAYS_INLINE void rewrite_faces(const FaceMove (&moves)[kCount], auto fill_transposer) {
   constexpr std::uint32_t kHalves = kWide ? 2 : 1;
   static_assert(kHalves * kCount <= TILE_NUM_FACES);
   const auto srca_row = [](std::uint32_t half, std::uint32_t move) {
@@ -45,17 +46,22 @@ void rewrite_faces(const FaceMove (&moves)[kCount], auto fill_transposer) {
   write_config(field::DISABLE_IMPLIED_SRCB_FMT_Base, 1);
   write_config(field::ALU_ACC_CTRL_INT8_math_enabled, 0);
   write_config(field::ALU_ACC_CTRL_Zero_Flag_disabled_src, 1);
+  TT_UNROLL
   for (std::uint32_t half = 0; half < kHalves; ++half) {
+    TT_UNROLL
     for (std::uint32_t move = 0; move < kCount; ++move) {
       fill_transposer(half, moves[move].from_row);
       move_transposer_to_srca(srca_row(half, move));
     }
   }
+  TT_UNROLL
   for (std::uint32_t half = 0; half < kHalves; ++half) {
     // As TF32, the high half overwrites a whole 32-bit value. The low half is then merged in.
     const bool high = half == p_mov::DEST_NORM;
     if (kWide) force_move_format(high ? DataFormat::Tf32 : DataFormat::Float16_b, high);
+    TT_UNROLL
     for (std::uint32_t move = 0; move < kCount; ++move) {
+      TT_UNROLL
       for (std::uint32_t row = 0; row < FACE_R_DIM; row += kBlockRows) {
         TTI_MOVA2D(half, srca_row(half, move) + row, kStay, p_mova2d::MOV_8_ROWS,
                    moves[move].to_row + row);

@@ -13,8 +13,9 @@ namespace ckernel::packer {
 // The DEST section that pack is draining.
 inline std::uint32_t section_first_row;
 inline std::uint32_t section_tiles;
-// The tiles that the programmed operation reads.
+// Of the programmed operation.
 inline std::uint32_t tiles_per_call;
+inline bool untilizes;
 
 // One PACR reads up to four rows. Each operation defines its other address modes from ADDR_MOD_1
 // on.
@@ -27,7 +28,9 @@ struct Read {
   bool zeros = false;
 
   constexpr std::uint32_t then(std::uint32_t address_mode) const {
-    return TT_OP_PACR(0, 0, face_apart, address_mode, 0, zeros, interfaces, 0, 0, 0, 0, 0);
+    // When zeros are written, the shorthand for all interfaces means something else.
+    const std::uint32_t mask = zeros && interfaces == p_pacr::ALL_INTF_ACTIVE ? 0b1111 : interfaces;
+    return TT_OP_PACR(0, 0, face_apart, address_mode, 0, zeros, mask, 0, 0, 0, 0, 0);
   }
   // Ends a run of output, so that the next PACR computes a new address in L1.
   constexpr std::uint32_t flush_then(std::uint32_t address_mode) const {
@@ -44,9 +47,10 @@ inline void reset_counters() {
   TTI_SETADCZW(p_setadc::PAC, 0, 0, 0, 0, 0b1111);
 }
 
-inline void begin_operation(std::uint32_t tiles) {
+inline void begin_operation(std::uint32_t tiles, bool untilize = false) {
   constexpr CounterStep kClear{.clr = true};
   tiles_per_call = tiles;
+  untilizes = untilize;
   drain_before_config(p_stall::PACK);
   addr_mod_pack_t{.y_src = kClear, .y_dst = kClear, .z_src = kClear}.set(kRestart);
   TTI_SETADCXX(p_setadc::PAC, FACE_C_DIM - 1, 0);
@@ -69,7 +73,7 @@ inline void program_untilize(std::uint32_t l1_format, std::uint32_t tiles,
   const std::uint32_t row_bytes = SCALE_DATUM_SIZE(l1_format, tiles_per_row * TILE_C_DIM);
   LLK_ASSERT(SCALE_DATUM_SIZE(l1_format, 1) > 1, "only 16- and 32-bit formats");
   LLK_ASSERT(row_bytes * TILE_R_DIM <= kOffsetLimit, "a row may be 8 KiB long at most");
-  begin_operation(tiles);
+  begin_operation(tiles, true);
   write_config(field::PCK0_ADDR_CTRL_XY_REG_1_Ystride, row_bytes);
   addr_mod_pack_t{.z_src = {1}}.set(kNextTile);
   addr_mod_pack_t{.y_src = {1}, .y_dst = {1}, .z_src = {.clr = true}}.set(kNextRow);
@@ -82,6 +86,7 @@ inline void program_untilize(std::uint32_t l1_format, std::uint32_t tiles,
 }
 
 inline void untilize(std::uint32_t first_tile, std::uint32_t address) {
+  LLK_ASSERT(untilizes, "not the layout of the init call");
   aim(first_tile, address);
   ckernel_template::run();
   issue_instruction(go_to_row(2 * FACE_R_DIM));

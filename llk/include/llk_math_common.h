@@ -50,7 +50,7 @@ inline void _llk_math_hw_configure_(std::uint32_t srca_format, std::uint32_t src
 // These three handle 8-bit integers whatever `to_from_int8` says.
 template <bool is_fp32_dest_acc_en, bool to_from_int8 = false>
 inline void _llk_math_reconfig_data_format_(std::uint32_t srca_format, std::uint32_t srcb_format) {
-  LLK_ASSERT(is_fp32_dest_acc_en == math::wide_dest, "_llk_math_hw_configure_ sets DEST's width");
+  math::require_dest_width(is_fp32_dest_acc_en);
   math::set_source_formats(srca_format, srcb_format);
 }
 

@@ -42,6 +42,7 @@ void eltwise_from_dest(std::uint32_t first_row, std::uint32_t faces, bool multip
     const std::uint32_t face_row = first_row + face * FACE_R_DIM;
     set_dest_row(face_row);
     issue_instruction(await_banks(kReplaced == SrcA ? p_stall::SRCA_VLD : p_stall::SRCB_VLD));
+    TT_UNROLL
     for (std::uint32_t row = 0; row < FACE_R_DIM; row += kMoveRows) {
       issue_instruction(kReplaced == SrcA ? TT_OP_MOVD2A(0, row, kStay, p_movd2a::MOV_4_ROWS, row)
                                           : TT_OP_MOVD2B(0, row, kStay, p_movd2b::MOV_4_ROWS, row));

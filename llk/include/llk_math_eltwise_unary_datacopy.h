@@ -67,6 +67,7 @@ inline void _llk_math_eltwise_unary_datacopy_(std::uint32_t dst_index, std::uint
                                               std::uint32_t num_faces = TILE_NUM_FACES) {
   LLK_ASSERT(num_faces >= math::copied_faces, "the init call sets the number of faces");
   LLK_ASSERT(type == A2D || !is_one_of<DataFormat::UInt16>(dst_format), "UInt16 needs A2D");
+  math::require_dest_width(is_fp32_dest_acc_en);
   const std::uint32_t row = math::dest_row_of(dst_index);
   if (unpack_to_dest && is_32bit_input(src_format, dst_format)) {
     math::receive_unpacked_tile(row);

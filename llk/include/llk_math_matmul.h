@@ -33,7 +33,7 @@ inline void program_matmul(std::uint32_t phases, bool transposed_b, bool hold_a)
   // All but the last MVMUL of a phase, which the MOP supplies.
   constexpr std::uint32_t kRecorded = 15;
   load_replay_buf(0, kRecorded, [] {
-#pragma GCC unroll 4
+    TT_UNROLL
     for (std::uint32_t face_of_b = 0; face_of_b < TILE_NUM_FACES; ++face_of_b) {
       const bool is_right = face_of_b % 2 != 0;
       const std::uint32_t top = is_right ? kFace : 0;

@@ -42,7 +42,7 @@ inline void move_row_to_transposer(std::uint32_t half, std::uint32_t row) {
 
 // Copies the first row of a face into its first column. The row stays, for the next call to add to.
 template <bool kWide>
-void mirror_first_row() {
+[[gnu::flatten]] void mirror_first_row() {
   const auto mirror = [](std::uint32_t half, std::uint32_t row) {
     move_row_to_transposer(half, row);
     TTI_TRNSPSRCB;
@@ -52,6 +52,7 @@ void mirror_first_row() {
     rewrite_faces<true>({FaceMove{0, 0}}, mirror);
   } else {
     mirror(p_mov::DEST_NORM, 0);
+    TT_UNROLL
     for (std::uint32_t row = 0; row < FACE_R_DIM; row += kMoveRows) {
       TTI_MOVB2D(0, kTransposerRow + row, kStay, p_movb2d::MOV_4_ROWS, row);
     }
@@ -111,6 +112,7 @@ inline void _llk_math_reduce_(std::uint32_t dst_index,
                               const TensorShape& shape = DEFAULT_TENSOR_SHAPE) {
   static_assert(!is_int_fpu_en, "integers cannot be reduced");
   require_whole_faces(shape);
+  math::require_dest_width(is_fp32_dest_acc_en);
   const std::uint32_t first_row = math::dest_row_of(dst_index);
   if constexpr (dim == REDUCE_ROW) {
     math::reduce_rows<is_fp32_dest_acc_en>(first_row, shape);

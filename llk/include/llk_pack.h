@@ -180,6 +180,7 @@ inline void _llk_pack_(std::uint32_t tile_index, std::uint32_t address) {
   if constexpr (untilize) {
     packer::untilize(tile_index, address);
   } else {
+    LLK_ASSERT(!packer::untilizes, "not the layout of the init call");
     packer::aim(tile_index, address);
     ckernel_template::run();
     issue_instruction(packer::go_to_row(0));

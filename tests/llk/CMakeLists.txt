@@ -1,8 +1,12 @@
 # These run device kernels through `tensim run`, and compare the results with NumPy's.
-find_program(TENSIM_PYTHON python3 HINTS /usr/bin REQUIRED)
+find_program(TENSIM_TEST_PYTHON python3 HINTS /usr/bin REQUIRED)
 
-foreach(area examples copy eltwise matmul reduce pack programs)
-  add_test(NAME llk_${area} COMMAND ${TENSIM_PYTHON} -B -m unittest test_${area}
+function(llk_test name)
+  add_test(NAME llk_${name} COMMAND ${TENSIM_TEST_PYTHON} -B -m unittest ${ARGN}
            WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
-  set_tests_properties(llk_${area} PROPERTIES ENVIRONMENT "TENSIM=$<TARGET_FILE:tensim>")
-endforeach()
+  set_tests_properties(llk_${name} PROPERTIES ENVIRONMENT "TENSIM=$<TARGET_FILE:tensim>")
+endfunction()
+
+llk_test(examples test_examples)
+llk_test(data_movement test_copy test_pack test_programs)
+llk_test(arithmetic test_eltwise test_matmul test_reduce)

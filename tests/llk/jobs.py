@@ -2,8 +2,11 @@
 
 from __future__ import annotations
 
+import atexit
+import functools
 import json
 import os
+import shutil
 import subprocess
 import tempfile
 import unittest
@@ -17,10 +20,27 @@ import numpy.typing as npt
 
 Array = npt.NDArray[Any]
 
-KERNELS = Path(__file__).resolve().parent / "kernels"
-EXAMPLES = KERNELS.parents[2] / "examples"
+ROOT = Path(__file__).resolve().parents[2]
+KERNELS = ROOT / "tests/llk/kernels"
+EXAMPLES = ROOT / "examples"
 
-PASSED, WRONG_RESULT = 0, 1
+PASSED, WRONG_RESULT, BAD_INPUT, HANG = 0, 1, 2, 4
+
+
+@functools.cache
+def prebuilt(name: str, trisc: int) -> dict[str, object]:
+    """Compile a kernel that many jobs share. Checking a source for changes would take `tensim run`
+    several times as long as simulating it."""
+    folder = tempfile.mkdtemp()
+    atexit.register(shutil.rmtree, folder)
+    boot, elf = ROOT / "llk/boot", f"{folder}/{name}.elf"
+    flags = (boot / "compile_flags.txt").read_text().split()
+    flags += [f"-DLLK_TRISC_{('UNPACK', 'MATH', 'PACK')[trisc]}", "-Werror"]
+    flags += [f"-I{ROOT}/llk/include", f"-I{ROOT}"]
+    flags += ["-T", str(boot / "kernel.ld"), f"-Wl,--defsym=TENSIM_CORE={trisc + 1}"]
+    sources = [str(KERNELS / f"{name}.cpp"), str(boot / "start.cpp")]
+    subprocess.run(["riscv64-unknown-elf-g++", *flags, *sources, "-o", elf], check=True)
+    return {"elf": elf, "cores": f"trisc{trisc}"}
 
 
 @dataclass(frozen=True)

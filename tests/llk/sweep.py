@@ -11,7 +11,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from jobs import KERNELS, Array, Buffer, Job, JobTest
+from jobs import KERNELS, Array, Buffer, Job, JobTest, prebuilt
 
 FORMAT_CODES = {
     "float32": 0,
@@ -115,10 +115,7 @@ class Case:
         values["section_tiles"] = self.result.values.size // (rows * columns * self.sections)
         assert self.options.keys() <= values.keys()
         values |= self.options
-        kernels = [
-            {"source": str(KERNELS / f"{self.kernel}.cpp"), "cores": ["trisc0", "trisc1"]},
-            {"source": str(KERNELS / "pack.cpp"), "cores": ["trisc2"]},
-        ]
+        kernels = [prebuilt(self.kernel, 0), prebuilt(self.kernel, 1), prebuilt("pack", 2)]
         # A buffer that is both given and expected shows that nothing wrote past the result.
         guard = np.arange(1, 257).reshape(1, 256)
         buffers = {

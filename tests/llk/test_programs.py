@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
+import tempfile
+from pathlib import Path
+
 import numpy as np
 
-from jobs import KERNELS, Buffer, Job, run
+from jobs import BAD_INPUT, HANG, KERNELS, ROOT, Buffer, Job, run
 from sweep import COL, NARROW, UNTILIZE_EACH_TILE, WHOLE_SECTION, WIDE
 from sweep import Case, Dest, SweepTest, Tiles
 
@@ -12,6 +15,28 @@ CORES = ("brisc", "trisc0", "trisc1", "trisc2", "ncrisc")
 
 
 class ProgramTest(SweepTest):
+    def kernel_from(self, text: str) -> dict[str, object]:
+        folder = self.enterContext(tempfile.TemporaryDirectory())
+        source = Path(folder) / "kernel.cpp"
+        source.write_text(text)
+        return {"source": str(source)}
+
+    def test_kernel_of_the_manual(self) -> None:
+        manual = (ROOT / "docs/llk.md").read_text()
+        kernel = self.kernel_from(manual.split("```cpp")[1].split("```")[0])
+        tile = self.normal()[0]
+        buffers = {"a": Buffer("bfloat16", input=tile), "b": Buffer("bfloat16", expect=tile)}
+        self.check(Job([kernel], ["a.address", "b.address"], buffers))
+
+    def test_unsupported_template_argument_does_not_compile(self) -> None:
+        kernel = self.kernel_from(
+            '#include "llk_math_matmul.h"\n'
+            "void run_kernel(const uint32_t*) { _llk_math_matmul_init_<MathFidelity::LoFi, 3>(); }"
+        )
+        outcome = run(Job([kernel | {"cores": "trisc1"}], [], {}))
+        self.assertEqual(outcome.status, BAD_INPUT)
+        self.assertIn("throttling is not supported", outcome.printed)
+
     def test_all_five_cores_start(self) -> None:
         source = str(KERNELS / "startup.cpp")
         kernels = [
@@ -21,6 +46,13 @@ class ProgramTest(SweepTest):
         words = [7, 42, 130, 0xC000, 9, 0x01010101, 0x01010101, 0x0101]
         rows = Buffer("uint32", expect=np.array([words] * len(CORES)), layout="row_major")
         self.check(Job(kernels, ["rows.address", 6], {"rows": rows}))
+
+    def test_any_thread_may_start_late(self) -> None:
+        for thread in ("unpack", "math", "pack"):
+            for dest in (NARROW, WIDE):
+                tiles = Tiles(self.normal(), dest.format)
+                options = {f"{thread}_delay": 4000}
+                self.verify(Case("copy", tiles, tiles, dest=dest, options=options))
 
     def test_chain_of_operations(self) -> None:
         a, b, c = self.integers(5, 3)
@@ -57,5 +89,5 @@ class ProgramTest(SweepTest):
         for about, source, result, dest, options in cases:
             with self.subTest(about):
                 outcome = run(Case("copy", source, result, dest=dest, options=options).job())
-                self.assertNotEqual(outcome.status, 0)
+                self.assertEqual(outcome.status, HANG)
                 self.assertIn("ebreak", outcome.printed)

@@ -17,6 +17,7 @@ struct Arguments {
   std::uint32_t operation, broadcast, fidelity, dimension, reuse, accumulate, steps, block_columns;
   std::uint32_t transpose_faces, transpose_within_faces, transpose_in_dest, tilize;
   std::uint32_t pack_method, relu, accumulate_in_l1, reduce_mask;
+  std::uint32_t unpack_delay, math_delay, pack_delay;
 
   std::uint32_t faces() const { return face_rows * face_columns; }
   TensorShape shape() const {
@@ -88,6 +89,12 @@ void for_each_slot(const Arguments& job, auto fill) {
   });
 }
 
+inline void wait_cycles(std::uint32_t cycles) {
+  const std::uint64_t end = read_wall_clock() + cycles;
+  while (read_wall_clock() < end) {
+  }
+}
+
 void run_thread(const Arguments& job);
 
 // NOLINTNEXTLINE(misc-definitions-in-headers): each kernel is one translation unit.
@@ -95,9 +102,13 @@ void run_kernel(const std::uint32_t* args) {
   Arguments job;
   std::memcpy(&job, args, sizeof job);
 #if defined(LLK_TRISC_UNPACK)
+  wait_cycles(job.unpack_delay);
   start_unpack(job);
 #elif defined(LLK_TRISC_MATH)
+  wait_cycles(job.math_delay);
   start_math(job);
+#else
+  wait_cycles(job.pack_delay);
 #endif
   run_thread(job);
 }

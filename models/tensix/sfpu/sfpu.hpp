@@ -1,30 +1,81 @@
 #pragma once
 
+#include <optional>
+#include <vector>
+
 #include "models/chip/chip_description.hpp"
 #include "models/tensix/dest/dest.hpp"
 #include "models/tensix/execution_unit.hpp"
 #include "models/tensix/math/row_counters.hpp"
+#include "models/tensix/sfpu/datapath.hpp"
+#include "models/tensix/sfpu/interlock.hpp"
 
 namespace tensim {
 
-// The vector unit.
+// The vector unit. An instruction latches its configuration and DEST address as it issues, and runs
+// in the next cycle's step(), together with whatever macros have scheduled for that cycle.
 class Sfpu final : public sc_core::sc_module, public ExecutionUnitIf, public Stepper {
  public:
   sc_core::sc_port<ConfigIf> config{"config"};
   sc_core::sc_port<DestIf> dest{"dest"};
   sc_core::sc_port<MatrixStateIf> matrix{"matrix"};
 
-  Sfpu(const sc_core::sc_module_name& name, Generation /*chip*/,
-       const VectorUnitParameters& /*parameters*/)
-      : sc_module(name) {}
+  Sfpu(const sc_core::sc_module_name& name, Generation chip,
+       const VectorUnitParameters& parameters);
 
-  Admission try_issue(const Instruction& instruction, Cycle /*now*/) override {
-    throw_opcode_not_modelled(instruction);
-  }
-  Stall drained(unsigned /*thread*/, Cycle /*now*/) override { return {}; }
-  Cycle step(Cycle /*now*/) override { return kNever; }
+  Admission try_issue(const Instruction& instruction, Cycle now) override;
+  Stall drained(unsigned thread, Cycle now) override;
+  Cycle step(Cycle now) override;
 
-  Cycle busy_cycles() const { return 0; }
+  Cycle busy_cycles() const { return busy_cycles_; }
+  const sfpu::Lanes& lreg(unsigned index) const { return datapath_.registers()[index]; }
+
+ private:
+  using Config = ConfigView<Reader::vector, Sampling::latched>;
+
+  // A macro's store shares this with its load.
+  struct DestAccess {
+    DestMapping mapping;
+    sfpu::DestFormat configured_format = sfpu::DestFormat::configured;
+    unsigned address = 0;
+
+    sfpu::DestFormat format_for(const sfpu::Operation& op) const;
+    DestRows rows_for(const sfpu::Operation& op) const;
+  };
+
+  struct Work {
+    Instruction source;  // For a scheduled operation, its SFPLOADMACRO.
+    sfpu::Operation op;
+    DestAccess access;
+  };
+
+  struct Scheduled {
+    Work work;
+    unsigned delay;
+    bool counts_instructions;
+  };
+
+  Stall claim(unsigned thread, Cycle now);
+  Stall issue_to_dest(const Instruction& instruction, const sfpu::Operation& op, Cycle now);
+  void take_new_seed(unsigned thread);
+
+  void run_issued(const Work& work, Cycle now);
+  void run_schedule(bool instruction_ran, Cycle now);
+  void schedule_macro(const Work& load);
+  bool schedule_waits_for_instructions() const;
+  void execute(const Work& work);
+
+  uint32_t dest_hold_cycles_;
+  IssuePort port_;
+  std::optional<Work> issued_;
+  std::vector<Scheduled> schedule_;
+  WaitList schedule_moved_;
+  std::array<Cycle, kThreads> drained_at_{};
+  std::array<uint32_t, kThreads> stack_pointers_{};
+  uint64_t seedings_taken_ = 0;
+  Cycle busy_cycles_ = 0;
+  sfpu::Interlock interlock_;
+  sfpu::Datapath datapath_;
 };
 
 }  // namespace tensim

@@ -1,0 +1,212 @@
+#include "models/tensix/sfpu/sfpu.hpp"
+
+#include <algorithm>
+
+#include "models/tensix/sfpu/macro.hpp"
+
+namespace tensim {
+namespace {
+
+using isa::Opcode;
+using sfpu::DestFormat;
+using sfpu::Operation;
+using sfpu::SubUnit;
+
+// Blackhole's stack in DEST.
+constexpr cfg::Name kStackBase{{7, 0, 16}, {}};         // DEST_SP_BASE_Base
+constexpr cfg::ThreadName kStackStep{{36, 0, 10}, {}};  // SFPU_STACK_Incr
+
+template <typename View>
+DestFormat configured_format(const View& config) {
+  if (config.flag(cfg::SFPU_DEST_FMT_Enable)) throw_not_modelled("SFPU_DEST_FMT");
+  if (config.flag(cfg::ALU_ACC_CTRL_SFPU_Fp32_enabled)) return DestFormat::fp32;
+  const FormatTraits& srcb = traits_of(config.flag(cfg::ALU_FORMAT_SPEC_REG_SrcB_override)
+                                           ? config.format(cfg::ALU_FORMAT_SPEC_REG_SrcB_val)
+                                           : config.format(cfg::ALU_FORMAT_SPEC_REG1_SrcB));
+  return srcb.five_bit_exponent || srcb.bits == 0 ? DestFormat::fp16 : DestFormat::bf16;
+}
+
+}  // namespace
+
+DestFormat Sfpu::DestAccess::format_for(const Operation& op) const {
+  const auto format = static_cast<DestFormat>(op.modifier);
+  return format == DestFormat::configured ? configured_format : format;
+}
+
+DestRows Sfpu::DestAccess::rows_for(const Operation& op) const {
+  const DestFormat format = format_for(op);
+  return mapping.rows(address & ~3U, sfpu::kLaneRows,
+                      op.unit == SubUnit::store ? stores_32_bits(format) : loads_32_bits(format));
+}
+
+Sfpu::Sfpu(const sc_core::sc_module_name& name, Generation chip,
+           const VectorUnitParameters& parameters)
+    : sc_module(name),
+      dest_hold_cycles_(parameters.dest_hold_cycles),
+      interlock_(sfpu::traits_of(chip)),
+      datapath_(chip, parameters) {}
+
+// ---- Issue ----
+
+Admission Sfpu::try_issue(const Instruction& instruction, Cycle now) {
+  const Operation op = sfpu::decode(instruction.word, datapath_.traits());
+  if (const Stall stall = interlock_.check(op, now)) return stall;
+  if (op.accesses_dest()) {
+    if (const Stall stall = issue_to_dest(instruction, op, now)) return stall;
+  } else {
+    if (const Stall stall = claim(instruction.thread, now)) return stall;
+    issued_ = {instruction, op, {}};
+  }
+  const Cycle ready_at = now + datapath_.latency_of(op);
+  interlock_.note_issue(op, ready_at);
+  drained_at_[instruction.thread] = std::max(drained_at_[instruction.thread], ready_at + 1);
+  take_new_seed(instruction.thread);
+  wake();
+  return {};
+}
+
+Stall Sfpu::claim(unsigned thread, Cycle now) {
+  if (!port_.grant(thread, now)) return {StallReason::unit_busy};
+  port_.occupy(thread, now + 1);
+  return {};
+}
+
+Stall Sfpu::issue_to_dest(const Instruction& instruction, const Operation& op, Cycle now) {
+  const Config view(config->state(), instruction.thread);
+  RowCounters& counters = matrix->row_counters(instruction.thread);
+  const bool stores = op.unit == SubUnit::store;
+
+  // One format addresses through the stack pointer and the others through the row counter. Each
+  // takes the low two bits of the other.
+  const bool on_stack = static_cast<DestFormat>(op.modifier) == DestFormat::int32_all_lanes;
+  const uint32_t stack_step = on_stack ? view(kStackStep) : 0;
+  uint32_t stack_pointer = stack_pointers_[instruction.thread];
+  if (!stores && stack_pointer != 0) stack_pointer -= stack_step;
+  const uint32_t by_stack = stack_pointer + view(kStackBase);
+  const uint32_t by_counter = counters.dest.value() + view(cfg::DEST_REGW_BASE_Base);
+  const uint32_t address = isa::SFPLOAD{op.word}.dest_reg_addr() +
+                           view(cfg::DEST_TARGET_REG_CFG_MATH_Offset) +
+                           (on_stack ? by_stack + by_counter % 4 : by_counter + by_stack % 4);
+  const DestAccess access{DestMapping::from(view), configured_format(view), address % kDestRows};
+  const DestRows rows = access.rows_for(op);
+
+  // A load does not wait for the matrix unit: it gets what DEST holds when it runs.
+  if (stores && dest->is_reserved(DestClient::matrix, rows, now + 1)) {
+    return {StallReason::dest_half};
+  }
+  if (const Stall stall = claim(instruction.thread, now)) return stall;
+
+  issued_ = {instruction, op, access};
+  dest->reserve(DestClient::vector, rows, now + 1 + dest_hold_cycles_);
+  stack_pointers_[instruction.thread] = (stack_pointer + (stores ? stack_step : 0)) % kDestRows;
+  counters.apply_address_mode(view,
+                              view.on_wormhole() ? isa::wormhole::SFPLOAD{op.word}.sfpu_addr_mode()
+                                                 : isa::SFPLOAD{op.word}.sfpu_addr_mode(),
+                              /*steps_phase=*/false);
+  return {};
+}
+
+void Sfpu::take_new_seed(unsigned thread) {
+  const ConfigState& state = config->state();
+  if (std::exchange(seedings_taken_, state.prng_seedings) == state.prng_seedings) return;
+  datapath_.seed(Config(state, thread)(cfg::PRNG_SEED_Seed_Val));
+}
+
+// A schedule that counts instructions never drains by itself.
+Stall Sfpu::drained(unsigned thread, Cycle now) {
+  if (now < drained_at_[thread]) return {StallReason::vector_drain};
+  const bool scheduled =
+      std::any_of(schedule_.begin(), schedule_.end(),
+                  [=](const Scheduled& entry) { return entry.work.source.thread == thread; });
+  return scheduled ? Stall{StallReason::vector_drain, &schedule_moved_} : Stall{};
+}
+
+// ---- Execution ----
+
+Cycle Sfpu::step(Cycle now) {
+  const auto active = [&] {
+    return !datapath_.settled() || (!schedule_.empty() && !schedule_waits_for_instructions()) ||
+           std::any_of(schedule_.begin(), schedule_.end(),
+                       [](const Scheduled& entry) { return entry.delay == 0; });
+  };
+  if (!issued_ && !active()) return kNever;
+
+  datapath_.begin_cycle(now);
+  const bool instruction_ran = issued_.has_value();
+  if (instruction_ran) run_issued(*issued_, now);
+  if (!schedule_.empty()) run_schedule(instruction_ran, now);
+  if (instruction_ran && issued_->op.opcode() == Opcode::SFPLOADMACRO) {
+    on_behalf_of(issued_->source, now, [&] { schedule_macro(*issued_); });
+  }
+  issued_.reset();
+  return active() ? now + 1 : kNever;
+}
+
+// It is lost if a macro has its sub-unit in this cycle.
+void Sfpu::run_issued(const Work& work, Cycle now) {
+  ++busy_cycles_;
+  for (const Scheduled& entry : schedule_) {
+    if (entry.delay == 0 && entry.work.op.unit == work.op.unit) return;
+  }
+  on_behalf_of(work.source, now, [&] {
+    if (!datapath_.take_as_template(work.op)) execute(work);
+  });
+}
+
+void Sfpu::run_schedule(bool instruction_ran, Cycle now) {
+  const size_t ran = std::erase_if(schedule_, [&](const Scheduled& entry) {
+    if (entry.delay != 0) return false;
+    on_behalf_of(entry.work.source, now, [&] { execute(entry.work); });
+    Cycle& drained_at = drained_at_[entry.work.source.thread];
+    drained_at = std::max(drained_at, now + datapath_.latency_of(entry.work.op));
+    return true;
+  });
+  if (ran != 0 && !instruction_ran) ++busy_cycles_;
+  if (instruction_ran || !schedule_waits_for_instructions()) {
+    for (Scheduled& entry : schedule_) --entry.delay;
+  }
+  schedule_moved_.wake_all();
+}
+
+// One entry that counts instructions makes them all do so.
+bool Sfpu::schedule_waits_for_instructions() const {
+  return std::any_of(schedule_.begin(), schedule_.end(),
+                     [](const Scheduled& entry) { return entry.counts_instructions; });
+}
+
+void Sfpu::schedule_macro(const Work& load) {
+  for (const SubUnit unit : sfpu::kMacroSubUnits) {
+    const sfpu::MacroStep step = macro_step(load.op, unit, datapath_.settings(), load.source.chip);
+    // Even a step that does nothing displaces what was due in its place.
+    std::erase_if(schedule_, [&](const Scheduled& entry) {
+      return entry.work.op.unit == unit && entry.delay == step.delay;
+    });
+    if (!step.op) continue;
+    schedule_.push_back(
+        {{load.source, *step.op, load.access}, step.delay, step.counts_instructions});
+  }
+}
+
+void Sfpu::execute(const Work& work) {
+  const Operation& op = work.op;
+  if (!op.accesses_dest()) {
+    datapath_.execute(op);
+    if (op.opcode() == Opcode::SFPCONFIG) {
+      matrix->block_move_columns(datapath_.settings().blocked_move_columns());
+    }
+    return;
+  }
+  const DestRows rows = work.access.rows_for(op);
+  const DestFormat format = work.access.format_for(op);
+  DestBlock block;
+  if (op.unit == SubUnit::store) {
+    dest->read(rows, InvalidRows::as_stored, block);
+    const unsigned written = datapath_.store(op.vd, format, work.access.address, block);
+    dest->write(rows, block, written);
+  } else {
+    dest->read(rows, InvalidRows::zeros, block);
+    datapath_.load(op.vd, format, work.access.address, block);
+  }
+}
+
+}  // namespace tensim

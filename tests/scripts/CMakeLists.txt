@@ -1,0 +1,11 @@
+find_program(TENSIM_PYTHON python3 HINTS /usr/bin REQUIRED)
+
+# It calls the library only through dlsym, so the linker has to be told to keep the dependence.
+add_library(faulty_library MODULE faulty_library.cpp)
+target_link_libraries(faulty_library PRIVATE -Wl,--no-as-needed tensim_wormhole ${CMAKE_DL_LIBS})
+
+add_test(NAME differential COMMAND ${TENSIM_PYTHON} -B -m unittest test_differential
+         WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
+set(libraries BLACKHOLE=$<TARGET_FILE:tensim_blackhole> WORMHOLE=$<TARGET_FILE:tensim_wormhole>
+              FAULTY_WORMHOLE=$<TARGET_FILE:faulty_library>)
+set_tests_properties(differential PROPERTIES ENVIRONMENT "${libraries}")

@@ -64,7 +64,8 @@ frontend:
 
 config_unit:                      # ConfigurationUnit
   write_latency: 2                # documented: WRCFG
-  read_latency: 2                 # documented: RDCFG
+  read_latency: 1                 # fitted: RDCFG is documented as 2, but the vendor's matmul
+                                  # uses the result in the next instruction
   shift_mask_latency: 2           # documented: CFGSHIFTMASK, which is not pipelined
   stream_write_latency: 5         # documented: STREAMWRCFG
   store_queue_depth: 4            # assumed: RISC-V stores on their way to the unit

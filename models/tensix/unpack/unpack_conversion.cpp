@@ -16,7 +16,7 @@ void for_each(SrcRow& datums, Convert convert) {
 }
 
 uint32_t from_e5m2(uint32_t byte) {
-  // The largest magnitude stays the largest.
+  // On Blackhole the largest magnitude stays the largest.
   return from_fp16(byte << 8 | ((byte & 0x7F) == 0x7F ? 0xFF : 0));
 }
 
@@ -48,7 +48,7 @@ uint32_t from_block(uint32_t byte, uint32_t exponent, uint32_t magnitude_bits) {
   return (byte & 0x80) << 24 | (if_zero & is_zero) | (scaled & ~is_zero);
 }
 
-// With a 5-bit exponent, minus zero and the largest magnitude both saturate.
+// With a 5-bit exponent on Blackhole, minus zero and the largest magnitude both saturate.
 uint32_t from_block_a(uint32_t byte, uint32_t exponent, unsigned width, uint32_t saturated) {
   const uint32_t largest = 0x7F >> (8 - width) << (8 - width);
   if (byte == 0x80 || (exponent == 31 && (byte & 0x7F) == largest)) {
@@ -81,7 +81,8 @@ void UnpackConversion::validate(bool to_dest) const {
     throw_undefined(fmt::format("the unpackers cannot convert {} to {}", traits_of(in).name,
                                 traits_of(out).name));
   }
-  if (!to_dest && !narrows && traits_of(in).bits == 32) {
+  // Wormhole kernels unpack such data to SrcA only to discard it, as a way round an erratum.
+  if (chip == Generation::blackhole && !to_dest && !narrows && traits_of(in).bits == 32) {
     throw_undefined(fmt::format("{} does not fit SrcA or SrcB: unpack it to DEST, or FP32 as TF32",
                                 traits_of(in).name));
   }
@@ -98,7 +99,8 @@ void UnpackConversion::apply(SrcRow& datums, uint32_t shared_exponent) const {
     // Opaque bits, arranged so that they reach DEST unchanged.
     case FormatCode::int16: return for_each(datums, from_dest_bf16);
     case FormatCode::fp8:
-      if (saturates_narrow_floats) return for_each(datums, fp8_is_e4m3 ? from_e4m3 : from_e5m2);
+      if (chip == Generation::blackhole)
+        return for_each(datums, fp8_is_e4m3 ? from_e4m3 : from_e5m2);
       return for_each(datums, [](uint32_t raw) { return from_fp16(raw << 8); });
     case FormatCode::int8:
       return for_each(datums, [this](uint32_t raw) { return from_int8(raw, int8_is_unsigned); });
@@ -111,7 +113,7 @@ void UnpackConversion::apply(SrcRow& datums, uint32_t shared_exponent) const {
     case FormatCode::bfp8a:
     case FormatCode::bfp4a:
     case FormatCode::bfp2a: {
-      if (!saturates_narrow_floats) {
+      if (chip == Generation::wormhole) {
         return for_each(datums, [=](uint32_t raw) {
           return from_block(raw << (8 - width), shared_exponent, kLargestFp16);
         });

@@ -1,6 +1,7 @@
 // From the formats of L1 to widened datums (see data_format.hpp).
 #pragma once
 
+#include "models/isa/generation.hpp"
 #include "models/numeric/matrix_types.hpp"
 #include "models/tensix/data_format.hpp"
 
@@ -9,7 +10,7 @@ namespace tensim {
 struct UnpackConversion {
   FormatCode in = FormatCode::fp32;
   FormatCode out = FormatCode::fp32;
-  bool saturates_narrow_floats = true;  // Blackhole only: see from_e5m2 and from_block_a.
+  Generation chip = Generation::blackhole;
   bool fp8_is_e4m3 = false;
   bool int8_is_unsigned = false;
   bool bfp4_at_full_rate = false;

@@ -80,7 +80,7 @@ class Planner {
       conversion.in = config_.format(cfg::THCON_SEC0_REG0_InDataFormat, section_);
       conversion.out = config_.format(cfg::THCON_SEC0_REG2_Out_data_format, section_);
     }
-    conversion.saturates_narrow_floats = !config_.on_wormhole();
+    conversion.chip = config_.chip();
     conversion.fp8_is_e4m3 = get(cfg::THCON_SEC0_REG1_Unp_LF8_4b_exp) != 0;
     conversion.int8_is_unsigned = is_srca_ ? config_.flag(cfg::ALU_FORMAT_SPEC_REG0_SrcAUnsigned)
                                            : config_.flag(cfg::ALU_FORMAT_SPEC_REG0_SrcBUnsigned);

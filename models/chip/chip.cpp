@@ -2,24 +2,156 @@
 
 #include <fmt/format.h>
 
-namespace tensim {
+#include "models/chip/edge_memories.hpp"
 
-Chip::Chip(const sc_core::sc_module_name& name, const ChipDescription& description)
-    : sc_module(name), tiles_("tiles") {
-  const std::vector<unsigned>& columns = description.tensix_columns;
-  const std::vector<unsigned>& rows = description.tensix_rows;
-  tiles_.init(columns.size() * rows.size(), [&](const char*, size_t index) {
-    const GridPoint place{columns[index % columns.size()], rows[index / columns.size()]};
-    return new TensixTile(fmt::format("tile_{}_{}", place.x, place.y).c_str(), place, description);
-  });
+namespace tensim {
+namespace {
+
+// An Ethernet tile's L1 keeps up with the NoC.
+constexpr RemoteMemoryParameters kNoDelay{0, ~0U, 100};
+
+}  // namespace
+
+Chip::Chip(const sc_core::sc_module_name& name, const ChipDescription& description,
+           TileElaborator elaborate)
+    : sc_module(name),
+      description_(description),
+      floorplan_(description),
+      elaborate_(std::move(elaborate)),
+      network_("network", description,
+               [this](Arrival arrival) {
+                 Node& receiver = node(arrival.place);
+                 receiver.expect(std::move(arrival));
+               }),
+      nodes_(floorplan_.places()) {
+  for (size_t index = 0; const DramChannel& channel : description.dram_channels) {
+    add_memory(fmt::format("dram{}", index++), channel.tiles, description.dram, channel.bytes,
+               std::make_unique<SparseMemory>("DRAM", channel.bytes));
+  }
+  auto host_link = std::make_unique<HostLink>();
+  host_link_ = host_link.get();
+  add_memory("pcie", {description.pcie_tile}, description.pcie, UINT64_MAX, std::move(host_link));
+  for (unsigned index = 0; index < floorplan_.places(); ++index) {
+    const GridPoint place = floorplan_.place_of(index);
+    if (floorplan_.kind_at(place) == TileKind::tensix && !elaborate_) build_tile(place);
+    if (floorplan_.kind_at(place) == TileKind::ethernet) {
+      add_memory(fmt::format("ethernet_{}_{}", place.x, place.y), {place}, kNoDelay, UINT64_MAX,
+                 std::make_unique<IdleEthernetTile>(description.generation));
+    }
+  }
+}
+
+void Chip::add_memory(const std::string& name, const std::vector<GridPoint>& places,
+                      const RemoteMemoryParameters& parameters, uint64_t bytes,
+                      std::unique_ptr<AddressSpace> contents) {
+  const auto memory = std::make_shared<RemoteMemory>(name.c_str(), description_, parameters, bytes,
+                                                     std::move(contents));
+  memory->network(network_);
+  for (const GridPoint place : places) nodes_[floorplan_.index_of(place)] = memory;
+}
+
+void Chip::build_tile(GridPoint place) {
+  const auto construct = [&] {
+    auto* tile =
+        new TensixTile(fmt::format("tile_{}_{}", place.x, place.y).c_str(), place, description_);
+    tile->network(network_);
+    return tile;
+  };
+  nodes_[floorplan_.index_of(place)] =
+      elaborate_ ? elaborate_(construct) : std::shared_ptr<TensixTile>(construct());
+}
+
+Node& Chip::node(GridPoint place) {
+  floorplan_.modelled_kind_at(place);
+  const std::shared_ptr<Node>& found = nodes_[floorplan_.index_of(place)];
+  if (!found) build_tile(place);
+  if (!std::exchange(found->listed_as_active_, true)) {
+    found->skip_to(std::max(now_, found->now()));
+    active_.push_back(found.get());
+  }
+  return *found;
 }
 
 TensixTile& Chip::tile(GridPoint place) {
-  for (TensixTile& candidate : tiles_) {
-    if (candidate.place() == place) return candidate;
+  if (floorplan_.modelled_kind_at(place) != TileKind::tensix) {
+    throw_not_modelled(
+        fmt::format("the tile at {},{}, which is not a Tensix tile", place.x, place.y));
   }
-  throw_not_modelled(
-      fmt::format("the tile at {},{}, which is not a Tensix tile", place.x, place.y));
+  return static_cast<TensixTile&>(node(place));
+}
+
+void Chip::attach_host_memory(AddressSpace& host) { host_link_->attach(host); }
+
+bool Chip::quiescent() const {
+  return network_.idle_from() <= now_ && std::ranges::all_of(active_, &Node::quiescent);
+}
+
+void Chip::step_every_part() {
+  network_.route_until(now_ + 1);
+  for (Node* active : active_) active->step_every_part();
+  ++now_;
+}
+
+Cycle Chip::next_due() const {
+  Cycle due = network_.next_due();
+  for (const Node* active : active_) due = std::min(due, active->next_due());
+  return due;
+}
+
+// Time moves in windows so short that no node can affect another within one.
+void Chip::run_due_parts(Cycle end, Node* watched) {
+  const Cycle start = now_;
+  const Cycle lookahead = network_.lookahead();
+  while (true) {
+    retire_quiescent_nodes();
+    const Cycle due = std::max(now_, next_due());
+    if (due == kNever && watched != nullptr) {
+      // The last window may have reached past the last cycle in which anything happened.
+      now_ = std::min(end, std::max({start, last_retired_at_, network_.idle_from()}));
+      break;
+    }
+    now_ = std::min(due, end);
+    if (now_ == end || run_window(now_ + std::min(lookahead, end - now_), watched)) break;
+  }
+  network_.route_until(now_);
+  for (Node* active : active_) active->skip_to(now_);
+}
+
+// Returns true if the watched node ended the window.
+bool Chip::run_window(Cycle end, Node* watched) {
+  network_.deliver_until(end);
+  bool interrupted = false;
+  std::exception_ptr failure;
+  const auto run = [&](Node& runner) {
+    try {
+      while (runner.next_due() < end) {
+        runner.run_due_parts(end);
+        if (runner.take_interrupt() && &runner == watched) {
+          interrupted = true;
+          end = runner.now();
+        }
+      }
+    } catch (...) {
+      // Nodes that run later stop short of this cycle, so the earliest fault is the one that stays.
+      failure = std::current_exception();
+      end = runner.now();
+    }
+  };
+  // The watched node goes first, because it may bring the end forward for the others.
+  if (watched != nullptr) run(*watched);
+  for (Node* active : active_) run(*active);
+  now_ = end;
+  if (failure) std::rethrow_exception(failure);
+  return interrupted;
+}
+
+void Chip::retire_quiescent_nodes() {
+  std::erase_if(active_, [this](Node* active) {
+    if (!active->quiescent()) return false;
+    last_retired_at_ = std::max(last_retired_at_, active->now());
+    active->listed_as_active_ = false;
+    return true;
+  });
 }
 
 }  // namespace tensim

@@ -8,7 +8,8 @@ namespace {
 uint32_t register_address(uint64_t address, size_t count) {
   if (address % 4 != 0 || count % 4 != 0 || address + count - 1 > UINT32_MAX) {
     throw_undefined(fmt::format(
-        "the host accessed {} bytes at {:#x}, which are not whole registers", count, address));
+        "an access from outside the tile to {} bytes at {:#x}, which are not whole registers",
+        count, address));
   }
   return static_cast<uint32_t>(address);
 }
@@ -20,6 +21,8 @@ TensixTile::TensixTile(const sc_core::sc_module_name& name, GridPoint place,
     : sc_module(name),
       place_(place),
       l1_("l1", chip.l1_bytes),
+      nius_("nius"),
+      streams_("streams", chip.generation),
       registers_("registers", [this](CoreId core, bool held) { on_reset(core, held); }),
       tensix_("tensix", chip),
       cores_("cores"),
@@ -28,6 +31,14 @@ TensixTile::TensixTile(const sc_core::sc_module_name& name, GridPoint place,
     return new riscv::Core(std::string(kCoreNames[index]).c_str(), static_cast<CoreId>(index),
                            chip);
   });
+  nius_.init(kNocs, [&](const char*, size_t noc) {
+    return new Niu(fmt::format("niu{}", noc).c_str(), chip, place, noc, *this);
+  });
+  for (Niu& niu : nius_) {
+    niu.network(network);
+    registers_.nius(niu);
+  }
+  registers_.streams(streams_);
   registers_.config(tensix_.config);
   registers_.tdma(tensix_.mover);
   tensix_.l1(l1_);
@@ -37,6 +48,7 @@ TensixTile::TensixTile(const sc_core::sc_module_name& name, GridPoint place,
     core.bus(bus_);
   }
 
+  for (Niu& niu : nius_) agenda_.add(niu);
   tensix_.join(agenda_);
   for (riscv::Core& core : cores_) agenda_.add(core.stores);
   for (riscv::Core& core : cores_) agenda_.add(core);
@@ -70,7 +82,12 @@ void TensixTile::run_due_parts(Cycle end) {
   locating_faults([this, end] { agenda_.run_due(end); });
 }
 
-void TensixTile::host_write(uint64_t address, std::span<const uint8_t> bytes) {
+void TensixTile::expect(Arrival arrival) {
+  Niu& niu = nius_[arrival.packet->noc];
+  niu.expect(std::move(arrival));
+}
+
+void TensixTile::write(uint64_t address, std::span<const uint8_t> bytes) {
   if (address < l1_.size()) return l1_.write(address, bytes);
   for (size_t at = 0; at < bytes.size();) {
     if (riscv::Core* core = bus_.aliased_core(address + at)) {
@@ -84,7 +101,7 @@ void TensixTile::host_write(uint64_t address, std::span<const uint8_t> bytes) {
   }
 }
 
-void TensixTile::host_read(uint64_t address, std::span<uint8_t> bytes) {
+void TensixTile::read(uint64_t address, std::span<uint8_t> bytes) {
   if (address < l1_.size()) {
     std::ranges::copy(l1_.view(address, bytes.size()), bytes.begin());
     return;

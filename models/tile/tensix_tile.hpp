@@ -1,37 +1,35 @@
 #pragma once
 
+#include "models/chip/node.hpp"
+#include "models/noc/niu.hpp"
+#include "models/noc/stream_registers.hpp"
 #include "models/tile/tile_bus.hpp"
 
 namespace tensim {
 
-// One Tensix tile: L1, five RISC-V cores and the coprocessor.
+// One Tensix tile: L1, five RISC-V cores, the coprocessor and two NoC interface units.
 //
-// Within a cycle the parts act in this order: the backend units, the threads, the cores' store
-// queues, the cores. So every write to shared state comes before every load of the same cycle.
-class TensixTile final : public sc_core::sc_module, private Watcher {
+// Within a cycle the parts act in this order: the interface units, the backend units, the threads,
+// the cores' store queues, the cores. So every write to shared state comes before every load of the
+// same cycle.
+class TensixTile final : public sc_core::sc_module, public Node, private Watcher {
  public:
+  sc_core::sc_port<NetworkIf, 1, sc_core::SC_ZERO_OR_MORE_BOUND> network{"network"};
+
   TensixTile(const sc_core::sc_module_name& name, GridPoint place, const ChipDescription& chip);
 
   GridPoint place() const { return place_; }
-  // The next cycle to simulate.
-  Cycle now() const { return agenda_.now(); }
-  // Nothing can happen here any more without the host.
-  bool quiescent() const { return agenda_.quiescent(); }
 
-  // The two ways to advance, which end in the same state. Both throw Fault.
-  void step_every_part();
-  // Stops early when quiescent, or after the cycle of an interrupting write.
-  void run_due_parts(Cycle end);
-  // Only while quiescent.
-  void skip_to(Cycle cycle) { agenda_.skip_to(cycle); }
+  void step_every_part() override;
+  void run_due_parts(Cycle end) override;
+  void interrupt_on_write(uint32_t address) override { l1_.watch(address, *this); }
+  void expect(Arrival arrival) override;
 
-  // The next write to this L1 word, or to one near it, interrupts.
-  void interrupt_on_write(uint32_t address) { l1_.watch(address, *this); }
-  bool take_interrupt() { return agenda_.take_interrupt(); }
+  // L1, local RAM through its alias, and whole registers.
+  void write(uint64_t address, std::span<const uint8_t> bytes) override;
+  void read(uint64_t address, std::span<uint8_t> bytes) override;
 
   // Between cycles.
-  void host_write(uint64_t address, std::span<const uint8_t> bytes);
-  void host_read(uint64_t address, std::span<uint8_t> bytes);
   std::vector<UnitActivity> activity();
   std::vector<Wait> waits();
 
@@ -42,8 +40,9 @@ class TensixTile final : public sc_core::sc_module, private Watcher {
   void locating_faults(Work work);
 
   GridPoint place_;
-  Agenda agenda_;
   L1Memory l1_;
+  sc_core::sc_vector<Niu> nius_;
+  StreamRegisters streams_;
   TileRegisters registers_;
   Coprocessor tensix_;
   sc_core::sc_vector<riscv::Core> cores_;

@@ -33,8 +33,7 @@ bool is_tdma(uint32_t address) {
 
 void TileRegisters::check_is_storage(uint32_t address) const {
   if (address == map::kSoftReset || address == map::kFeatureDisable ||
-      (!is_wormhole() && within(address, map::kKeepAcrossReset, kDestClockGating + 4)) ||
-      within(address, map::kStreamRegisters, map::kMopConfig)) {
+      (!is_wormhole() && within(address, map::kKeepAcrossReset, kDestClockGating + 4))) {
     return;
   }
   const auto refuse = [address](uint32_t first, uint32_t end, const char* device) {
@@ -43,7 +42,6 @@ void TileRegisters::check_is_storage(uint32_t address) const {
   };
   refuse(map::kControlRegisters, map::kInterruptController, "debug");
   refuse(map::kInterruptController, map::kLocalRamAliases, "interrupt controller");
-  refuse(map::kNocRegisters, map::kStreamRegisters, "NoC");
   throw_undefined(fmt::format("nothing answers at address {:#x}", address));
 }
 
@@ -52,12 +50,20 @@ TileRegisters::TileRegisters(const sc_core::sc_module_name& name, ResetHandler o
       on_reset_(std::move(on_reset)),
       storage_{{map::kSoftReset, kAllCoresInReset}} {}
 
+// Null for any other address.
+WatchedRegistersIf* TileRegisters::noc_device_at(uint32_t address) {
+  if (!within(address, map::kNocRegisters, map::kMopConfig)) return nullptr;
+  if (address >= map::kStreamRegisters) return streams[0];
+  return nius[bit(address, 16) ? 1 : 0];
+}
+
 uint32_t TileRegisters::stored(uint32_t address) const {
   const auto found = storage_.find(address);
   return found == storage_.end() ? 0 : found->second;
 }
 
 uint32_t TileRegisters::read_register(uint32_t address, Cycle now) {
+  if (auto* device = noc_device_at(address)) return device->read_register(address, now);
   if (is_tdma(address)) return tdma->read_register(address, now);
   switch (address) {
     case map::kWallClockLow: latched_clock_high_ = now >> 32; return static_cast<uint32_t>(now);
@@ -68,6 +74,7 @@ uint32_t TileRegisters::read_register(uint32_t address, Cycle now) {
 }
 
 void TileRegisters::write_register(uint32_t address, uint32_t value) {
+  if (auto* device = noc_device_at(address)) return device->write_register(address, value);
   if (is_tdma(address)) return tdma->write_register(address, value);
   if (is_wall_clock(address)) return;
   check_is_storage(address);
@@ -105,6 +112,7 @@ bool TileRegisters::keeps_local_ram(CoreId core) const {
 }
 
 Watchpoint* TileRegisters::watchpoint(uint32_t address) {
+  if (auto* device = noc_device_at(address)) return device->watchpoint(address);
   return is_wall_clock(address) || is_tdma(address) ? nullptr : &watchpoint_;
 }
 

@@ -5,17 +5,20 @@
 
 #include "models/common/fault.hpp"
 #include "models/common/watchpoint.hpp"
+#include "models/noc/watched_registers.hpp"
 #include "models/tensix/config/config_registers.hpp"
 #include "models/tensix/register_bus.hpp"
 
 namespace tensim {
 
 // The registers that the cores, the scalar unit and the host all reach: soft reset and reset
-// addresses, the wall clock, and the NoC overlay's stream registers, which are plain storage.
+// addresses and the wall clock, and the way to those of the mover and the NoC.
 class TileRegisters final : public sc_core::sc_module, public RegisterBusIf {
  public:
   sc_core::sc_port<ConfigIf> config{"config"};
   sc_core::sc_port<RegisterBusIf> tdma{"tdma"};
+  sc_core::sc_port<WatchedRegistersIf, 2> nius{"nius"};
+  sc_core::sc_port<WatchedRegistersIf> streams{"streams"};
 
   using ResetHandler = std::function<void(CoreId core, bool held)>;
 
@@ -31,6 +34,7 @@ class TileRegisters final : public sc_core::sc_module, public RegisterBusIf {
 
  private:
   bool is_wormhole() const { return config->state().chip == Generation::wormhole; }
+  WatchedRegistersIf* noc_device_at(uint32_t address);
   void check_is_storage(uint32_t address) const;
   uint32_t stored(uint32_t address) const;
 

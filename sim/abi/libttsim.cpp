@@ -21,12 +21,14 @@ RunOptions options_from_environment() {
   return options;
 }
 
+DmaCallbacks dma_callbacks;
+
 // Everything between libttsim_init and libttsim_exit.
 struct OpenChip {
   RunOptions options = options_from_environment();
   ChipDescription chip = built_in_chip(TENSIM_CHIP).value();
   Simulator simulator{chip, options.scheduler};
-  PcieDevice device{chip, simulator};
+  PcieDevice device{chip, simulator, dma_callbacks};
 
   void report(std::vector<Finding> findings) {
     if (options.report.empty()) return;
@@ -81,6 +83,15 @@ using tensim::open_chip;
 #pragma GCC visibility push(default)
 extern "C" {
 
+void libttsim_set_pci_dma_mem_callbacks(void (*read)(uint64_t, void*, uint32_t),
+                                        void (*write)(uint64_t, const void*, uint32_t)) {
+  guarded([=] {
+    if (open_chip != nullptr)
+      throw tensim::InputError("the DMA callbacks must be installed before libttsim_init");
+    tensim::dma_callbacks = {read, write};
+  });
+}
+
 void libttsim_init() {
   guarded([] {
     if (open_chip != nullptr) throw tensim::InputError("libttsim_init was called twice");
@@ -100,15 +111,32 @@ void libttsim_clock(uint32_t cycles) {
 }
 
 uint32_t libttsim_pci_config_rd32(uint32_t bus_device_function, uint32_t offset) {
-  return guarded([=] { return current().device.read_config(bus_device_function, offset); });
+  return guarded([=] { return current().device.config.read(bus_device_function, offset); });
+}
+
+void libttsim_pci_config_wr32(uint32_t bus_device_function, uint32_t offset, uint32_t value) {
+  guarded([=] { current().device.config.write(bus_device_function, offset, value); });
 }
 
 void libttsim_pci_mem_rd_bytes(uint64_t address, void* bytes, uint32_t size) {
-  guarded([=] { current().device.read(address, {static_cast<uint8_t*>(bytes), size}); });
+  guarded([=] { current().device.read_bus(address, {static_cast<uint8_t*>(bytes), size}); });
 }
 
 void libttsim_pci_mem_wr_bytes(uint64_t address, const void* bytes, uint32_t size) {
-  guarded([=] { current().device.write(address, {static_cast<const uint8_t*>(bytes), size}); });
+  guarded([=] { current().device.write_bus(address, {static_cast<const uint8_t*>(bytes), size}); });
+}
+
+void libttsim_tile_rd_bytes(uint32_t x, uint32_t y, uint64_t address, void* bytes, uint32_t size) {
+  guarded([=] {
+    current().device.read_tile({x, y}, address, {static_cast<uint8_t*>(bytes), size});
+  });
+}
+
+void libttsim_tile_wr_bytes(uint32_t x, uint32_t y, uint64_t address, const void* bytes,
+                            uint32_t size) {
+  guarded([=] {
+    current().device.write_tile({x, y}, address, {static_cast<const uint8_t*>(bytes), size});
+  });
 }
 }
 #pragma GCC visibility pop

@@ -4,78 +4,97 @@
 
 #include <algorithm>
 
-#include "models/common/bits.hpp"
-
 namespace tensim {
 namespace {
 
-constexpr uint32_t kVendorId = 0x1E52;
-constexpr uint64_t kBar0 = 1ULL << 32;
-constexpr uint32_t kBarIs64Bit = 4;
-constexpr unsigned kWindowBits = 21;
-constexpr uint64_t kWindowBytes = 1U << kWindowBits;
-constexpr uint64_t kWindowConfig = kBar0 + 0x1FC00000;
+constexpr uint64_t kWindowRegisters = 0x1FC00000;
 
 }  // namespace
 
-PcieDevice::PcieDevice(const ChipDescription& chip, Simulator& simulator)
-    : device_id_(chip.pci_device_id), generation_(chip.generation), simulator_(simulator) {}
+PcieDevice::PcieDevice(const ChipDescription& chip, Simulator& simulator, DmaCallbacks callbacks)
+    : config(chip),
+      floorplan_(chip),
+      simulator_(simulator),
+      windows_(chip),
+      host_memory_(chip.generation, callbacks),
+      dma_(chip.generation, callbacks) {
+  simulator.attach_host_memory(host_memory_);
+}
 
-uint32_t PcieDevice::read_config(uint32_t bus_device_function, uint32_t offset) const {
-  if (bus_device_function != 0) return ~0U;  // An empty slot, which ends the host's enumeration.
-  switch (offset) {
-    case 0x00: return device_id_ << 16 | kVendorId;
-    case 0x10: return static_cast<uint32_t>(kBar0) | kBarIs64Bit;
-    case 0x14: return kBar0 >> 32;
-    default: throw_not_modelled(fmt::format("PCI configuration offset {:#x}", offset));
+PcieDevice::BarOffset PcieDevice::decode(uint64_t address, size_t count) const {
+  if (count == 0) throw_undefined("a host access of no bytes");
+  for (unsigned number = 0; const PciConfig::Bar& bar : config.bars()) {
+    const uint64_t offset = address - bar.base;
+    if (offset < bar.bytes && count <= bar.bytes - offset) {
+      // Wormhole's BAR4 is the top of BAR0 again.
+      if (number == 4 && floorplan_.generation() == Generation::wormhole)
+        return {0, config.bars()[0].bytes - bar.bytes + offset};
+      return {number, offset};
+    }
+    number += 2;
+  }
+  throw_undefined(fmt::format("no BAR holds {} bytes at PCI address {:#x}", count, address));
+}
+
+void PcieDevice::read_bus(uint64_t address, std::span<uint8_t> bytes) {
+  read_bar(decode(address, bytes.size()), bytes);
+}
+
+void PcieDevice::write_bus(uint64_t address, std::span<const uint8_t> bytes) {
+  write_bar(decode(address, bytes.size()), bytes);
+}
+
+void PcieDevice::read_bar(BarOffset at, std::span<uint8_t> bytes) {
+  if (const auto target = windows_.resolve(at.bar, at.offset, bytes.size())) {
+    if (target->multicast) throw_undefined("a host read through a multicast TLB window");
+    simulator_.read(target->tiles.front(), target->address, bytes);
+  } else {
+    std::ranges::copy(registers_at(at, bytes.size()), bytes.begin());
   }
 }
 
-// Null for an access elsewhere.
-uint32_t* PcieDevice::window_config_word(uint64_t bus_address, size_t count) {
-  const uint64_t offset = bus_address - kWindowConfig;
-  if (offset >= sizeof window_config_) return nullptr;
-  if (offset % 4 != 0 || count != 4)
-    throw_undefined("a TLB register was accessed other than as one word");
-  return &window_config_[offset / 4];
+void PcieDevice::write_bar(BarOffset at, std::span<const uint8_t> bytes) {
+  if (const auto target = windows_.resolve(at.bar, at.offset, bytes.size())) {
+    for (const GridPoint place : target->tiles) write_place(place, target->address, bytes);
+  } else {
+    std::ranges::copy(bytes, registers_at(at, bytes.size()).begin());
+    if (at.bar == 2) dma_.on_write(at.offset, *this);
+  }
 }
 
-// A window's three words hold the page number, then the tile's X and Y, then the mode.
-PcieDevice::Target PcieDevice::through_window(uint64_t bus_address, size_t count) const {
-  if (generation_ == Generation::wormhole) {
-    const uint32_t word = window_config_[(bus_address - kBar0) / (1 << 20) % 156 * 2];
-    return {{bits(word, 16, 6), bits(word, 22, 6)},
-            uint64_t{bits(word, 0, 16)} << 20 | bus_address % (1 << 20)};
+std::span<uint8_t> PcieDevice::registers_at(BarOffset at, size_t count) {
+  std::span<uint8_t> rest;
+  if (at.bar == 0 && at.offset - kWindowRegisters < windows_.registers().size()) {
+    rest = windows_.registers().subspan(at.offset - kWindowRegisters);
+  } else if (at.bar == 2) {
+    for (uint32_t* word : {dma_.register_at(at.offset), host_memory_.register_at(at.offset)}) {
+      if (word != nullptr) rest = {reinterpret_cast<uint8_t*>(word), sizeof *word};
+    }
   }
-  constexpr unsigned kMulticast = 5;
-  const uint64_t window = (bus_address - kBar0) >> kWindowBits;
-  const uint64_t offset = bus_address % kWindowBytes;
-  if (window >= kWindows) throw_not_modelled(fmt::format("PCI address {:#x}", bus_address));
-  if (offset + count > kWindowBytes) throw_undefined("a host access runs past its TLB window");
-  const uint32_t* words = &window_config_[window * kWordsPerWindow];
-  if (bit(words[2], kMulticast)) throw_not_modelled("multicast TLB windows");
-  const uint64_t page = uint64_t{bits(words[1], 0, 11)} << 32 | words[0];
-  return {{bits(words[1], 11, 6), bits(words[1], 17, 6)}, page << kWindowBits | offset};
+  if (rest.empty()) throw_not_modelled(fmt::format("offset {:#x} of BAR{}", at.offset, at.bar));
+  if (at.offset % 4 != 0 || count % 4 != 0 || count > rest.size()) {
+    throw_undefined(
+        fmt::format("the host accessed {} bytes at offset {:#x} of BAR{}, which are not "
+                    "whole registers",
+                    count, at.offset, at.bar));
+  }
+  return rest.first(count);
 }
 
-void PcieDevice::read(uint64_t bus_address, std::span<uint8_t> bytes) {
-  if (const uint32_t* word = window_config_word(bus_address, bytes.size())) {
-    std::ranges::copy(bytes_of(*word), bytes.begin());
-    return;
-  }
-  const Target target = through_window(bus_address, bytes.size());
-  simulator_.read(target.tile, target.address, bytes);
+void PcieDevice::read_tile(GridPoint given, uint64_t address, std::span<uint8_t> bytes) {
+  simulator_.read(windows_.place_of(0, given), address, bytes);
 }
 
-void PcieDevice::write(uint64_t bus_address, std::span<const uint8_t> bytes) {
-  if (uint32_t* word = window_config_word(bus_address, bytes.size())) {
-    *word = load_as<uint32_t>(bytes.data());
-    return;
+void PcieDevice::write_tile(GridPoint given, uint64_t address, std::span<const uint8_t> bytes) {
+  write_place(windows_.place_of(0, given), address, bytes);
+}
+
+void PcieDevice::write_place(GridPoint place, uint64_t address, std::span<const uint8_t> bytes) {
+  simulator_.write(place, address, bytes);
+  if (floorplan_.kind_at(place) == TileKind::tensix &&
+      std::ranges::find(tiles_in_use_, place) == tiles_in_use_.end()) {
+    tiles_in_use_.push_back(place);
   }
-  const Target target = through_window(bus_address, bytes.size());
-  simulator_.write(target.tile, target.address, bytes);
-  if (std::ranges::find(tiles_in_use_, target.tile) == tiles_in_use_.end())
-    tiles_in_use_.push_back(target.tile);
 }
 
 }  // namespace tensim

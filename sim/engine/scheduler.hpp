@@ -3,44 +3,38 @@
 #include <exception>
 #include <systemc>
 
-#include "models/tile/tensix_tile.hpp"
+#include "models/chip/chip.hpp"
 
 namespace tensim {
 
-// Moves tiles through time, with one SystemC process for all of them.
+// Moves a chip through time, with one SystemC process for all of it.
 class Scheduler : public sc_core::sc_module {
  public:
-  // Only tiles that the host has touched are simulated; the rest have nothing to do.
-  void include(TensixTile& tile);
-  Cycle now() const { return now_; }
-  bool quiescent() const;
-
-  // Runs until `end`. With a `watched` tile, it stops sooner: after a cycle in which that tile is
-  // interrupted, or which leaves every tile quiescent. Rethrows what a tile throws.
-  void run(Cycle end, TensixTile* watched);
+  // Runs until `end`. With a `watched` node, it stops sooner: after a cycle in which that node is
+  // interrupted, or which leaves the chip quiescent. Rethrows what the chip throws.
+  void run(Cycle end, Node* watched);
 
  protected:
-  Scheduler(const sc_core::sc_module_name& name, uint32_t clock_mhz);
+  Scheduler(const sc_core::sc_module_name& name, Chip& chip, uint32_t clock_mhz);
 
-  // Lets SystemC run the process until now_ has reached its end.
+  // Lets SystemC run the process until the chip has reached its end.
   virtual void run_kernel() = 0;
   // Runs the kernel up to the start of a cycle.
   void pass_time_until(Cycle cycle) const;
 
+  Chip& chip_;
   sc_core::sc_time period_;
-  std::vector<TensixTile*> tiles_;
-  Cycle now_ = 0;
   Cycle end_ = 0;
-  TensixTile* watched_ = nullptr;
+  Node* watched_ = nullptr;
   // Kept from the kernel, which would turn it into a report.
   std::exception_ptr failure_;
 };
 
-// The reference: every part of every tile is stepped on every rising edge of a clock.
+// The reference: every part of every tile in use is stepped on every rising edge of a clock.
 class ClockedScheduler final : public Scheduler {
  public:
   SC_HAS_PROCESS(ClockedScheduler);
-  ClockedScheduler(const sc_core::sc_module_name& name, uint32_t clock_mhz);
+  ClockedScheduler(const sc_core::sc_module_name& name, Chip& chip, uint32_t clock_mhz);
 
  private:
   void run_kernel() override;
@@ -49,16 +43,15 @@ class ClockedScheduler final : public Scheduler {
   sc_core::sc_clock clock_;
 };
 
-// Each tile runs ahead of SystemC's time, stepping only the parts that are due.
+// The chip runs ahead of SystemC's time, stepping only the parts that are due.
 class FastScheduler final : public Scheduler {
  public:
   SC_HAS_PROCESS(FastScheduler);
-  FastScheduler(const sc_core::sc_module_name& name, uint32_t clock_mhz);
+  FastScheduler(const sc_core::sc_module_name& name, Chip& chip, uint32_t clock_mhz);
 
  private:
   void run_kernel() override;
-  void run_tiles();
-  void run_tile(TensixTile& tile);
+  void run_chip();
 
   sc_core::sc_event started_;
 };

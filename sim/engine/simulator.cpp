@@ -5,14 +5,25 @@
 #include "sim/engine/systemc_context.hpp"
 
 namespace tensim {
+namespace {
+
+// SystemC takes no new module once it runs, and a whole grid takes 70 ms to elaborate. So a tile is
+// elaborated when first needed, in a kernel of its own. That never runs: tiles own no process.
+std::shared_ptr<TensixTile> elaborate_alone(const std::function<TensixTile*()>& construct) {
+  const auto context = std::make_shared<SystemcContext>();
+  const SystemcContext::Scope scope(*context);
+  const auto destroy = [context](TensixTile* tile) {
+    const SystemcContext::Scope tile_scope(*context);
+    delete tile;
+  };
+  std::shared_ptr<TensixTile> tile(construct(), destroy);
+  sc_core::sc_get_curr_simcontext()->initialize(true);
+  return tile;
+}
+
+}  // namespace
 
 struct Simulator::Parts {
-  TensixTile& tile(GridPoint place) const {
-    TensixTile& found = chip->tile(place);
-    scheduler->include(found);
-    return found;
-  }
-
   SystemcContext context;
   std::unique_ptr<Chip> chip;
   std::unique_ptr<Scheduler> scheduler;
@@ -21,11 +32,12 @@ struct Simulator::Parts {
 Simulator::Simulator(const ChipDescription& chip, SchedulerKind scheduler)
     : parts_(std::make_unique<Parts>()) {
   const SystemcContext::Scope scope(parts_->context);
-  parts_->chip = std::make_unique<Chip>("chip", chip);
+  parts_->chip = std::make_unique<Chip>("chip", chip, elaborate_alone);
   if (scheduler == SchedulerKind::clocked) {
-    parts_->scheduler = std::make_unique<ClockedScheduler>("scheduler", chip.clock_mhz);
+    parts_->scheduler =
+        std::make_unique<ClockedScheduler>("scheduler", *parts_->chip, chip.clock_mhz);
   } else {
-    parts_->scheduler = std::make_unique<FastScheduler>("scheduler", chip.clock_mhz);
+    parts_->scheduler = std::make_unique<FastScheduler>("scheduler", *parts_->chip, chip.clock_mhz);
   }
   sc_core::sc_get_curr_simcontext()->initialize(true);  // Elaborates, which binds the ports.
 }
@@ -37,11 +49,11 @@ Simulator::~Simulator() {
 }
 
 void Simulator::write(GridPoint tile, uint64_t address, std::span<const uint8_t> bytes) {
-  parts_->tile(tile).host_write(address, bytes);
+  parts_->chip->node(tile).write(address, bytes);
 }
 
 void Simulator::read(GridPoint tile, uint64_t address, std::span<uint8_t> bytes) {
-  parts_->tile(tile).host_read(address, bytes);
+  parts_->chip->node(tile).read(address, bytes);
 }
 
 void Simulator::write_word(GridPoint tile, uint64_t address, uint32_t value) {
@@ -53,6 +65,8 @@ uint32_t Simulator::read_word(GridPoint tile, uint64_t address) {
   read(tile, address, bytes);
   return load_as<uint32_t>(bytes.data());
 }
+
+void Simulator::attach_host_memory(AddressSpace& host) { parts_->chip->attach_host_memory(host); }
 
 void Simulator::advance(Cycle cycles) {
   const SystemcContext::Scope scope(parts_->context);
@@ -67,21 +81,21 @@ RunEnd Simulator::run_until(std::span<const WordCondition> conditions, Cycle lim
              0;
     });
     if (unmet == conditions.end()) return RunEnd::done;
-    if (parts_->scheduler->quiescent()) return RunEnd::deadlock;
+    if (parts_->chip->quiescent()) return RunEnd::deadlock;
     if (now() >= limit) return RunEnd::cycle_limit;
-    TensixTile& tile = parts_->tile(unmet->tile);
-    tile.take_interrupt();
-    tile.interrupt_on_write(unmet->address);
-    parts_->scheduler->run(limit, &tile);
+    Node& watched = parts_->chip->node(unmet->tile);
+    watched.take_interrupt();
+    watched.interrupt_on_write(unmet->address);
+    parts_->scheduler->run(limit, &watched);
   }
 }
 
-Cycle Simulator::now() const { return parts_->scheduler->now(); }
+Cycle Simulator::now() const { return parts_->chip->now(); }
 
 std::vector<UnitActivity> Simulator::activity(GridPoint tile) {
-  return parts_->tile(tile).activity();
+  return parts_->chip->tile(tile).activity();
 }
 
-std::vector<Wait> Simulator::waits(GridPoint tile) { return parts_->tile(tile).waits(); }
+std::vector<Wait> Simulator::waits(GridPoint tile) { return parts_->chip->tile(tile).waits(); }
 
 }  // namespace tensim

@@ -10,9 +10,12 @@
 
 namespace tensim {
 
+class AddressSpace;
+
 enum class SchedulerKind { fast, clocked };
 
-// Holds when the aligned 32-bit word at this L1 address has `value` in the bits of `mask`.
+// Holds when the aligned 32-bit word at this address of L1 or DRAM has `value` in the bits of
+// `mask`.
 struct WordCondition {
   GridPoint tile;
   uint32_t address = 0;
@@ -34,12 +37,15 @@ class Simulator {
   Simulator(const Simulator&) = delete;
   Simulator& operator=(const Simulator&) = delete;
 
-  // The host's view of a tile: L1, local RAM through its alias, and whole control registers.
-  // Accesses take no simulated time. All cores start in soft reset.
+  // The host's view of a tile: L1, local RAM through its alias, and whole control registers; or
+  // a DRAM tile's channel. Places are NoC 0's own coordinates, with no translation. Accesses take
+  // no simulated time. All cores start in soft reset.
   void write(GridPoint tile, uint64_t address, std::span<const uint8_t> bytes);
   void read(GridPoint tile, uint64_t address, std::span<uint8_t> bytes);
   void write_word(GridPoint tile, uint64_t address, uint32_t value);
   uint32_t read_word(GridPoint tile, uint64_t address);
+  // What tiles reach through the PCI Express tile. It must outlive every run.
+  void attach_host_memory(AddressSpace& host);
 
   void advance(Cycle cycles);
   // Stops at the end of the first cycle that decides the run, or when now() reaches `limit`.

@@ -11,7 +11,7 @@ extern "C" [[gnu::weak, gnu::visibility("default")]] int sc_main(int /*argc*/, c
 namespace tensim {
 namespace {
 
-std::mutex kernel_mutex;
+std::recursive_mutex kernel_mutex;
 
 }  // namespace
 

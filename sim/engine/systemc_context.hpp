@@ -17,7 +17,8 @@ class SystemcContext {
   SystemcContext();
   ~SystemcContext();
 
-  // Makes this context the current one while it lives. Every use of the kernel needs one.
+  // Makes this context the current one while it lives. Every use of the kernel needs one. They
+  // nest.
   class Scope {
    public:
     explicit Scope(const SystemcContext& context);
@@ -26,7 +27,7 @@ class SystemcContext {
     Scope& operator=(const Scope&) = delete;
 
    private:
-    std::lock_guard<std::mutex> lock_;
+    std::lock_guard<std::recursive_mutex> lock_;
     sc_core::sc_simcontext* previous_;
     sc_core::sc_simcontext* previous_default_;
   };

@@ -1,0 +1,50 @@
+#pragma once
+
+#include <array>
+
+#include "models/chip/chip_description.hpp"
+
+namespace tensim {
+
+inline constexpr unsigned kNocs = 2;
+
+enum class TileKind : uint8_t { other, tensix, dram, pcie, ethernet };
+
+// Which tile is at each place of the torus.
+class Floorplan {
+ public:
+  explicit Floorplan(const ChipDescription& chip);
+
+  Generation generation() const { return generation_; }
+  unsigned columns() const { return columns_; }
+  unsigned rows() const { return rows_; }
+  unsigned places() const { return columns_ * rows_; }
+  unsigned index_of(GridPoint place) const { return place.y * columns_ + place.x; }
+  GridPoint place_of(unsigned index) const { return {index % columns_, index / columns_}; }
+
+  // NoC 1 counts from the opposite corner. This converts in either direction.
+  GridPoint mirrored_for(unsigned noc, GridPoint point) const {
+    return noc == 0 ? point : GridPoint{columns_ - 1 - point.x, rows_ - 1 - point.y};
+  }
+  // The place that a NoC's own coordinates name. Throws Fault if they are off the torus.
+  GridPoint place_at(unsigned noc, GridPoint coordinates) const;
+
+  TileKind kind_at(GridPoint place) const { return kinds_[index_of(place)]; }
+  // Throws Fault unless the tile is one that the model has.
+  TileKind modelled_kind_at(GridPoint place) const;
+  // Throws Fault for an access that runs past the end of L1 or DRAM.
+  void check_memory(GridPoint place, uint64_t address, uint64_t count) const;
+  // For a DRAM tile, its position in ChipDescription::dram_channels.
+  unsigned channel_at(GridPoint place) const { return channels_[index_of(place)]; }
+
+ private:
+  Generation generation_;
+  unsigned columns_;
+  unsigned rows_;
+  uint32_t l1_bytes_;
+  std::vector<uint64_t> channel_bytes_;
+  std::vector<TileKind> kinds_;
+  std::vector<uint16_t> channels_;
+};
+
+}  // namespace tensim

@@ -1,0 +1,40 @@
+#pragma once
+
+#include "models/common/stepping.hpp"
+#include "models/noc/network.hpp"
+
+namespace tensim {
+
+// Something on the grid that keeps its own time: a Tensix tile, or a memory with its tiles. Nodes
+// affect each other only through the network. The host reads and writes them between cycles.
+class Node : public AddressSpace {
+ public:
+  // The next cycle to simulate.
+  Cycle now() const { return agenda_.now(); }
+  Cycle next_due() const { return agenda_.next_due(); }
+  // Nothing can happen here any more without the host or a packet.
+  bool quiescent() const { return agenda_.quiescent(); }
+
+  // The two ways to advance, which end in the same state. Both throw Fault.
+  virtual void step_every_part() { agenda_.run_all(); }
+  // Stops early when quiescent, or after the cycle of an interrupting write.
+  virtual void run_due_parts(Cycle end) { agenda_.run_due(end); }
+  // Only as far as next_due().
+  void skip_to(Cycle cycle) { agenda_.skip_to(cycle); }
+
+  // The next write to this word of memory, or perhaps to another, interrupts.
+  virtual void interrupt_on_write(uint32_t address) = 0;
+  bool take_interrupt() { return agenda_.take_interrupt(); }
+
+  // Tells of a packet before it arrives.
+  virtual void expect(Arrival arrival) = 0;
+
+ protected:
+  Agenda agenda_;
+
+ private:
+  friend class Chip;
+  bool listed_as_active_ = false;
+};
+
+}  // namespace tensim

@@ -1,0 +1,83 @@
+#include "models/memory/remote_memory.hpp"
+
+#include "models/common/fault.hpp"
+
+namespace tensim {
+namespace {
+
+constexpr uint64_t kFractionsPerCycle = 1 << 20;
+
+}  // namespace
+
+RemoteMemory::RemoteMemory(const sc_core::sc_module_name& name, const ChipDescription& chip,
+                           const RemoteMemoryParameters& parameters, uint64_t bytes,
+                           std::unique_ptr<AddressSpace> contents)
+    : sc_module(name),
+      noc_(chip.noc),
+      latency_(parameters.latency),
+      fractions_per_byte_(
+          kFractionsPerCycle * chip.clock_mhz * 100 /
+          (uint64_t{parameters.megabytes_per_second} * parameters.efficiency_percent)),
+      bytes_per_controller_(bytes / parameters.controllers),
+      controllers_(parameters.controllers),
+      contents_(std::move(contents)) {
+  Node::agenda_.add(*this);
+}
+
+void RemoteMemory::read(uint64_t address, std::span<uint8_t> bytes) {
+  contents_->read(address, bytes);
+}
+
+void RemoteMemory::write(uint64_t address, std::span<const uint8_t> bytes) {
+  contents_->write(address, bytes);
+  if (std::exchange(interrupts_, false)) Node::agenda_.interrupt();
+}
+
+void RemoteMemory::expect(Arrival arrival) {
+  wake_at(arrival.header_at);
+  arriving_.push({arrival.header_at, arriving_.added++, std::move(arrival)});
+}
+
+Cycle RemoteMemory::step(Cycle now) {
+  for (; arriving_.next_due() <= now; arriving_.pop()) schedule(arriving_.top().arrival, now);
+  for (; scheduled_.next_due() <= now; scheduled_.pop()) {
+    const Task& task = scheduled_.top();
+    try {
+      serve(task, now);
+    } catch (const Fault& fault) {
+      throw task.arrival.packet->blamed_for(fault, task.arrival.place);
+    }
+  }
+  return std::min(arriving_.next_due(), scheduled_.next_due());
+}
+
+// A read takes its data as its turn starts, and a write lands as its turn ends.
+void RemoteMemory::schedule(const Arrival& arrival, Cycle now) {
+  const Packet& packet = *arrival.packet;
+  Controller& controller = controllers_[std::min<uint64_t>(
+      packet.to.address / bytes_per_controller_, controllers_.size() - 1)];
+  const uint64_t fractions = controller.leftover_fractions + packet.length * fractions_per_byte_;
+  const Cycle start = std::max(now, controller.free_at);
+  const Cycle end = std::max(start + fractions / kFractionsPerCycle, arrival.tail_at());
+  controller = {end, fractions % kFractionsPerCycle};
+  const Cycle due = packet.kind == Packet::Kind::read ? start : end;
+  scheduled_.push({due, scheduled_.added++, arrival, end - start});
+}
+
+void RemoteMemory::serve(const Task& task, Cycle now) {
+  const Packet& packet = *task.arrival.packet;
+  const bool reads = packet.kind == Packet::Kind::read;
+  if (!reads && packet.length > 0) packet.store({0, packet.length}, *this);
+  if (packet.header_copy_address) throw_not_modelled("NOC_PACKET_TAG_HEADER_STORE outside L1");
+  if (!packet.reply_to) return;
+  std::shared_ptr<Packet> response = packet.response(task.arrival.place, noc_.flit_bytes);
+  Cycle earliest = now + noc_.response_latency + latency_;
+  if (reads) {
+    read(packet.to.address, response->data);
+    // Flits leave back to back, so the first waits until the last will be ready in time.
+    earliest += task.transfer_cycles - std::min<Cycle>(task.transfer_cycles, response->data_flits);
+  }
+  network->send(std::move(response), earliest);
+}
+
+}  // namespace tensim

@@ -1,0 +1,63 @@
+#pragma once
+
+#include <queue>
+
+#include "models/chip/node.hpp"
+
+namespace tensim {
+
+// Memory that only answers NoC requests, through one tile or several: a DRAM channel, the host's
+// memory, or an Ethernet tile's L1. Each controller serves whole requests in order of arrival.
+class RemoteMemory final : public sc_core::sc_module, public Node, private Stepper {
+ public:
+  sc_core::sc_port<NetworkIf> network{"network"};
+
+  // The controllers share out the first `bytes` addresses.
+  RemoteMemory(const sc_core::sc_module_name& name, const ChipDescription& chip,
+               const RemoteMemoryParameters& parameters, uint64_t bytes,
+               std::unique_ptr<AddressSpace> contents);
+
+  void read(uint64_t address, std::span<uint8_t> bytes) override;
+  void write(uint64_t address, std::span<const uint8_t> bytes) override;
+  void interrupt_on_write(uint32_t /*address*/) override { interrupts_ = true; }
+  void expect(Arrival arrival) override;
+
+ private:
+  struct Controller {
+    Cycle free_at = 0;
+    uint64_t leftover_fractions = 0;
+  };
+
+  struct Task {
+    Cycle due;
+    uint64_t rank;  // Breaks ties.
+    Arrival arrival;
+    Cycle transfer_cycles = 0;
+
+    bool operator>(const Task& other) const {
+      return std::tie(due, rank) > std::tie(other.due, other.rank);
+    }
+  };
+  struct Tasks : std::priority_queue<Task, std::vector<Task>, std::greater<>> {
+    uint64_t added = 0;
+
+    Cycle next_due() const { return empty() ? kNever : top().due; }
+  };
+
+  Cycle step(Cycle now) override;
+  void schedule(const Arrival& arrival, Cycle now);
+  void serve(const Task& task, Cycle now);
+
+  NocParameters noc_;
+  uint32_t latency_;
+  // Controllers keep time in fractions of a cycle, so that short requests add up properly.
+  uint64_t fractions_per_byte_;
+  uint64_t bytes_per_controller_;
+  std::vector<Controller> controllers_;
+  std::unique_ptr<AddressSpace> contents_;
+  Tasks arriving_;
+  Tasks scheduled_;
+  bool interrupts_ = false;
+};
+
+}  // namespace tensim

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <array>
+#include <string_view>
+#include <unordered_map>
+
+#include "models/memory/address_space.hpp"
+
+namespace tensim {
+
+// Throws Fault unless the access lies within a memory of this size.
+void check_within(std::string_view memory, uint64_t size, uint64_t address, uint64_t count);
+
+// Memory that reads as zero, and is allocated when it is written.
+class SparseMemory : public AddressSpace {
+ public:
+  SparseMemory(std::string_view name, uint64_t size) : name_(name), size_(size) {}
+
+  void read(uint64_t address, std::span<uint8_t> bytes) override;
+  void write(uint64_t address, std::span<const uint8_t> bytes) override;
+
+ private:
+  static constexpr uint64_t kPageBytes = 16 << 10;
+
+  std::string_view name_;
+  uint64_t size_;
+  std::unordered_map<uint64_t, std::array<uint8_t, kPageBytes>> pages_;
+};
+
+}  // namespace tensim

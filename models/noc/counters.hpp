@@ -1,0 +1,70 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+
+#include "models/common/watchpoint.hpp"
+
+namespace tensim {
+
+// An interface unit's counters, in the order of their registers. A name that ends in `marked` is
+// followed by the same count for posted requests.
+enum class NocCounter : uint8_t {
+  atomic_responses_received = 0,
+  write_acks_received = 1,
+  read_responses_received = 2,
+  read_flits_received = 3,
+  commands_accepted = 4,
+  reads_sent = 5,
+  atomics_sent_marked = 6,
+  write_flits_sent_marked = 8,
+  writes_sent_marked = 10,
+  writes_started_marked = 12,
+  reads_started = 14,
+  marked_atomics_started = 15,
+  responses_awaited = 16,  // One for each transaction ID.
+  writes_leaving = 32,     // One for each transaction ID.
+  atomic_responses_sent = 48,
+  write_acks_sent = 49,
+  read_responses_sent = 50,
+  read_flits_sent = 51,
+  requests_accepted = 52,
+  reads_received = 53,
+  atomics_received_marked = 54,
+  write_flits_received_marked = 56,
+  writes_received_marked = 58,
+  writes_arriving_marked = 60,
+};
+
+constexpr NocCounter operator+(NocCounter first, unsigned index) {
+  return static_cast<NocCounter>(static_cast<unsigned>(first) + index);
+}
+
+// Each has a watchpoint of its own, so that passing traffic does not wake a parked core.
+class NocCounters {
+ public:
+  static constexpr unsigned kCount = 64;
+  static constexpr unsigned kTransactionIds = 16;
+
+  uint32_t value(NocCounter counter) const {
+    const bool eight_bits =
+        counter >= NocCounter::responses_awaited && counter < NocCounter::atomic_responses_sent;
+    return values_[static_cast<unsigned>(counter)] & (eight_bits ? 0xFF : ~0U);
+  }
+
+  void add(NocCounter counter, uint32_t amount = 1) {
+    watchpoint(counter).notify();
+    values_[static_cast<unsigned>(counter)] += amount;
+  }
+  void subtract(NocCounter counter, uint32_t amount = 1) { add(counter, 0 - amount); }
+
+  Watchpoint& watchpoint(NocCounter counter) {
+    return watchpoints_[static_cast<unsigned>(counter)];
+  }
+
+ private:
+  std::array<uint32_t, kCount> values_{};
+  std::array<Watchpoint, kCount> watchpoints_;
+};
+
+}  // namespace tensim

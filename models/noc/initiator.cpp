@@ -1,0 +1,245 @@
+#include "models/noc/initiator.hpp"
+
+#include <fmt/format.h>
+
+#include "models/common/bits.hpp"
+#include "models/common/fault.hpp"
+#include "models/noc/atomics.hpp"
+
+namespace tensim {
+namespace {
+
+// Fields, in words. An address has three: low, high, and on Blackhole the coordinates.
+constexpr unsigned kTarget = 0;
+constexpr unsigned kReturn = 3;
+constexpr unsigned kTag = 6;
+constexpr unsigned kControl = 7;
+constexpr unsigned kLength = 8;
+constexpr unsigned kLengthHigh = 9;  // Blackhole only, like the next.
+constexpr unsigned kExclusion = 11;
+
+enum ControlBit {
+  kByteEnables = 2,
+  kInline = 3,
+  kMarked = 4,
+  kMulticast = 5,
+  kLinked = 6,
+  kReservePath = 8,
+  kYFirst = 16,
+  kIncludeSource = 17,
+  kAccumulate = 31,
+};
+enum TagBit { kToOverlay = 6, kCopyHeader = 9 };
+
+using Context = Initiator::Context;
+
+bool is_wormhole(const Context& context) {
+  return context.floorplan.generation() == Generation::wormhole;
+}
+
+bool is_register(const Context& context, NocAddress at) {
+  return at.address >= kFirstRegisterAddress &&
+         context.floorplan.kind_at(at.place) == TileKind::tensix;
+}
+
+// Only Tensix tiles receive a multicast, and they are all like the sender.
+NocAddress typical_receiver(const Context& context, const Packet& packet) {
+  return {packet.multicast ? context.place : packet.to.place, packet.to.address};
+}
+
+Packet::Kind kind_of(uint32_t control) {
+  switch (bits(control, 0, 2)) {
+    case 0: return Packet::Kind::read;
+    case 1: return Packet::Kind::atomic;
+    case 2: return Packet::Kind::write;
+    default: throw_undefined("NoC request type 3 is reserved");
+  }
+}
+
+void check_l1_word(const Context& context, NocAddress at, const char* role) {
+  const TileKind kind = context.floorplan.kind_at(at.place);
+  if (kind == TileKind::ethernet) throw_not_modelled("NoC atomics in Ethernet tiles");
+  if (kind != TileKind::tensix || is_register(context, at) || at.address % 4 != 0) {
+    throw_undefined(fmt::format("the {} of a NoC atomic, {:#x} at {},{}, is not a word of L1", role,
+                                at.address, at.place.x, at.place.y));
+  }
+  context.floorplan.check_memory(at.place, at.address, 4);
+}
+
+}  // namespace
+
+void Initiator::write(uint32_t offset, uint32_t value) {
+  fields_.at(offset / 4) = offset / 4 == kTag ? bits(value, 0, 16) : value;
+}
+
+void Initiator::advance(uint32_t bytes) {
+  fields_[kTarget] += bytes;
+  fields_[kReturn] += bytes;
+  fields_[kLength] -= bytes;
+}
+
+uint64_t Initiator::address_in(const Context& context, unsigned first_field) const {
+  const uint32_t high = fields_[first_field + 1];
+  return uint64_t{is_wormhole(context) ? bits(high, 0, 4) : high} << 32 | fields_[first_field];
+}
+
+// Wormhole keeps the coordinates above the address, and writes their translation back.
+Initiator::End Initiator::resolve(const Context& context, unsigned first_field, bool multicast) {
+  uint32_t& field = fields_[first_field + (is_wormhole(context) ? 1 : 2)];
+  const auto place_at = [&](unsigned lowest) {
+    lowest += is_wormhole(context) ? 4 : 0;
+    const GridPoint own =
+        context.config.translate({bits(field, lowest, 6), bits(field, lowest + 6, 6)});
+    if (is_wormhole(context))
+      field = (field & ~(0xFFFU << lowest)) | (own.x | own.y << 6) << lowest;
+    return context.floorplan.place_at(context.noc, own);
+  };
+  const GridPoint last = place_at(0);
+  End end{{multicast ? place_at(12) : last, address_in(context, first_field)}, last};
+  const TileKind kind = multicast ? TileKind::tensix : context.floorplan.modelled_kind_at(last);
+  // A Wormhole Tensix tile ignores the top four bits.
+  if (is_wormhole(context) && kind == TileKind::tensix) end.at.address = fields_[first_field];
+  return end;
+}
+
+Request Initiator::decode(const Context& context) {
+  const uint32_t control = fields_[kControl];
+  const bool multicast = bit(control, kMulticast);
+  Request request;
+  Packet& packet = request.packet;
+  packet.kind = kind_of(control);
+  packet.noc = context.noc;
+  packet.transaction_id = bits(fields_[kTag], 10, 4);
+  packet.linked = bit(control, kLinked);
+  packet.source = context.place;
+  const bool reads = packet.kind == Packet::Kind::read;
+  const bool writes = packet.kind == Packet::Kind::write;
+  const bool is_inline = writes && bit(control, kInline);
+  if (reads && multicast) throw_undefined("a NoC read cannot be a multicast");
+  if (writes && bit(fields_[kTag], kToOverlay)) throw_not_modelled("packets for the NoC overlay");
+  if (!is_wormhole(context) && bit(control, kAccumulate))
+    throw_undefined("NOC_CMD_L1_ACC_AT_EN is unsafe, because of a hardware bug");
+  if (!is_wormhole(context) && multicast && fields_[kExclusion] != 0)
+    throw_not_modelled("NOC_BRCST_EXCLUDE");
+
+  // A write from memory goes to the return address, and is acknowledged to the target.
+  const bool reversed = writes && !is_inline;
+  const End to = resolve(context, reversed ? kReturn : kTarget, multicast);
+  packet.to = to.at;
+  if (multicast) {
+    packet.multicast = {to.last, bit(control, kYFirst), bit(control, kIncludeSource)};
+    request.reserves_path = bit(control, kReservePath);
+  }
+  if (reads || bit(control, kMarked)) {
+    packet.reply_to = is_inline ? NocAddress{context.place}
+                                : resolve(context, reversed ? kTarget : kReturn, false).at;
+  }
+
+  if (reads) {
+    packet.length = length(context);
+    check_copy(context, packet.to, packet.reply_to.value(), packet.length);
+  } else if (is_inline) {
+    decode_inline_write(context, packet);
+  } else if (writes) {
+    decode_write(context, request);
+  } else {
+    decode_atomic(context, packet);
+  }
+  return request;
+}
+
+uint32_t Initiator::length(const Context& context) const {
+  if (fields_[kLength] == 0) throw_undefined("a NoC transfer of no bytes");
+  if (!is_wormhole(context) && fields_[kLengthHigh] != 0)
+    throw_undefined("a NoC transfer of 4 GiB or more: NOC_AT_LEN_BE_1 is not zero");
+  return fields_[kLength];
+}
+
+uint32_t Initiator::operand(const Context& context) const {
+  return fields_[is_wormhole(context) ? 9 : 10];
+}
+
+void Initiator::decode_write(const Context& context, Request& request) const {
+  Packet& packet = request.packet;
+  NocAddress from{context.place,
+                  is_wormhole(context) ? fields_[kTarget] : address_in(context, kTarget)};
+  if (!bit(fields_[kControl], kByteEnables)) {
+    packet.length = length(context);
+  } else if (is_register(context, typical_receiver(context, packet))) {
+    packet.length = 4;
+  } else {
+    if (is_register(context, from)) throw_not_modelled("byte enables on data from a register");
+    const uint64_t mask =
+        (is_wormhole(context) ? 0 : uint64_t{fields_[kLengthHigh]} << 32) | fields_[kLength];
+    packet.byte_enables = mask;
+    packet.length = std::bit_width(mask | 1);
+    from.address -= from.address % kL1LineBytes;
+    packet.to.address -= packet.to.address % kL1LineBytes;
+  }
+  check_copy(context, from, typical_receiver(context, packet), packet.length);
+  request.from = from.address;
+  if (!packet.reply_to && bit(fields_[kTag], kCopyHeader))
+    packet.header_copy_address = uint64_t{operand(context)} * kL1LineBytes;
+}
+
+void Initiator::decode_inline_write(const Context& context, Packet& packet) const {
+  const NocAddress to = typical_receiver(context, packet);
+  const TileKind kind = context.floorplan.kind_at(to.place);
+  if (kind != TileKind::tensix && kind != TileKind::ethernet)
+    throw_undefined("an inline NoC write to a tile that is not a Tensix or Ethernet tile");
+  if (to.address >= kFirstRegisterAddress) {
+    if (to.address % 4 != 0)
+      throw_undefined(fmt::format("an inline NoC write to misaligned address {:#x}", to.address));
+    packet.length = 4;
+  } else {
+    if (!is_wormhole(context))
+      throw_undefined(
+          "an inline NoC write to L1 is unsafe on Blackhole, because of a hardware bug");
+    packet.length = kL1LineBytes;
+    packet.byte_enables = bits(fields_[kLength] | fields_[kLength] >> 16, 0, 16);
+    packet.to.address -= to.address % kL1LineBytes;
+    context.floorplan.check_memory(to.place, packet.to.address, packet.length);
+  }
+  for (unsigned i = 0; i < packet.length; ++i)
+    packet.data.push_back(bits(operand(context), i % 4 * 8, 8));
+}
+
+void Initiator::decode_atomic(const Context& context, Packet& packet) const {
+  check_l1_word(context, typical_receiver(context, packet), "target");
+  if (packet.reply_to) check_l1_word(context, *packet.reply_to, "return address");
+  packet.atomic_code = fields_[kLength];
+  packet.atomic_operand = operand(context);
+  // A trial run, so that a bad code is blamed on the store that sent it.
+  L1Line line{};
+  apply_noc_atomic(context.floorplan.generation(), packet.atomic_code, 0, line);
+}
+
+void Initiator::check_copy(const Context& context, NocAddress from, NocAddress to,
+                           uint32_t length) {
+  const auto require = [&](bool holds, const char* rule, uint32_t bytes) {
+    if (holds) return;
+    throw_undefined(fmt::format("a NoC transfer of {} bytes from {:#x} to {:#x}: {} {} bytes",
+                                length, from.address, to.address, rule, bytes));
+  };
+  const uint32_t word = word_bytes(context.floorplan.generation());
+  uint32_t congruence =
+      context.floorplan.kind_at(from.place) == TileKind::dram ? word : kL1LineBytes;
+  if (is_register(context, from)) {
+    require(from.address % 4 + length <= 4, "it must stay within a register of", 4);
+    congruence = 4;
+  } else {
+    context.floorplan.check_memory(from.place, from.address, length);
+  }
+  if (is_register(context, to)) {
+    require(to.address % 4 == 0 && length == 4, "it must fill a register of", 4);
+  } else {
+    context.floorplan.check_memory(to.place, to.address, length);
+  }
+  require(from.address % congruence == to.address % congruence,
+          "the addresses must differ by a multiple of", congruence);
+  require(length <= max_packet_bytes(context.floorplan.generation()) ||
+              (from.address | to.address) % word == 0,
+          "to be split into packets, it must be aligned to", word);
+}
+
+}  // namespace tensim

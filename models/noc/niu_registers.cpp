@@ -1,0 +1,116 @@
+// What software sees of an interface unit.
+#include <fmt/format.h>
+
+#include "models/common/bits.hpp"
+#include "models/common/fault.hpp"
+#include "models/noc/niu.hpp"
+
+namespace tensim {
+namespace {
+
+constexpr uint32_t kConfig = 0x100;
+constexpr uint32_t kCounters = 0x200;
+constexpr uint32_t kWormholeBusyInitiators = 0x54;
+constexpr uint32_t kBlackholeClearDrained = 0x17C;
+constexpr uint32_t kBlackholeDrained = 0x37C;
+
+std::optional<NocCounter> counter_at(uint32_t offset) {
+  if (offset - kCounters >= 4 * NocCounters::kCount) return std::nullopt;
+  return static_cast<NocCounter>((offset - kCounters) / 4);
+}
+
+[[noreturn]] void throw_unknown(uint32_t address) {
+  throw_not_modelled(fmt::format("the NoC register at {:#x}", address));
+}
+
+}  // namespace
+
+uint32_t Niu::read_register(uint32_t address, Cycle /*now*/) {
+  const uint32_t offset = address % kRegisterBytes;
+  const unsigned initiator = offset / layout_.initiator_stride;
+  const uint32_t field = offset % layout_.initiator_stride;
+  if (const auto counter = counter_at(offset)) return counters_.value(*counter);
+  if (initiator < kInitiators && field <= layout_.command + 8) {
+    if (field < layout_.command) return initiators_[initiator].read(field);
+    if (field == layout_.command) return bits(busy_initiators_, initiator, 1);
+    return identifier(field == layout_.command + 8);
+  }
+  if (offset - kConfig < NiuConfig::kBytes) return config_.read(offset - kConfig);
+  const bool wormhole = floorplan_.generation() == Generation::wormhole;
+  if (wormhole && offset == kWormholeBusyInitiators) return busy_initiators_;
+  if (!wormhole && offset == kBlackholeDrained) return drained_transaction_ids_;
+  throw_unknown(address);
+}
+
+void Niu::write_register(uint32_t address, uint32_t value) {
+  const uint32_t offset = address % kRegisterBytes;
+  const unsigned initiator = offset / layout_.initiator_stride;
+  const uint32_t field = offset % layout_.initiator_stride;
+  watchpoint_.notify();
+  if (initiator < kInitiators && field < layout_.command) {
+    initiators_[initiator].write(field, value);
+  } else if (initiator < kInitiators && field == layout_.command) {
+    if (bit(value, 0)) start(initiator);
+  } else if (offset == layout_.clear_transaction_ids) {
+    for (unsigned id = 0; id < NocCounters::kTransactionIds; ++id) {
+      const NocCounter awaited = NocCounter::responses_awaited + id;
+      if (bit(value, id)) counters_.subtract(awaited, counters_.value(awaited));
+    }
+  } else if (offset == kBlackholeClearDrained && floorplan_.generation() == Generation::blackhole) {
+    drained_transaction_ids_ &= ~value;
+  } else if (offset - kConfig < NiuConfig::kBytes) {
+    config_.write(offset - kConfig, value);
+  } else {
+    throw_unknown(address);
+  }
+}
+
+Watchpoint* Niu::watchpoint(uint32_t address) {
+  const std::optional<NocCounter> counter = counter_at(address % kRegisterBytes);
+  return counter ? &counters_.watchpoint(*counter) : &watchpoint_;
+}
+
+void Niu::start(unsigned initiator) {
+  if (network.size() == 0) throw_not_modelled("a NoC request from a tile without a network");
+  if (bit(busy_initiators_, initiator)) {
+    throw_undefined(fmt::format(
+        "command buffer {} of NoC {} was started again before NOC_CMD_CTRL had returned to zero",
+        initiator, noc_));
+  }
+  Request request = initiators_[initiator].decode({floorplan_, config_, place_, noc_});
+  const Packet& packet = request.packet;
+  const uint32_t limit = Initiator::max_packet_bytes(floorplan_.generation());
+  const uint32_t packets = packet.length <= limit ? 1 : (packet.length - 1) / limit + 1;
+  if (packet.reply_to)
+    counters_.add(NocCounter::responses_awaited + packet.transaction_id, packets);
+  if (request.from) counters_.add(NocCounter::writes_leaving + packet.transaction_id, packets);
+  busy_initiators_ |= 1U << initiator;
+  commands_.push_back({initiator, std::move(request)});
+  wake();
+}
+
+void Niu::settle_response(unsigned transaction_id) {
+  const NocCounter awaited = NocCounter::responses_awaited + transaction_id;
+  counters_.subtract(awaited);
+  if (counters_.value(awaited) == 0 && !bit(drained_transaction_ids_, transaction_id)) {
+    watchpoint_.notify();
+    drained_transaction_ids_ |= 1U << transaction_id;
+  }
+}
+
+// NOC_NODE_ID or NOC_ENDPOINT_ID.
+uint32_t Niu::identifier(bool of_endpoint) const {
+  if (of_endpoint) {
+    constexpr uint32_t kTensixType = 1U << 16;
+    uint32_t earlier_tiles = 0;
+    for (unsigned index = 0; index < floorplan_.index_of(place_); ++index)
+      earlier_tiles += floorplan_.kind_at(floorplan_.place_of(index)) == TileKind::tensix ? 1 : 0;
+    return noc_ << 24 | kTensixType | bits(earlier_tiles, 0, 8);
+  }
+  const GridPoint own = floorplan_.mirrored_for(noc_, place_);
+  const uint32_t routes_x_first = noc_ == 0 ? 1 : 0;
+  return own.x | own.y << 6 | floorplan_.columns() << 12 | floorplan_.rows() << 19 |
+         routes_x_first << 28;
+}
+
+}  // namespace tensim

@@ -1,0 +1,71 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "models/common/fault.hpp"
+#include "models/memory/address_space.hpp"
+
+namespace tensim {
+
+// In a Tensix tile, addresses from here on are registers.
+inline constexpr uint64_t kFirstRegisterAddress = 0xFF000000;
+// The unit in which L1 is read and written.
+inline constexpr uint32_t kL1LineBytes = 16;
+
+struct NocAddress {
+  GridPoint place;
+  uint64_t address = 0;
+};
+
+// A header flit, and the data flits that follow it in consecutive cycles.
+struct Packet {
+  enum class Kind : uint8_t { read, write, atomic, read_response, write_ack, atomic_response };
+
+  // The rectangle runs from `to.place` to `last` in the NoC's direction, and may wrap around.
+  struct Multicast {
+    GridPoint last;
+    bool y_first = false;
+    bool includes_source = false;
+  };
+
+  Kind kind = Kind::read;
+  uint8_t noc = 0;
+  uint8_t transaction_id = 0;
+  bool linked = false;
+  GridPoint source;
+  NocAddress to;
+  std::optional<Multicast> multicast;
+  std::optional<NocAddress> reply_to;  // Empty for a posted request, and for a response.
+  uint32_t length = 0;                 // Of the data that is carried, or asked for.
+  uint32_t data_flits = 0;             // None if the data fits in the header.
+  std::optional<uint64_t> byte_enables;
+  std::optional<uint64_t> header_copy_address;  // Where the first 16 bytes are written as well.
+  uint32_t atomic_code = 0;
+  uint32_t atomic_operand = 0;
+  // The sender fills this in flit by flit, ahead of every receiver.
+  std::vector<uint8_t> data;
+
+  // The bytes of `data` that one flit carries. Flits divide at L1 lines of the destination.
+  struct Slice {
+    uint32_t offset;
+    uint32_t count;
+  };
+  Slice slice(uint32_t flit, uint32_t flit_bytes) const {
+    const auto skew = static_cast<uint32_t>(to.address % kL1LineBytes);
+    const uint32_t offset = flit == 0 ? 0 : flit * flit_bytes - skew;
+    return {offset, std::min(length, (flit + 1) * flit_bytes - skew) - offset};
+  }
+
+  // Makes room for `length` bytes, in data flits of their own.
+  void allocate_data(uint32_t flit_bytes);
+  // Writes those bytes of a slice that are enabled.
+  void store(Slice slice, AddressSpace& memory) const;
+  // The answer to this request, still without data.
+  std::shared_ptr<Packet> response(GridPoint from, uint32_t flit_bytes) const;
+  // The fault, with this packet named in its message: the instruction that sent it is long gone.
+  Fault blamed_for(const Fault& fault, GridPoint receiver) const;
+};
+
+}  // namespace tensim

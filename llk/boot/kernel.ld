@@ -1,4 +1,5 @@
-/* One core's image. TENSIM_CORE is 0 to 4 for B, T0, T1, T2 and NC.
+/* One core's image. TENSIM_CORE is 0 to 4 for B, T0, T1, T2 and NC. The chip's flags define
+ * TENSIM_TRISC_RAM, the size of a T core's local RAM.
  *
  * L1:  0x00000 B | 0x04000 T0 | 0x0C000 T1 | 0x14000 T2 | 0x1C000 NC | 0x20000 free for buffers
  */
@@ -9,7 +10,7 @@ is_trisc = TENSIM_CORE >= 1 && TENSIM_CORE <= 3;
 image_start = TENSIM_CORE == 0 ? 0 : TENSIM_CORE * 32K - 16K;
 image_limit = image_start + (is_trisc ? 32K : 16K);
 local_ram_start = 0xFFB00000;
-tensim_stack_top = local_ram_start + (is_trisc ? 4K : 8K);
+tensim_stack_top = local_ram_start + (is_trisc ? TENSIM_TRISC_RAM : 2 * TENSIM_TRISC_RAM);
 least_stack_size = 1K;
 
 SECTIONS {

@@ -9,7 +9,7 @@
 
 namespace tensim::cli {
 
-std::string listing_of(const job::ElfFile& elf) {
+std::string listing_of(const job::ElfFile& elf, Generation chip) {
   std::multimap<uint32_t, std::string> labels;
   for (const job::Symbol& symbol : elf.symbols()) {
     if (symbol.labels_code) labels.emplace(symbol.address, job::demangle(symbol.name));
@@ -30,7 +30,7 @@ std::string listing_of(const job::ElfFile& elf) {
         text += fmt::format("{:8x}:  {:8}  .byte {:#04x}\n", pc, "", fmt::join(rest, ", "));
       } else {
         std::memcpy(&word, rest.data(), sizeof word);
-        text += fmt::format("{:8x}:  {:08x}  {}\n", pc, word, riscv::disassemble(word, pc));
+        text += fmt::format("{:8x}:  {:08x}  {}\n", pc, word, riscv::disassemble(word, pc, chip));
       }
     }
   }

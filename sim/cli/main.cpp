@@ -24,8 +24,24 @@ fs::path library_root() {
   return fs::read_symlink("/proc/self/exe").parent_path().parent_path() / "share/tensim";
 }
 
-int run_job(const fs::path& file, const RunOptions& options) {
-  const job::Plan plan = job::make_plan(job::read_job(file), library_root());
+job::ChosenChip chip_of_flag(const std::string& text) {
+  try {
+    return job::choose_chip(text, text);
+  } catch (const InputError& error) {
+    throw InputError(std::string("--chip: ") + error.what());
+  }
+}
+
+job::ChosenChip chip_of_job(const job::Job& job) {
+  return job.chip_file.origin.blame(
+      [&job] { return job::choose_chip(job.chip_name, job.chip_file.path); });
+}
+
+int run_job(const fs::path& file, const std::optional<std::string>& chip,
+            const RunOptions& options) {
+  const job::Job job = job::read_job(file);
+  const job::Plan plan =
+      job::make_plan(job, chip ? chip_of_flag(*chip) : chip_of_job(job), library_root());
   job::check_outputs(plan, options);
   std::cerr << plan.images.compiler_warnings;
   const job::Outcome outcome = job::run(plan, options);
@@ -39,24 +55,30 @@ int run_command_line(int argc, char** argv) {
   program.set_version_flag("--version", "tensim " TENSIM_VERSION);
   program.require_subcommand(0, 1);
   std::string file;
+  std::optional<std::string> chip;
   RunOptions options;
 
   CLI::App& run = *program.add_subcommand("run", "Run a job, check its results and count cycles");
   run.add_option("job", file, "The job file, in YAML")->required()->type_name("FILE");
+  run.add_option("--chip", chip, "blackhole, wormhole or a description, in place of the job's")
+      ->type_name("NAME|FILE");
   add_run_options(run, options);
   run.footer(kExitStatusHelp);
   CLI::App& disasm =
       *program.add_subcommand("disasm", "List an ELF's RISC-V and Tensix instructions");
   disasm.add_option("elf", file, "An RV32 executable")->required()->type_name("FILE");
+  disasm.add_option("--chip", chip, "blackhole (default), wormhole or a description")
+      ->type_name("NAME|FILE");
 
   try {
     program.parse(argc, argv);
   } catch (const CLI::ParseError& error) {
     return program.exit(error) == 0 ? kExitPassed : kExitBadInput;
   }
-  if (run.parsed()) return run_job(file, options);
+  if (run.parsed()) return run_job(file, chip, options);
   if (disasm.parsed()) {
-    std::cout << listing_of(job::ElfFile(file));
+    const Generation generation = chip_of_flag(chip.value_or("blackhole")).description.generation;
+    std::cout << listing_of(job::ElfFile(file), generation);
     return kExitPassed;
   }
   std::cerr << program.help();

@@ -20,6 +20,7 @@ target_link_libraries(tensim_data PUBLIC tensim_report PRIVATE xtensor)
 add_library(
   tensim_job STATIC
   buffer.cpp
+  chip_choice.cpp
   elf/elf_file.cpp
   elf/source_lines.cpp
   images.cpp
@@ -28,6 +29,7 @@ add_library(
   l1_map.cpp
   outputs.cpp
   plan.cpp
+  reset_addresses.cpp
   runner.cpp
   subprocess.cpp
   word.cpp
@@ -35,4 +37,4 @@ add_library(
 target_link_libraries(
   tensim_job
   PUBLIC tensim_data
-  PRIVATE Boost::filesystem OpenSSL::Crypto PkgConfig::ELFUTILS Threads::Threads)
+  PRIVATE tensim_engine Boost::filesystem OpenSSL::Crypto PkgConfig::ELFUTILS Threads::Threads)

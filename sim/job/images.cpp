@@ -8,6 +8,7 @@
 #include "models/isa/memory_map.hpp"
 #include "sim/input/files.hpp"
 #include "sim/job/kernel_builder.hpp"
+#include "sim/job/reset_addresses.hpp"
 
 namespace tensim::job {
 namespace {
@@ -54,13 +55,8 @@ MemoryWrite place_segment(const CoreImage& image, const Segment& segment,
   return {host_address(image.core, segment.address), bytes, image.origin};
 }
 
-// Core B has no reset address register.
 MemoryWrite jump_to_entry(const CoreImage& brisc, L1Map& l1) {
-  constexpr uint32_t kLuiT0 = 0x000002B7;
-  constexpr uint32_t kJalrT0 = 0x00028067;
-  const uint32_t entry = brisc.elf->entry();
-  const uint32_t upper = (entry + 0x800) & ~0xFFFU;  // The jump's offset is signed.
-  MemoryWrite jump = write_of_words(0, {kLuiT0 | upper, kJalrT0 | entry << 20}, brisc.origin);
+  MemoryWrite jump = write_of_words(0, jump_to(brisc.elf->entry()), brisc.origin);
   l1.claim({L1Map::Use::image, "the jump to brisc's entry", brisc.origin, jump.bytes.size(), 0});
   return jump;
 }
@@ -89,7 +85,7 @@ const CoreImage* Images::find(CoreId core) const {
   return found == cores.end() ? nullptr : &*found;
 }
 
-Images load_images(const Job& job, const fs::path& library_root) {
+Images load_images(const Job& job, Generation chip, const fs::path& library_root) {
   Images images;
   std::optional<KernelBuilder> builder;
   std::array<const KernelSpec*, kCores> kernels{};
@@ -97,7 +93,7 @@ Images load_images(const Job& job, const fs::path& library_root) {
   for (const KernelSpec& kernel : job.kernels) {
     require_files(kernel);
     if (kernel.is_source && !builder) {
-      kernel.file.origin.blame([&] { builder.emplace(library_root); });
+      kernel.file.origin.blame([&] { builder.emplace(library_root, chip); });
     }
     for (const CoreId core : kernel.cores) {
       kernels[index_of(core)] = &kernel;

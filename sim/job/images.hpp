@@ -26,7 +26,7 @@ struct Images {
 };
 
 // Throws InputError.
-Images load_images(const Job& job, const std::filesystem::path& library_root);
+Images load_images(const Job& job, Generation chip, const std::filesystem::path& library_root);
 
 // Where the host reaches what `core` sees at `address`.
 uint32_t host_address(CoreId core, uint32_t address);

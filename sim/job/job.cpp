@@ -199,7 +199,7 @@ Job read_job(const fs::path& file) {
   const fs::path folder = job.file.parent_path();
 
   const YamlValue chip = record.get("chip");
-  job.chip_name = lower_case(chip.text());
+  job.chip_name = chip.text();
   job.chip_file = read_path(chip, folder);
   job.tile_origin = chip.origin();
   if (const auto tile = record.find("tile")) {

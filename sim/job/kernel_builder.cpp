@@ -103,7 +103,7 @@ std::vector<std::string> joined(std::vector<std::string> first,
 
 }  // namespace
 
-KernelBuilder::KernelBuilder(const fs::path& library_root) : root_(library_root) {
+KernelBuilder::KernelBuilder(const fs::path& library_root, Generation chip) : root_(library_root) {
   const std::optional<fs::path> compiler = find_on_path(kCompiler);
   if (!compiler) {
     throw InputError(fmt::format(
@@ -111,10 +111,14 @@ KernelBuilder::KernelBuilder(const fs::path& library_root) : root_(library_root)
   }
   compiler_ = *compiler;
 
-  std::istringstream lines(read_file(root_ / "llk/boot/compile_flags.txt", 1));
-  for (std::string flag; std::getline(lines, flag);) {
-    boost::trim(flag);
-    if (!flag.empty()) flags_.push_back(flag);
+  const char* chip_flags =
+      chip == Generation::wormhole ? "wormhole_flags.txt" : "blackhole_flags.txt";
+  for (const char* file : {"compile_flags.txt", chip_flags}) {
+    std::istringstream lines(read_file(root_ / "llk/boot" / file, 1));
+    for (std::string flag; std::getline(lines, flag);) {
+      boost::trim(flag);
+      if (!flag.empty()) flags_.push_back(flag);
+    }
   }
 
   // The assembler would give each inline Tensix word the source line of what comes before it.
@@ -160,7 +164,7 @@ BuiltKernel KernelBuilder::build(const KernelSpec& kernel, CoreId core) const {
 
   const fs::path output = scratch / "kernel.elf";
   const auto [succeeded, messages] =
-      compiler_output({"-T", root_ / kLinkerScript, "-lgcc", "-o", output,
+      compiler_output({"-T", root_ / kLinkerScript, "-o", output,
                        fmt::format("-Wl,--defsym=TENSIM_CORE={}", index_of(core))});
   const std::string name = display_path(kernel.file.path);
   if (!succeeded) {

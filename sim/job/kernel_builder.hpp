@@ -4,6 +4,7 @@
 #include <memory>
 #include <set>
 
+#include "models/isa/generation.hpp"
 #include "sim/job/elf/elf_file.hpp"
 #include "sim/job/job.hpp"
 
@@ -18,7 +19,7 @@ struct BuiltKernel {
 class KernelBuilder {
  public:
   // `library_root` holds llk/ and models/isa/. Throws InputError if it or the compiler is missing.
-  explicit KernelBuilder(const std::filesystem::path& library_root);
+  KernelBuilder(const std::filesystem::path& library_root, Generation chip);
 
   // Throws InputError. Threads and processes may build at the same time.
   BuiltKernel build(const KernelSpec& kernel, CoreId core) const;

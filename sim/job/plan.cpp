@@ -5,8 +5,7 @@
 #include <algorithm>
 
 #include "models/isa/memory_map.hpp"
-#include "sim/engine/chip_loader.hpp"
-#include "sim/input/files.hpp"
+#include "sim/job/reset_addresses.hpp"
 
 namespace tensim::job {
 namespace {
@@ -19,21 +18,7 @@ class Planner {
  public:
   Planner(const Job& job, Plan& plan) : job_(job), plan_(plan) {}
 
-  void choose_chip() {
-    if (const auto built_in = built_in_chip(job_.chip_name)) {
-      plan_.chip = *built_in;
-    } else {
-      const NamedFile& file = job_.chip_file;
-      if (std::error_code ignored; !std::filesystem::exists(file.path, ignored)) {
-        file.origin.fail(fmt::format("no chip is called '{}', and there is no file {}",
-                                     job_.chip_name, display_path(file.path)));
-      }
-      plan_.chip = file.origin.blame([&] {
-        require_regular_file(file.path);
-        return load_chip(file.path);
-      });
-      plan_.input_files.insert(file.path);
-    }
+  void check_tile() const {
     const std::vector<unsigned>& columns = plan_.chip.tensix_columns;
     const std::vector<unsigned>& rows = plan_.chip.tensix_rows;
     if (std::count(columns.begin(), columns.end(), job_.tile.x) == 0 ||
@@ -91,23 +76,10 @@ class Planner {
   }
 
   void write_reset_registers() {
-    uint32_t keep_local_ram = 0;
-    uint32_t trisc_overrides = 0;
-    const auto set = [this](uint32_t address, uint32_t value) {
-      plan_.writes.push_back(write_of_words(address, {value}, job_.kernels[0].file.origin));
-    };
-    for (const CoreImage& image : plan_.images.cores) {
-      keep_local_ram |= map::kKeepLocalRamBit[index_of(image.core)];
-      if (is_trisc(image.core)) {
-        set(map::kTriscResetPc + thread_of(image.core) * kWordBytes, image.elf->entry());
-        trisc_overrides |= 1U << thread_of(image.core);
-      } else if (image.core == CoreId::ncrisc) {
-        set(map::kNcriscResetPc, image.elf->entry());
-        set(map::kNcriscResetPcOverride, 1);
-      }
+    if (plan_.chip.generation != Generation::blackhole) return;
+    for (MemoryWrite& write : reset_register_writes(plan_.images)) {
+      plan_.writes.push_back(std::move(write));
     }
-    set(map::kTriscResetPcOverride, trisc_overrides);
-    set(map::kKeepAcrossReset, keep_local_ram);
   }
 
   void add_start_writes() {
@@ -243,17 +215,19 @@ class Planner {
 
 }  // namespace
 
-Plan make_plan(const Job& job, const std::filesystem::path& library_root) {
+Plan make_plan(const Job& job, const ChosenChip& chip, const std::filesystem::path& library_root) {
   Plan plan{};
   plan.tile = job.tile;
   plan.library_root = library_root;
   plan.released_cores = job.released_cores;
-  plan.input_files = {job.file};
+  plan.chip = chip.description;
+  plan.input_files = chip.files;
+  plan.input_files.insert(job.file);
 
   Planner planner(job, plan);
-  planner.choose_chip();
+  planner.check_tile();
   planner.load_buffers();
-  plan.images = load_images(job, library_root);
+  plan.images = load_images(job, plan.chip.generation, library_root);
   plan.input_files.insert(plan.images.sources.begin(), plan.images.sources.end());
 
   L1Map l1(plan.chip.l1_bytes);

@@ -3,6 +3,7 @@
 
 #include "sim/engine/simulator.hpp"
 #include "sim/job/buffer.hpp"
+#include "sim/job/chip_choice.hpp"
 #include "sim/job/images.hpp"
 
 namespace tensim::job {
@@ -27,6 +28,6 @@ struct Plan {
 };
 
 // `library_root` holds llk/ and models/isa/. Throws InputError.
-Plan make_plan(const Job& job, const std::filesystem::path& library_root);
+Plan make_plan(const Job& job, const ChosenChip& chip, const std::filesystem::path& library_root);
 
 }  // namespace tensim::job

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "models/isa/memory_map.hpp"
+#include "sim/job/reset_addresses.hpp"
 #include "sim/job/zones.hpp"
 
 namespace tensim::job {
@@ -12,6 +13,20 @@ namespace {
 
 uint32_t masked_word(Simulator& simulator, const WordCondition& condition) {
   return simulator.read_word(condition.tile, condition.address) & condition.mask;
+}
+
+// Leaves the tile as it was, but for its reset addresses and the time.
+void store_reset_addresses(const Plan& plan, Simulator& simulator) {
+  const Bytes program = write_of_words(0, reset_address_program(plan.images), {}).bytes;
+  if (program.empty()) return;
+  const uint32_t all_held = simulator.read_word(plan.tile, map::kSoftReset);
+  simulator.write(plan.tile, 0, program);
+  simulator.write_word(plan.tile, map::kSoftReset,
+                       all_held & ~map::kSoftResetBit[index_of(CoreId::brisc)]);
+  const WordCondition never{plan.tile, 0, 0};  // So the run lasts until brisc idles.
+  simulator.run_until({&never, 1}, kNever);
+  simulator.write_word(plan.tile, map::kSoftReset, all_held);
+  simulator.write(plan.tile, 0, Bytes(program.size()));
 }
 
 void start(const Plan& plan, Simulator& simulator) {
@@ -81,8 +96,12 @@ void check_buffers(const Plan& plan, Simulator& simulator, Outcome& outcome) {
   }
 }
 
-TileProfile profile_of(const Plan& plan, Simulator& simulator) {
+TileProfile profile_of(const Plan& plan, Simulator& simulator,
+                       const std::vector<UnitActivity>& before_start) {
   TileProfile profile{plan.tile, simulator.activity(plan.tile)};
+  for (size_t i = 0; i < before_start.size(); ++i) {
+    profile.units[i].busy_cycles -= before_start[i].busy_cycles;
+  }
   for (const CoreImage& image : plan.images.cores) {
     add_zones(image, plan.chip.l1_bytes, simulator, profile);
   }
@@ -97,10 +116,13 @@ Outcome run(const Plan& plan, const RunOptions& options) {
                  [](const DoneWord& word) { return word.condition; });
 
   Simulator simulator(plan.chip, options.scheduler);
+  if (plan.chip.generation == Generation::wormhole) store_reset_addresses(plan, simulator);
+  const Cycle started_at = simulator.now();
+  const std::vector<UnitActivity> before_start = simulator.activity(plan.tile);
   Outcome outcome;
   try {
     start(plan, simulator);
-    const RunEnd end = simulator.run_until(conditions, options.max_cycles);
+    const RunEnd end = simulator.run_until(conditions, started_at + options.max_cycles);
     if (end == RunEnd::done) {
       check_buffers(plan, simulator, outcome);
     } else {
@@ -112,10 +134,11 @@ Outcome run(const Plan& plan, const RunOptions& options) {
     outcome.exit_status = exit_status_of(fault);
   }
 
-  outcome.report.cycles = simulator.now();
-  outcome.report.tiles.push_back(profile_of(plan, simulator));
+  outcome.report.cycles = simulator.now() - started_at;
+  outcome.report.tiles.push_back(profile_of(plan, simulator, before_start));
   for (Finding& finding : outcome.report.findings) {
     for (Access& access : finding.accesses) {
+      access.site.cycle -= started_at;
       access.source = source_of(plan.images, access.site, plan.library_root);
     }
   }

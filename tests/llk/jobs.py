@@ -35,6 +35,7 @@ def prebuilt(name: str, trisc: int) -> dict[str, object]:
     atexit.register(shutil.rmtree, folder)
     boot, elf = ROOT / "llk/boot", f"{folder}/{name}.elf"
     flags = (boot / "compile_flags.txt").read_text().split()
+    flags += (boot / "blackhole_flags.txt").read_text().split()
     flags += [f"-DLLK_TRISC_{('UNPACK', 'MATH', 'PACK')[trisc]}", "-Werror"]
     flags += [f"-I{ROOT}/llk/include", f"-I{ROOT}"]
     flags += ["-T", str(boot / "kernel.ld"), f"-Wl,--defsym=TENSIM_CORE={trisc + 1}"]

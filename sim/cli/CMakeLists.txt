@@ -1,4 +1,4 @@
-add_executable(tensim listing.cpp main.cpp summary.cpp)
+add_executable(tensim listing.cpp main.cpp profile_tables.cpp summary.cpp)
 target_compile_definitions(tensim PRIVATE TENSIM_VERSION="${PROJECT_VERSION}")
 find_package(CLI11 2.1 REQUIRED)
 target_link_libraries(tensim PRIVATE tensim_job tensim_engine CLI11::CLI11)

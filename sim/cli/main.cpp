@@ -4,6 +4,7 @@
 
 #include "sim/cli/listing.hpp"
 #include "sim/cli/summary.hpp"
+#include "sim/job/dump.hpp"
 #include "sim/job/outputs.hpp"
 
 namespace tensim::cli {
@@ -38,14 +39,17 @@ job::ChosenChip chip_of_job(const job::Job& job) {
 }
 
 int run_job(const fs::path& file, const std::optional<std::string>& chip,
-            const RunOptions& options) {
+            const std::optional<std::string>& dump, const RunOptions& options) {
   const job::Job job = job::read_job(file);
   const job::Plan plan =
       job::make_plan(job, chip ? chip_of_flag(*chip) : chip_of_job(job), library_root());
   job::check_outputs(plan, options);
-  std::cerr << plan.images.compiler_warnings;
-  const job::Outcome outcome = job::run(plan, options);
-  job::write_outputs(plan, options, outcome);
+  if (dump) job::check_dump_folder(*dump);
+  std::cerr << plan.compiler_warnings;
+  Simulator simulator(plan.chip, options.scheduler);
+  const job::Outcome outcome = job::run(plan, simulator, options.max_cycles);
+  if (dump) job::write_dump(plan, simulator, *dump);
+  job::write_outputs(plan, options, outcome, simulator);
   std::cout << summary_of(outcome.report);
   return outcome.exit_status;
 }
@@ -56,6 +60,7 @@ int run_command_line(int argc, char** argv) {
   program.require_subcommand(0, 1);
   std::string file;
   std::optional<std::string> chip;
+  std::optional<std::string> dump;
   RunOptions options;
 
   CLI::App& run = *program.add_subcommand("run", "Run a job, check its results and count cycles");
@@ -63,6 +68,8 @@ int run_command_line(int argc, char** argv) {
   run.add_option("--chip", chip, "blackhole, wormhole or a description, in place of the job's")
       ->type_name("NAME|FILE");
   add_run_options(run, options);
+  run.add_option("--dump", dump, "Save memory as the run leaves it, in this new or empty folder")
+      ->type_name("FOLDER");
   run.footer(kExitStatusHelp);
   CLI::App& disasm =
       *program.add_subcommand("disasm", "List an ELF's RISC-V and Tensix instructions");
@@ -75,7 +82,7 @@ int run_command_line(int argc, char** argv) {
   } catch (const CLI::ParseError& error) {
     return program.exit(error) == 0 ? kExitPassed : kExitBadInput;
   }
-  if (run.parsed()) return run_job(file, chip, options);
+  if (run.parsed()) return run_job(file, chip, dump, options);
   if (disasm.parsed()) {
     const Generation generation = chip_of_flag(chip.value_or("blackhole")).description.generation;
     std::cout << listing_of(job::ElfFile(file), generation);

@@ -4,7 +4,9 @@
 
 #include <algorithm>
 
+#include "sim/cli/profile_tables.hpp"
 #include "sim/job/data/tensor_layout.hpp"
+#include "sim/job/tile_set.hpp"
 
 namespace tensim::cli {
 namespace {
@@ -20,44 +22,50 @@ std::string describe(const Access& access) {
   return text;
 }
 
-std::string describe(const Mismatch& mismatch) {
+bool differ_only_in_tile(const Access& a, const Access& b) {
+  const auto rest = [](const Access& access) {
+    return std::tie(access.role, access.site.core, access.site.pc, access.site.instruction,
+                    access.source.user, access.source.inlined);
+  };
+  return a.site.tile != b.site.tile && rest(a) == rest(b);
+}
+
+// Tiles that stopped alike are described once.
+std::string describe(std::vector<Access> accesses) {
+  constexpr size_t kTilesPerLine = 12;
+  std::string text;
+  for (auto first = accesses.begin(); first != accesses.end();) {
+    const Access& model = *first++;
+    const auto others = std::stable_partition(first, accesses.end(), [&](const Access& access) {
+      return differ_only_in_tile(model, access);
+    });
+    text += describe(model);
+    for (size_t listed = 0; first != others; ++first) {
+      if (listed++ % kTilesPerLine == 0) text += "    also on";
+      const bool ends_line = listed % kTilesPerLine == 0 || first + 1 == others;
+      text +=
+          fmt::format(" {},{}{}", first->site.tile.x, first->site.tile.y, ends_line ? "\n" : "");
+    }
+  }
+  return text;
+}
+
+// Empty when it is the one tile that runs.
+std::string place_of(const Mismatch& mismatch, const Report& report) {
+  if (mismatch.dram_channel) return fmt::format(" in DRAM channel {}", *mismatch.dram_channel);
+  if (report.tiles.size() == 1 && report.tiles[0].tile == mismatch.place) return "";
+  return " on " + job::describe(mismatch.place);
+}
+
+std::string describe(const Mismatch& mismatch, const std::string& place) {
   const FacePosition& at = mismatch.position;
   const std::string index =
       mismatch.index.empty() ? "" : fmt::format(" (index {})", job::bracketed(mismatch.index));
   return fmt::format(
-      "\nmismatch: {} of {} values in '{}' are wrong\n"
+      "\nmismatch: {} of {} values in '{}'{} are wrong\n"
       "  first at tile {}, face {}, row {}, column {}{}: got {}, expected {}\n",
-      mismatch.wrong_values, mismatch.compared_values, mismatch.buffer, at.tile, at.face, at.row,
-      at.column, index, mismatch.actual, mismatch.expected);
-}
-
-std::string zone_table(const TileProfile& profile) {
-  if (profile.zones.empty()) return "";
-  size_t width = std::string_view("zone").size();
-  for (const ZoneTotal& zone : profile.zones) width = std::max(width, zone.name.size());
-  const auto row = [width](auto core, auto name, auto count, auto cycles) {
-    return fmt::format("{:<12} {:<{}} {:>7} {:>11}\n", core, name, width, count, cycles);
-  };
-  std::string text = "\n";
-  text += row("core", "zone", "count", "cycles");
-  for (const ZoneTotal& zone : profile.zones) {
-    text += row(name_of(zone.core), zone.name, zone.count, zone.cycles);
-  }
-  if (profile.dropped_zones != 0) {
-    text += fmt::format("warning: {} more zones closed after a core's log was full\n",
-                        profile.dropped_zones);
-  }
-  return text;
-}
-
-std::string unit_table(const TileProfile& profile, Cycle cycles) {
-  std::string text = fmt::format("\n{:<12} {:>11} {:>12}\n", "unit", "busy cycles", "utilisation");
-  for (const auto& [unit, busy] : profile.units) {
-    const double share =
-        static_cast<double>(busy) / static_cast<double>(std::max<Cycle>(cycles, 1));
-    text += fmt::format("{:<12} {:>11} {:>11.1f}%\n", unit, busy, 100 * share);
-  }
-  return text;
+      mismatch.wrong_values, mismatch.compared_values, mismatch.buffer, place, at.tile, at.face,
+      at.row, at.column, index, mismatch.actual, mismatch.expected);
 }
 
 }  // namespace
@@ -67,14 +75,13 @@ std::string summary_of(const Report& report) {
       fmt::format("{}: {} cycles\n", report.passed() ? "PASS" : "FAIL", report.cycles);
   for (const Finding& finding : report.findings) {
     text += fmt::format("\n{}: {}\n", finding.kind, finding.message);
-    for (const Access& access : finding.accesses) text += describe(access);
+    text += describe(finding.accesses);
   }
-  for (const Mismatch& mismatch : report.mismatches) text += describe(mismatch);
+  for (const Mismatch& mismatch : report.mismatches) {
+    text += describe(mismatch, place_of(mismatch, report));
+  }
   if (!report.findings.empty()) return text;  // Timing says little about a run that was cut short.
-  for (const TileProfile& profile : report.tiles) {
-    text += zone_table(profile) + unit_table(profile, report.cycles);
-  }
-  return text;
+  return text + profile_tables(report);
 }
 
 }  // namespace tensim::cli

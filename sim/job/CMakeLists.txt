@@ -19,20 +19,28 @@ target_link_libraries(tensim_data PUBLIC tensim_report PRIVATE xtensor)
 
 add_library(
   tensim_job STATIC
+  boot.cpp
   buffer.cpp
+  buffer_placement.cpp
   chip_choice.cpp
+  dump.cpp
   elf/elf_file.cpp
   elf/source_lines.cpp
+  hang.cpp
   images.cpp
   job.cpp
   kernel_builder.cpp
-  l1_map.cpp
+  kernel_elfs.cpp
   outputs.cpp
   plan.cpp
+  region_map.cpp
   reset_addresses.cpp
   runner.cpp
+  source_locator.cpp
   subprocess.cpp
+  tile_set.cpp
   word.cpp
+  word_scope.cpp
   zones.cpp)
 target_link_libraries(
   tensim_job

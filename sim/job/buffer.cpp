@@ -87,23 +87,23 @@ BufferContents convert(const Buffer& buffer, const DataFile& data) {
 
 }  // namespace
 
-Buffer load_buffer(const BufferSpec& spec, size_t free_bytes) {
+Buffer load_buffer(const BufferSpec& spec, const Room& room) {
   const std::optional<DataFile> input = read_data(spec.input);
   const std::optional<DataFile> expect = read_data(spec.expect);
   Buffer buffer{spec, TensorLayout(choose_shape(spec, input, expect), spec.layout)};
-  const size_t size = spec.format->bytes_for(buffer.layout.slot_count());
-  if (size > free_bytes) {
-    spec.origin.fail(fmt::format("buffer '{}' ({} of {}) is larger than the {} bytes left in L1",
+  if (buffer.size() > room.bytes) {
+    spec.origin.fail(fmt::format("buffer '{}' ({} of {}) is larger than the {} bytes left {}",
                                  spec.name, bracketed(buffer.layout.shape()), spec.format->name,
-                                 free_bytes));
+                                 room.bytes, room.where));
   }
-  buffer.initial = input ? convert(buffer, *input).bytes : Bytes(size);
+  if (input) buffer.initial = convert(buffer, *input).bytes;
   if (expect) buffer.expected = convert(buffer, *expect);
   return buffer;
 }
 
-std::string saved_contents(const Buffer& buffer, const Bytes& bytes) {
-  if (!is_npy(buffer.spec.save->path)) return {bytes.begin(), bytes.end()};
+std::string file_contents(const Buffer& buffer, const Bytes& bytes,
+                          const std::filesystem::path& file) {
+  if (!is_npy(file)) return {bytes.begin(), bytes.end()};
   const DataFormat& format = *buffer.spec.format;
   return npy_contents({buffer.layout.shape(), buffer.layout.gather(decode(format, bytes))}, format);
 }

@@ -1,13 +1,10 @@
-// The ELF of each core: built or read, placed in memory, and asked for source lines.
+// The ELFs of one tile, and the writes that load them.
 #pragma once
 
-#include <array>
-#include <set>
-
 #include "models/chip/chip_description.hpp"
+#include "sim/job/data/data_format.hpp"
 #include "sim/job/elf/elf_file.hpp"
-#include "sim/job/job.hpp"
-#include "sim/job/l1_map.hpp"
+#include "sim/job/region_map.hpp"
 
 namespace tensim::job {
 
@@ -18,18 +15,15 @@ struct CoreImage {
 };
 
 struct Images {
-  std::vector<CoreImage> cores;             // In the order of CoreId.
-  std::set<std::filesystem::path> sources;  // Every file that went into them.
-  std::string compiler_warnings;
+  std::vector<CoreImage> cores;  // In the order of CoreId.
 
   const CoreImage* find(CoreId core) const;
 };
 
-// Throws InputError.
-Images load_images(const Job& job, Generation chip, const std::filesystem::path& library_root);
-
 // Where the host reaches what `core` sees at `address`.
 uint32_t host_address(CoreId core, uint32_t address);
+
+uint32_t local_ram_bytes(const ChipDescription& chip, CoreId core);
 
 struct MemoryWrite {
   uint32_t address = 0;  // As the host sees it.
@@ -37,13 +31,14 @@ struct MemoryWrite {
   Origin origin;
 };
 
-// Claims L1 for the images, and returns the writes that load them. Throws InputError.
-std::vector<MemoryWrite> place_images(const Images& images, const ChipDescription& chip, L1Map& l1);
+// These claim L1, and return the writes that fill it. They throw InputError.
+std::vector<MemoryWrite> place_images(const Images& images, const ChipDescription& chip,
+                                      RegionMap& l1);
+// A copy in L1 of what the image has in local RAM, for start-up code that fetches it from there.
+MemoryWrite place_local_data(const CoreImage& image, uint32_t address, const Origin& origin,
+                             RegionMap& l1);
 
 MemoryWrite write_of_words(uint32_t address, const std::vector<uint32_t>& words,
                            const Origin& origin);
-
-SourceLines source_of(const Images& images, const Site& site,
-                      const std::filesystem::path& library_root);
 
 }  // namespace tensim::job

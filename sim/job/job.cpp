@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <utility>
 
 #include "sim/input/text.hpp"
 #include "sim/input/yaml_value.hpp"
@@ -15,6 +14,7 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr int kJobFormat = 1;
+constexpr GridPoint kUsualTile = {1, 2};  // Both chips have it.
 constexpr size_t kMaxRank = 32;
 
 // This comes before the check for unknown keys, which a newer format is likely to have.
@@ -73,13 +73,26 @@ std::string read_define(const YamlValue& entry) {
   return entry.key() + "=" + value;
 }
 
-KernelSpec read_kernel(const YamlValue& value, const fs::path& folder) {
-  const YamlRecord record(value, {"source", "elf", "cores", "defines", "include"});
+std::optional<TileSet> read_tiles(const YamlRecord& record) {
+  const std::optional<YamlValue> value = record.find("tile");
+  return value ? std::optional(read_tile_set(*value)) : std::nullopt;
+}
+
+KernelSpec read_kernel(const YamlValue& value, const fs::path& folder, const TileSet& usual_tiles) {
+  const YamlRecord record(
+      value, {"source", "elf", "tile", "cores", "arguments", "defines", "include", "local_data"});
   const bool is_source = record.find("source").has_value();
   if (is_source == record.find("elf").has_value()) {
     value.origin().fail("a kernel needs either 'source' or 'elf'");
   }
-  KernelSpec kernel{read_path(record.get(is_source ? "source" : "elf"), folder), is_source};
+  KernelSpec kernel{value.origin(), read_path(record.get(is_source ? "source" : "elf"), folder),
+                    is_source};
+  kernel.tiles = read_tiles(record).value_or(usual_tiles);
+  if (const auto words = record.find("arguments")) kernel.arguments = read_words(words->items());
+  if (const auto address = record.find("local_data")) {
+    if (is_source) address->fail("has no effect on a 'source'");
+    kernel.local_data = read_word(*address);
+  }
   kernel.cores = {CoreId::trisc0, CoreId::trisc1, CoreId::trisc2};
   if (const auto cores = record.find("cores")) kernel.cores = read_cores(*cores);
   if (!is_source) {
@@ -95,20 +108,6 @@ KernelSpec read_kernel(const YamlValue& value, const fs::path& folder) {
     kernel.include_folders.push_back(read_path(item, folder));
   }
   return kernel;
-}
-
-void read_kernels(const YamlValue& list, const fs::path& folder, Job& job) {
-  std::array<int, kCores> claimed_at_line{};
-  for (const YamlValue& item : at_least_one(list)) {
-    job.kernels.push_back(read_kernel(item, folder));
-    for (const CoreId core : job.kernels.back().cores) {
-      if (const int line = std::exchange(claimed_at_line[index_of(core)], item.origin().line)) {
-        item.origin().fail(
-            fmt::format("{} already has the kernel of line {}", name_of(core), line));
-      }
-      job.released_cores.push_back(core);
-    }
-  }
 }
 
 Tolerance read_tolerance(const YamlValue& value) {
@@ -137,8 +136,8 @@ BufferSpec read_buffer(const YamlValue& value, const fs::path& folder) {
   if (!is_identifier(value.key()) || find_core(value.key())) {
     value.fail("cannot name a buffer: use letters, digits and _, and not the name of a core");
   }
-  const YamlRecord record(
-      value, {"format", "layout", "input", "shape", "address", "expect", "tolerance", "save"});
+  const YamlRecord record(value, {"format", "layout", "input", "shape", "tile", "dram", "address",
+                                  "expect", "tolerance", "save"});
   BufferSpec buffer;
   buffer.name = value.key();
   buffer.origin = value.origin();
@@ -152,6 +151,11 @@ BufferSpec read_buffer(const YamlValue& value, const fs::path& folder) {
     }
   }
   if (const auto shape = record.find("shape")) buffer.shape = read_shape(*shape);
+  buffer.tiles = read_tiles(record);
+  if (const auto dram = record.find("dram")) {
+    if (buffer.tiles) dram->origin().fail("a buffer has 'tile' or 'dram', not both");
+    buffer.dram = {static_cast<unsigned>(dram->integer(0, UINT16_MAX)), dram->origin()};
+  }
   if (const auto address = record.find("address")) buffer.address = read_word(*address);
   if (const auto input = record.find("input")) buffer.input = read_path(*input, folder);
   if (const auto expect = record.find("expect")) buffer.expect = read_path(*expect, folder);
@@ -167,24 +171,18 @@ void read_start(const YamlValue& value, Job& job) {
   const YamlRecord start(value, {"cores", "writes"});
   if (const auto cores = start.find("cores")) job.released_cores = read_cores(*cores);
   for (const YamlValue& item : start.items("writes")) {
-    const YamlRecord write(item, {"address", "value"});
-    job.writes.push_back(
-        {read_word(write.get("address")), read_words(at_least_one(write.get("value")))});
+    const YamlRecord write(item, {"tile", "address", "value"});
+    job.writes.push_back({read_word(write.get("address")),
+                          read_words(at_least_one(write.get("value"))), read_tiles(write)});
   }
 }
 
 DoneSpec read_done(const YamlValue& value) {
-  const YamlRecord record(value, {"address", "value", "mask"});
+  const YamlRecord record(value, {"tile", "address", "value", "mask"});
   const std::optional<YamlValue> mask = record.find("mask");
   return {read_word(record.get("address")), read_word(record.get("value")),
-          mask ? read_word(*mask) : Word{value.origin(), Word::Kind::constant, ~0U}};
-}
-
-GridPoint read_tile(const YamlValue& value) {
-  const std::vector<YamlValue> items = value.items();
-  if (items.size() != 2) value.fail("needs the form [x, y]");
-  return {static_cast<unsigned>(items[0].integer(0, UINT16_MAX)),
-          static_cast<unsigned>(items[1].integer(0, UINT16_MAX))};
+          mask ? read_word(*mask) : Word{value.origin(), Word::Kind::constant, ~0U},
+          read_tiles(record)};
 }
 
 }  // namespace
@@ -201,12 +199,12 @@ Job read_job(const fs::path& file) {
   const YamlValue chip = record.get("chip");
   job.chip_name = chip.text();
   job.chip_file = read_path(chip, folder);
-  job.tile_origin = chip.origin();
-  if (const auto tile = record.find("tile")) {
-    job.tile = read_tile(*tile);
-    job.tile_origin = tile->origin();
+  job.tiles = read_tiles(record);
+  const TileSet usual_tiles =
+      job.tiles.value_or(TileSet{chip.origin(), {{kUsualTile, kUsualTile, chip.origin()}}});
+  for (const YamlValue& item : at_least_one(record.get("kernels"))) {
+    job.kernels.push_back(read_kernel(item, folder, usual_tiles));
   }
-  read_kernels(record.get("kernels"), folder, job);
   job.arguments = read_words(record.items("arguments"));
   for (const YamlValue& entry : record.entries("buffers")) {
     job.buffers.push_back(read_buffer(entry, folder));

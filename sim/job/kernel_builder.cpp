@@ -103,7 +103,8 @@ std::vector<std::string> joined(std::vector<std::string> first,
 
 }  // namespace
 
-KernelBuilder::KernelBuilder(const fs::path& library_root, Generation chip) : root_(library_root) {
+KernelBuilder::KernelBuilder(const fs::path& library_root, const ChipDescription& chip)
+    : chip_(chip), root_(library_root) {
   const std::optional<fs::path> compiler = find_on_path(kCompiler);
   if (!compiler) {
     throw InputError(fmt::format(
@@ -112,7 +113,7 @@ KernelBuilder::KernelBuilder(const fs::path& library_root, Generation chip) : ro
   compiler_ = *compiler;
 
   const char* chip_flags =
-      chip == Generation::wormhole ? "wormhole_flags.txt" : "blackhole_flags.txt";
+      chip.generation == Generation::wormhole ? "wormhole_flags.txt" : "blackhole_flags.txt";
   for (const char* file : {"compile_flags.txt", chip_flags}) {
     std::istringstream lines(read_file(root_ / "llk/boot" / file, 1));
     for (std::string flag; std::getline(lines, flag);) {
@@ -136,6 +137,10 @@ std::vector<std::string> KernelBuilder::arguments_for(const KernelSpec& kernel, 
   std::vector<std::string> arguments =
       joined(flags_, {"-I" + (root_ / "llk/include").string(), "-I" + root_.string(),
                       fmt::format("-D{}", kCoreMacros[index_of(core)])});
+  // The linker script gives brisc and ncrisc twice this.
+  arguments.push_back(
+      fmt::format("-Wl,--defsym=TENSIM_TRISC_RAM={}",
+                  is_trisc(core) ? chip_.trisc_ram_bytes : chip_.brisc_ram_bytes / 2));
   for (const NamedFile& folder : kernel.include_folders) {
     arguments.push_back("-I" + folder.path.string());
   }

@@ -4,7 +4,7 @@
 #include <memory>
 #include <set>
 
-#include "models/isa/generation.hpp"
+#include "models/chip/chip_description.hpp"
 #include "sim/job/elf/elf_file.hpp"
 #include "sim/job/job.hpp"
 
@@ -19,7 +19,7 @@ struct BuiltKernel {
 class KernelBuilder {
  public:
   // `library_root` holds llk/ and models/isa/. Throws InputError if it or the compiler is missing.
-  KernelBuilder(const std::filesystem::path& library_root, Generation chip);
+  KernelBuilder(const std::filesystem::path& library_root, const ChipDescription& chip);
 
   // Throws InputError. Threads and processes may build at the same time.
   BuiltKernel build(const KernelSpec& kernel, CoreId core) const;
@@ -27,6 +27,7 @@ class KernelBuilder {
  private:
   std::vector<std::string> arguments_for(const KernelSpec& kernel, CoreId core) const;
 
+  const ChipDescription& chip_;
   std::filesystem::path root_;
   std::filesystem::path compiler_;
   std::vector<std::string> flags_;

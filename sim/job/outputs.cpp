@@ -38,14 +38,15 @@ void check_outputs(const Plan& plan, const RunOptions& options) {
   if (!options.report.empty()) check(options.report);
 }
 
-void write_outputs(const Plan& plan, const RunOptions& options, const Outcome& outcome) {
+void write_outputs(const Plan& plan, const RunOptions& options, const Outcome& outcome,
+                   Simulator& simulator) {
   std::list<StagedFile> files;
-  for (size_t i = 0; i < plan.buffers.size() && outcome.exit_status == kExitPassed; ++i) {
-    const Buffer& buffer = plan.buffers[i];
-    if (const auto& save = buffer.spec.save) {
-      save->origin.blame(
-          [&] { files.emplace_back(save->path, saved_contents(buffer, outcome.buffers[i])); });
-    }
+  for (const Buffer& buffer : plan.buffers) {
+    if (!buffer.spec.save || outcome.exit_status != kExitPassed) continue;
+    const NamedFile& save = *buffer.spec.save;
+    const Bytes bytes = read_buffer(buffer, buffer.places[0], simulator);
+    save.origin.blame(
+        [&] { files.emplace_back(save.path, file_contents(buffer, bytes, save.path)); });
   }
   if (!options.report.empty()) files.emplace_back(options.report, report_json(outcome.report));
   for (StagedFile& file : files) file.commit();

@@ -3,149 +3,228 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <map>
 
 #include "models/isa/memory_map.hpp"
+#include "sim/job/buffer_placement.hpp"
+#include "sim/job/kernel_elfs.hpp"
 #include "sim/job/reset_addresses.hpp"
+#include "sim/job/word_scope.hpp"
 
 namespace tensim::job {
 namespace {
 
-constexpr uint32_t kFirstBufferAddress = 0x20000;  // llk/boot/kernel.ld keeps images below this.
-constexpr uint32_t kBufferAlignment = 16;          // Unpackers and packers address L1 in these.
+using Tiles = std::vector<GridPoint>;
+
 constexpr uint32_t kWordBytes = 4;
+
+std::pair<unsigned, unsigned> row_and_column(GridPoint place) { return {place.y, place.x}; }
+
+template <typename TilePlans>
+auto first_from(TilePlans& tiles, GridPoint place) {
+  return std::ranges::lower_bound(tiles, row_and_column(place), {},
+                                  [](const TilePlan& tile) { return row_and_column(tile.place); });
+}
 
 class Planner {
  public:
   Planner(const Job& job, Plan& plan) : job_(job), plan_(plan) {}
 
-  void check_tile() const {
-    const std::vector<unsigned>& columns = plan_.chip.tensix_columns;
-    const std::vector<unsigned>& rows = plan_.chip.tensix_rows;
-    if (std::count(columns.begin(), columns.end(), job_.tile.x) == 0 ||
-        std::count(rows.begin(), rows.end(), job_.tile.y) == 0) {
-      job_.tile_origin.fail(fmt::format(
-          "{} has no Tensix tile at [{}, {}]; x is one of {} and y one of {}", plan_.chip.name,
-          job_.tile.x, job_.tile.y, fmt::join(columns, " "), fmt::join(rows, " ")));
-    }
-  }
-
-  void load_buffers() {
-    size_t free_bytes = plan_.chip.l1_bytes;
-    for (const BufferSpec& spec : job_.buffers) {
-      plan_.buffers.push_back(load_buffer(spec, free_bytes));
-      free_bytes -= plan_.buffers.back().initial.size();
-      if (spec.input) plan_.input_files.insert(spec.input->path);
-      if (spec.expect) plan_.input_files.insert(spec.expect->path);
-    }
-  }
-
-  void place_buffers(L1Map& l1) {
-    for (Buffer& buffer : plan_.buffers) {
-      if (buffer.spec.address) place_at(*buffer.spec.address, buffer, l1);
-    }
-    for (const WriteSpec& write : job_.writes) keep_clear(write.address, write.values.size(), l1);
-    for (const DoneSpec& done : job_.done) keep_clear(done.address, 1, l1);
-    for (Buffer& buffer : plan_.buffers) {
-      if (!buffer.spec.address) {
-        buffer.address = l1.allocate(region_of(buffer), kFirstBufferAddress, kBufferAlignment);
+  void choose_tiles() {
+    if (job_.tiles) tiles_in(*job_.tiles, plan_.chip);  // Even if no kernel uses it.
+    std::map<std::tuple<unsigned, unsigned, CoreId>, int> claimed_at_line;
+    for (const KernelSpec& kernel : job_.kernels) {
+      for (const GridPoint place : tiles_of(kernel)) {
+        for (const CoreId core : kernel.cores) {
+          const auto [claim, is_new] =
+              claimed_at_line.try_emplace({place.x, place.y, core}, kernel.origin.line);
+          if (is_new) continue;
+          kernel.origin.fail(fmt::format("{} already has the kernel of line {} on {}",
+                                         name_of(core), claim->second, describe(place)));
+        }
       }
-      plan_.writes.push_back({buffer.address, buffer.initial, buffer.spec.origin});
+      add_tiles(tiles_of(kernel));
     }
+    for (const TilePlan& tile : plan_.tiles) kernel_tiles_.push_back(tile.place);
+    for (const WriteSpec& write : job_.writes) add_tiles(tiles_of(write));
+    for (const DoneSpec& done : job_.done) add_tiles(tiles_of(done));
+  }
+
+  void read_buffers() {
+    plan_.buffers = load_buffers(job_, plan_.chip, kernel_tiles_);
+    for (const Buffer& buffer : plan_.buffers) {
+      if (!buffer.spec.dram) add_tiles(buffer.places);
+      if (buffer.spec.input) plan_.input_files.insert(buffer.spec.input->path);
+      if (buffer.spec.expect) plan_.input_files.insert(buffer.spec.expect->path);
+    }
+  }
+
+  void load_images() {
+    KernelElfs loaded = load_kernels(job_, plan_.chip, plan_.library_root);
+    plan_.input_files.merge(loaded.sources);
+    plan_.compiler_warnings = loaded.compiler_warnings;
+    for (size_t i = 0; i < job_.kernels.size(); ++i) {
+      const KernelSpec& kernel = job_.kernels[i];
+      on_tiles_of(kernel, [&](TilePlan& tile, const WordScope&) {
+        for (const CoreId core : kernel.cores) {
+          tile.images.cores.push_back({core, kernel.file.origin, loaded.elfs[i][index_of(core)]});
+          tile.released_cores.push_back(core);
+        }
+        if (job_.released_cores) tile.released_cores = *job_.released_cores;
+      });
+    }
+    for (TilePlan& tile : plan_.tiles) {
+      std::ranges::sort(tile.images.cores, {}, &CoreImage::core);
+      tile.loads = place_images(tile.images, plan_.chip, tile.l1);
+      if (tile.has_kernel() && plan_.chip.generation == Generation::blackhole) {
+        tile.writes = reset_register_writes(tile.images);
+      }
+    }
+  }
+
+  void load_local_data() {
+    for (const KernelSpec& kernel : job_.kernels) {
+      if (!kernel.local_data) continue;
+      const Word& address = *kernel.local_data;
+      if (!is_fixed(address)) address.origin.fail("'local_data' is an integer or CORE.SYMBOL");
+      on_tiles_of(kernel, [&](TilePlan& tile, const WordScope& scope) {
+        tile.loads.push_back(place_local_data(*tile.images.find(kernel.cores[0]),
+                                              scope.local_address_of(address), address.origin,
+                                              tile.l1));
+      });
+    }
+  }
+
+  void reserve_protocol_words() {
+    for (const WriteSpec& write : job_.writes) reserve(write, write.values.size());
+    for (const DoneSpec& done : job_.done) reserve(done, 1);
   }
 
   void write_arguments() {
-    if (job_.arguments.empty()) return;
-    const std::vector<uint32_t> words = resolve(job_.arguments);
-    bool taken = false;
-    for (const CoreImage& image : plan_.images.cores) {
-      const std::optional<Symbol> block = image.elf->find_symbol("tensim_args");
-      if (!block) continue;
-      if (const size_t capacity = block->size / kWordBytes; words.size() > capacity) {
-        job_.arguments[capacity].origin.fail(fmt::format("there are {} arguments, but {} takes {}",
-                                                         words.size(), name_of(image.core),
-                                                         capacity));
+    bool common_taken = false;
+    for (const KernelSpec& kernel : job_.kernels) {
+      if (!kernel.arguments) {
+        common_taken |= give_arguments(kernel, job_.arguments);
+      } else if (!give_arguments(kernel, *kernel.arguments)) {
+        refuse_arguments(*kernel.arguments);
       }
-      plan_.writes.push_back(write_of_words(host_address(image.core, block->address), words,
-                                            job_.arguments[0].origin));
-      taken = true;
     }
-    if (!taken) {
-      job_.arguments[0].origin.fail(
-          "no ELF has the symbol tensim_args to take 'arguments'; use 'writes' under 'start'");
-    }
-  }
-
-  void write_reset_registers() {
-    if (plan_.chip.generation != Generation::blackhole) return;
-    for (MemoryWrite& write : reset_register_writes(plan_.images)) {
-      plan_.writes.push_back(std::move(write));
-    }
+    if (!common_taken) refuse_arguments(job_.arguments);
   }
 
   void add_start_writes() {
     for (const WriteSpec& write : job_.writes) {
-      uint32_t address = aligned(write.address, kWordBytes);
-      if (write.address.kind == Word::Kind::symbol) {
-        address = host_address(write.address.core, address);
-      }
-      const uint64_t end = address + uint64_t{kWordBytes} * write.values.size();
-      constexpr uint32_t kAliasesEnd = map::kLocalRamAliases + kCores * map::kLocalRamAliasStride;
-      if (end > plan_.chip.l1_bytes && (address < map::kControlRegisters || end > kAliasesEnd)) {
-        write.address.origin.fail(fmt::format(
-            "the write to {:#x} is not within L1, the control registers or a local RAM's alias",
-            address));
-      }
-      plan_.writes.push_back(write_of_words(address, resolve(write.values), write.address.origin));
+      on_tiles_of(write, [&](TilePlan& tile, const WordScope& scope) {
+        tile.writes.push_back(start_write(write, scope));
+      });
     }
   }
 
   void add_done_words() {
-    for (const DoneSpec& done : job_.done) add_done_word(done);
+    for (const DoneSpec& done : job_.done) {
+      on_tiles_of(done, [&](const TilePlan& tile, const WordScope& scope) {
+        add_done_word(done, tile.place, scope);
+      });
+    }
     if (!job_.done.empty()) return;
-    for (const CoreImage& image : plan_.images.cores) {
-      if (!image.elf->find_symbol("tensim_done")) {
-        image.origin.fail("this ELF has no symbol tensim_done, so the job needs 'done'");
+    for (const TilePlan& tile : plan_.tiles) {
+      for (const CoreImage& image : tile.images.cores) {
+        if (!image.elf->find_symbol("tensim_done")) {
+          image.origin.fail("this ELF has no symbol tensim_done, so the job needs 'done'");
+        }
+        add_done_word({{image.origin, Word::Kind::symbol, 0, "tensim_done", image.core},
+                       {image.origin, Word::Kind::constant, 1},
+                       {image.origin, Word::Kind::constant, ~0U}},
+                      tile.place, WordScope(plan_, tile, 0, 1));
       }
-      add_done_word({{image.origin, Word::Kind::symbol, 0, "tensim_done", image.core},
-                     {image.origin, Word::Kind::constant, 1},
-                     {image.origin, Word::Kind::constant, ~0U}});
     }
   }
 
  private:
-  static L1Map::Region region_of(const Buffer& buffer) {
-    return {L1Map::Use::buffer, "buffer '" + buffer.spec.name + "'", buffer.spec.origin,
-            buffer.initial.size()};
+  // Known before the buffers are placed.
+  static bool is_fixed(const Word& address) {
+    return address.kind == Word::Kind::constant || address.kind == Word::Kind::symbol;
   }
 
-  void place_at(const Word& address, Buffer& buffer, L1Map& l1) const {
-    L1Map::Region region = region_of(buffer);
-    region.origin = address.origin;
-    if (address.kind == Word::Kind::symbol) {
-      region.use = L1Map::Use::buffer_in_image;
-      const uint32_t room = symbol_of(address).size;
-      if (room != 0 && address.number + region.size > room) {
-        address.origin.fail(fmt::format("{} has {} bytes, and runs past the {} bytes of '{}'",
-                                        region.name, region.size, room, address.name));
-      }
-      if (room == 0) region.use = L1Map::Use::buffer;  // A mere address vouches for no space.
-    } else if (address.kind != Word::Kind::constant) {
-      address.origin.fail("a buffer's address is an integer or CORE.SYMBOL");
+  Tiles tiles_of(const KernelSpec& kernel) const { return tiles_in(kernel.tiles, plan_.chip); }
+
+  template <typename Spec>
+  Tiles tiles_of(const Spec& spec) const {
+    return spec.tiles ? tiles_in(*spec.tiles, plan_.chip) : kernel_tiles_;
+  }
+
+  template <typename Spec, typename Action>
+  void on_tiles_of(const Spec& spec, const Action& action) {
+    const Tiles places = tiles_of(spec);
+    for (size_t i = 0; i < places.size(); ++i) {
+      TilePlan& tile = plan_.at(places[i]);
+      action(tile, WordScope(plan_, tile, i, places.size()));
     }
-    region.start = buffer.address = aligned(address, kBufferAlignment);
-    l1.claim(region);
   }
 
-  void keep_clear(const Word& address, size_t words, L1Map& l1) const {
-    if (address.kind != Word::Kind::constant && address.kind != Word::Kind::symbol) return;
-    const L1Map::Region region{L1Map::Use::protocol_word, "", address.origin, words * kWordBytes,
-                               resolve(address)};
-    if (region.end() <= plan_.chip.l1_bytes) l1.claim(region);
+  void add_tiles(const Tiles& places) {
+    for (const GridPoint place : places) {
+      if (plan_.find(place) != nullptr) continue;
+      plan_.tiles.insert(first_from(plan_.tiles, place),
+                         {place, RegionMap("L1", "on " + describe(place), plan_.chip.l1_bytes)});
+    }
   }
 
-  void add_done_word(const DoneSpec& done) {
-    const WordCondition condition{plan_.tile, aligned(done.address, kWordBytes),
-                                  resolve(done.value), resolve(done.mask)};
+  template <typename Spec>
+  void reserve(const Spec& spec, size_t words) {
+    if (!is_fixed(spec.address)) return;
+    on_tiles_of(spec, [&](TilePlan& tile, const WordScope& scope) {
+      const RegionMap::Region region{RegionMap::Use::protocol_word, "", spec.address.origin,
+                                     words * kWordBytes, scope.value_of(spec.address)};
+      if (region.end() <= plan_.chip.l1_bytes) tile.l1.claim(region);
+    });
+  }
+
+  // Returns whether any of the kernel's ELFs has a place for them.
+  bool give_arguments(const KernelSpec& kernel, const std::vector<Word>& arguments) {
+    if (arguments.empty()) return true;
+    bool taken = false;
+    on_tiles_of(kernel, [&](TilePlan& tile, const WordScope& scope) {
+      const std::vector<uint32_t> words = scope.values_of(arguments);
+      for (const CoreId core : kernel.cores) {
+        const std::optional<Symbol> block = tile.images.find(core)->elf->find_symbol("tensim_args");
+        if (!block) continue;
+        if (const size_t capacity = block->size / kWordBytes; words.size() > capacity) {
+          arguments[capacity].origin.fail(fmt::format("there are {} arguments, but {} takes {}",
+                                                      words.size(), name_of(core), capacity));
+        }
+        tile.writes.push_back(
+            write_of_words(host_address(core, block->address), words, arguments[0].origin));
+        taken = true;
+      }
+    });
+    return taken;
+  }
+
+  static void refuse_arguments(const std::vector<Word>& arguments) {
+    if (arguments.empty()) return;
+    arguments[0].origin.fail(
+        "no ELF has the symbol tensim_args to take 'arguments'; use 'writes' under 'start'");
+  }
+
+  MemoryWrite start_write(const WriteSpec& write, const WordScope& scope) const {
+    uint32_t address = scope.local_address_of(write.address);
+    if (write.address.kind == Word::Kind::symbol) {
+      address = host_address(write.address.core, address);
+    }
+    const uint64_t end = address + uint64_t{kWordBytes} * write.values.size();
+    constexpr uint32_t kAliasesEnd = map::kLocalRamAliases + kCores * map::kLocalRamAliasStride;
+    if (end > plan_.chip.l1_bytes && (address < map::kControlRegisters || end > kAliasesEnd)) {
+      write.address.origin.fail(fmt::format(
+          "the write to {:#x} is not within L1, the control registers or a local RAM's alias",
+          address));
+    }
+    return write_of_words(address, scope.values_of(write.values), write.address.origin);
+  }
+
+  void add_done_word(const DoneSpec& done, GridPoint place, const WordScope& scope) {
+    const WordCondition condition{place, scope.local_address_of(done.address),
+                                  scope.value_of(done.value), scope.value_of(done.mask)};
     if (condition.address >= plan_.chip.l1_bytes) {
       done.address.origin.fail(
           fmt::format("a 'done' word must be in L1, and {:#x} is not", condition.address));
@@ -162,79 +241,39 @@ class Planner {
         word.name = fmt::format("{}.{}", name_of(*word.core), done.address.name);
       }
     }
+    if (plan_.tiles.size() > 1) word.name += " on " + describe(place);
     plan_.done.push_back(word);
-  }
-
-  Symbol symbol_of(const Word& word) const {
-    const CoreImage* image = plan_.images.find(word.core);
-    if (image == nullptr) word.origin.fail(fmt::format("{} has no kernel", name_of(word.core)));
-    const std::optional<Symbol> symbol = image->elf->find_symbol(word.name);
-    if (!symbol) {
-      word.origin.fail(
-          fmt::format("the ELF of {} has no symbol '{}'", name_of(word.core), word.name));
-    }
-    return *symbol;
-  }
-
-  const Buffer& buffer_of(const Word& word) const {
-    for (const Buffer& buffer : plan_.buffers) {
-      if (buffer.spec.name == word.name) return buffer;
-    }
-    word.origin.fail("there is no buffer '" + word.name + "'");
-  }
-
-  uint32_t resolve(const Word& word) const {
-    switch (word.kind) {
-      case Word::Kind::buffer_address: return buffer_of(word).address + word.number;
-      case Word::Kind::buffer_tiles: return buffer_of(word).layout.tile_count() + word.number;
-      case Word::Kind::symbol: return symbol_of(word).address + word.number;
-      case Word::Kind::constant: break;
-    }
-    return word.number;
-  }
-
-  std::vector<uint32_t> resolve(const std::vector<Word>& words) const {
-    std::vector<uint32_t> values(words.size());
-    std::transform(words.begin(), words.end(), values.begin(),
-                   [this](const Word& word) { return resolve(word); });
-    return values;
-  }
-
-  uint32_t aligned(const Word& word, uint32_t alignment) const {
-    const uint32_t address = resolve(word);
-    if (address % alignment != 0) {
-      word.origin.fail(
-          fmt::format("the address {:#x} is not a multiple of {}", address, alignment));
-    }
-    return address;
   }
 
   const Job& job_;
   Plan& plan_;
+  Tiles kernel_tiles_;
 };
 
 }  // namespace
 
+const TilePlan* Plan::find(GridPoint place) const {
+  const auto found = first_from(tiles, place);
+  return found != tiles.end() && found->place == place ? &*found : nullptr;
+}
+
+TilePlan& Plan::at(GridPoint place) { return *first_from(tiles, place); }
+
 Plan make_plan(const Job& job, const ChosenChip& chip, const std::filesystem::path& library_root) {
   Plan plan{};
-  plan.tile = job.tile;
-  plan.library_root = library_root;
-  plan.released_cores = job.released_cores;
   plan.chip = chip.description;
+  plan.library_root = library_root;
   plan.input_files = chip.files;
   plan.input_files.insert(job.file);
 
   Planner planner(job, plan);
-  planner.check_tile();
-  planner.load_buffers();
-  plan.images = load_images(job, plan.chip.generation, library_root);
-  plan.input_files.insert(plan.images.sources.begin(), plan.images.sources.end());
-
-  L1Map l1(plan.chip.l1_bytes);
-  plan.writes = place_images(plan.images, plan.chip, l1);
-  planner.place_buffers(l1);
+  planner.choose_tiles();
+  planner.read_buffers();
+  planner.load_images();
+  planner.load_local_data();
+  planner.reserve_protocol_words();
+  place_buffers(plan);
   planner.write_arguments();
-  planner.write_reset_registers();
   planner.add_start_writes();
   planner.add_done_words();
   return plan;

@@ -8,6 +8,19 @@
 
 namespace tensim::job {
 
+// What the host does to one Tensix tile.
+struct TilePlan {
+  GridPoint place;
+  RegionMap l1;
+  Images images = {};  // None on a tile that only holds data.
+  // The buffers are filled between these two.
+  std::vector<MemoryWrite> loads = {};
+  std::vector<MemoryWrite> writes = {};
+  std::vector<CoreId> released_cores = {};
+
+  bool has_kernel() const { return !images.cores.empty(); }
+};
+
 struct DoneWord {
   WordCondition condition;
   std::string name;            // "trisc0.tensim_done" or "the word at 0x19ff4"
@@ -17,14 +30,16 @@ struct DoneWord {
 
 struct Plan {
   ChipDescription chip;
-  GridPoint tile;
   std::filesystem::path library_root;
-  Images images;
+  std::vector<TilePlan> tiles;  // Every one that the job names, row by row.
   std::vector<Buffer> buffers;
-  std::vector<MemoryWrite> writes;  // All that the host writes before the release, in order.
-  std::vector<CoreId> released_cores;
   std::vector<DoneWord> done;
   std::set<std::filesystem::path> input_files;
+  std::string compiler_warnings;
+
+  const TilePlan* find(GridPoint place) const;
+  // For a tile that the job names.
+  TilePlan& at(GridPoint place);
 };
 
 // `library_root` holds llk/ and models/isa/. Throws InputError.

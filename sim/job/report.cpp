@@ -29,6 +29,8 @@ Json json_of(const Access& access) {
 
 Json json_of(const Mismatch& mismatch) {
   return {{"buffer", mismatch.buffer},
+          {"tile", json_of(mismatch.place)},
+          {"dram", mismatch.dram_channel ? Json(*mismatch.dram_channel) : Json()},
           {"wrong_values", mismatch.wrong_values},
           {"compared_values", mismatch.compared_values},
           {"first",

@@ -48,7 +48,7 @@ struct FacePosition {
   bool operator==(const FacePosition&) const = default;
 };
 
-// How many values of a buffer are wrong, and the first of them in L1.
+// How many values of a buffer are wrong, and the first of them in memory.
 struct Mismatch {
   std::string buffer;
   size_t wrong_values = 0;
@@ -57,6 +57,8 @@ struct Mismatch {
   FacePosition position;
   std::string actual;  // Text, since JSON has no infinity or NaN.
   std::string expected;
+  GridPoint place = {};
+  std::optional<unsigned> dram_channel = {};
 };
 
 // Every pass of one core through the profiler zones of one name.

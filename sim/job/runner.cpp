@@ -1,128 +1,74 @@
 #include "sim/job/runner.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 
-#include "models/isa/memory_map.hpp"
-#include "sim/job/reset_addresses.hpp"
+#include "sim/job/boot.hpp"
+#include "sim/job/hang.hpp"
+#include "sim/job/source_locator.hpp"
 #include "sim/job/zones.hpp"
 
 namespace tensim::job {
 namespace {
 
-uint32_t masked_word(Simulator& simulator, const WordCondition& condition) {
-  return simulator.read_word(condition.tile, condition.address) & condition.mask;
-}
-
-// Leaves the tile as it was, but for its reset addresses and the time.
-void store_reset_addresses(const Plan& plan, Simulator& simulator) {
-  const Bytes program = write_of_words(0, reset_address_program(plan.images), {}).bytes;
-  if (program.empty()) return;
-  const uint32_t all_held = simulator.read_word(plan.tile, map::kSoftReset);
-  simulator.write(plan.tile, 0, program);
-  simulator.write_word(plan.tile, map::kSoftReset,
-                       all_held & ~map::kSoftResetBit[index_of(CoreId::brisc)]);
-  const WordCondition never{plan.tile, 0, 0};  // So the run lasts until brisc idles.
-  simulator.run_until({&never, 1}, kNever);
-  simulator.write_word(plan.tile, map::kSoftReset, all_held);
-  simulator.write(plan.tile, 0, Bytes(program.size()));
-}
-
-void start(const Plan& plan, Simulator& simulator) {
-  for (const MemoryWrite& write : plan.writes) {
-    try {
-      simulator.write(plan.tile, write.address, write.bytes);
-    } catch (const Fault& fault) {
-      if (fault.kind == Fault::Kind::undefined) write.origin.fail(fault.what());
-      throw Fault(fault.kind, fmt::format("{}, from {}:{}", fault.what(), write.origin.file,
-                                          write.origin.line));
-    }
-  }
-  const auto holds = [&simulator](const DoneWord& word) {
-    return masked_word(simulator, word.condition) == word.condition.value;
-  };
-  if (std::all_of(plan.done.begin(), plan.done.end(), holds)) {
-    plan.done[0].origin.fail("'done' already holds before the cores start, so nothing would run");
-  }
-  uint32_t in_reset = simulator.read_word(plan.tile, map::kSoftReset);
-  for (const CoreId core : plan.released_cores) in_reset &= ~map::kSoftResetBit[index_of(core)];
-  simulator.write_word(plan.tile, map::kSoftReset, in_reset);
-}
-
-bool at_ebreak(const Plan& plan, Simulator& simulator, const Wait& wait) {
-  constexpr uint32_t kEbreak = 0x00100073;
-  return wait.halted && wait.site.pc < plan.chip.l1_bytes &&
-         simulator.read_word(plan.tile, wait.site.pc) == kEbreak;
-}
-
-Finding explain_hang(const Plan& plan, Simulator& simulator, RunEnd end) {
-  std::vector<std::string> missing;
-  std::array<bool, kCores> awaited{};
-  for (const auto& [condition, name, core, origin] : plan.done) {
-    const uint32_t value = masked_word(simulator, condition);
-    if (value == condition.value) continue;
-    missing.push_back(fmt::format("{} is {:#x}, not {:#x}", name, value, condition.value));
-    if (core) awaited[index_of(*core)] = true;
-  }
-
-  std::vector<Wait> waits;
-  for (Wait wait : simulator.waits(plan.tile)) {
-    if (at_ebreak(plan, simulator, wait)) {
-      wait.what = "failed an assertion: it is paused at ebreak";
-    } else if (wait.halted && !awaited[index_of(wait.site.core)]) {
-      continue;
-    }
-    waits.push_back(wait);
-  }
-  Finding finding = hang_finding(waits);
-  finding.message = fmt::format(
-      "{} ({})", end == RunEnd::deadlock ? "deadlock" : "the run reached the limit of --max-cycles",
-      fmt::join(missing, "; "));
-  return finding;
-}
-
 void check_buffers(const Plan& plan, Simulator& simulator, Outcome& outcome) {
   for (const Buffer& buffer : plan.buffers) {
-    Bytes& bytes = outcome.buffers.emplace_back(buffer.initial.size());
-    simulator.read(plan.tile, buffer.address, bytes);
     if (!buffer.expected) continue;
-    if (auto mismatch = compare(*buffer.spec.format, buffer.layout, bytes, *buffer.expected,
-                                buffer.spec.tolerance)) {
+    for (const GridPoint place : buffer.places) {
+      std::optional<Mismatch> mismatch =
+          compare(*buffer.spec.format, buffer.layout, read_buffer(buffer, place, simulator),
+                  *buffer.expected, buffer.spec.tolerance);
+      if (!mismatch) continue;
       mismatch->buffer = buffer.spec.name;
+      mismatch->place = place;
+      if (buffer.spec.dram) mismatch->dram_channel = buffer.spec.dram->channel;
       outcome.report.mismatches.push_back(*mismatch);
       outcome.exit_status = kExitWrongResult;
     }
   }
 }
 
-TileProfile profile_of(const Plan& plan, Simulator& simulator,
-                       const std::vector<UnitActivity>& before_start) {
-  TileProfile profile{plan.tile, simulator.activity(plan.tile)};
-  for (size_t i = 0; i < before_start.size(); ++i) {
-    profile.units[i].busy_cycles -= before_start[i].busy_cycles;
+std::vector<TileProfile> activity_so_far(const Plan& plan, Simulator& simulator) {
+  std::vector<TileProfile> profiles;
+  for (const TilePlan& tile : plan.tiles) {
+    if (tile.has_kernel()) profiles.push_back({tile.place, simulator.activity(tile.place)});
   }
-  for (const CoreImage& image : plan.images.cores) {
-    add_zones(image, plan.chip.l1_bytes, simulator, profile);
+  return profiles;
+}
+
+std::vector<TileProfile> profiles_since(const std::vector<TileProfile>& start, const Plan& plan,
+                                        Simulator& simulator) {
+  std::vector<TileProfile> profiles = activity_so_far(plan, simulator);
+  for (size_t i = 0; i < profiles.size(); ++i) {
+    TileProfile& profile = profiles[i];
+    for (size_t unit = 0; unit < profile.units.size(); ++unit) {
+      profile.units[unit].busy_cycles -= start[i].units[unit].busy_cycles;
+    }
+    for (const CoreImage& image : plan.find(profile.tile)->images.cores) {
+      add_zones(image, plan.chip.l1_bytes, simulator, profile);
+    }
   }
-  return profile;
+  return profiles;
 }
 
 }  // namespace
 
-Outcome run(const Plan& plan, const RunOptions& options) {
-  std::vector<WordCondition> conditions(plan.done.size());
-  std::transform(plan.done.begin(), plan.done.end(), conditions.begin(),
-                 [](const DoneWord& word) { return word.condition; });
+Bytes read_buffer(const Buffer& buffer, GridPoint place, Simulator& simulator) {
+  Bytes bytes(buffer.size());
+  simulator.read(place, buffer.address, bytes);
+  return bytes;
+}
 
-  Simulator simulator(plan.chip, options.scheduler);
-  if (plan.chip.generation == Generation::wormhole) store_reset_addresses(plan, simulator);
+Outcome run(const Plan& plan, Simulator& simulator, Cycle max_cycles) {
+  std::vector<WordCondition> conditions(plan.done.size());
+  std::ranges::transform(plan.done, conditions.begin(), &DoneWord::condition);
+
+  store_reset_addresses(plan, simulator);
   const Cycle started_at = simulator.now();
-  const std::vector<UnitActivity> before_start = simulator.activity(plan.tile);
+  const std::vector<TileProfile> at_start = activity_so_far(plan, simulator);
   Outcome outcome;
   try {
-    start(plan, simulator);
-    const RunEnd end = simulator.run_until(conditions, started_at + options.max_cycles);
+    start_cores(plan, simulator);
+    const RunEnd end = simulator.run_until(conditions, started_at + max_cycles);
     if (end == RunEnd::done) {
       check_buffers(plan, simulator, outcome);
     } else {
@@ -135,12 +81,10 @@ Outcome run(const Plan& plan, const RunOptions& options) {
   }
 
   outcome.report.cycles = simulator.now() - started_at;
-  outcome.report.tiles.push_back(profile_of(plan, simulator, before_start));
+  outcome.report.tiles = profiles_since(at_start, plan, simulator);
+  locate_sources(plan, outcome.report.findings);
   for (Finding& finding : outcome.report.findings) {
-    for (Access& access : finding.accesses) {
-      access.site.cycle -= started_at;
-      access.source = source_of(plan.images, access.site, plan.library_root);
-    }
+    for (Access& access : finding.accesses) access.site.cycle -= started_at;
   }
   return outcome;
 }

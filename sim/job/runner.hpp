@@ -3,17 +3,19 @@
 
 #include "sim/job/plan.hpp"
 #include "sim/job/report.hpp"
-#include "sim/job/run_options.hpp"
 
 namespace tensim::job {
 
 struct Outcome {
   int exit_status = kExitPassed;
   Report report;
-  std::vector<Bytes> buffers;  // What each of the plan's holds at the end, if the run finished.
 };
 
-// Writes no file. Throws InputError if the tile refuses a write, or the job is done at the start.
-Outcome run(const Plan& plan, const RunOptions& options);
+// Takes a new simulator of the plan's chip, and leaves it as the run ended. Writes no file. Throws
+// InputError if a tile refuses a write, or the job is done at the start.
+Outcome run(const Plan& plan, Simulator& simulator, Cycle max_cycles);
+
+// What the buffer holds at one of its places.
+Bytes read_buffer(const Buffer& buffer, GridPoint place, Simulator& simulator);
 
 }  // namespace tensim::job

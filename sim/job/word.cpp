@@ -44,6 +44,14 @@ std::optional<Word> reference_word(const std::string& text, const Origin& origin
     return Word{origin, Word::Kind::symbol, *offset, member, *core};
   }
   const std::string property = lower_case(member);
+  if (lower_case(owner) == "tile") {
+    if (property == "x") return Word{origin, Word::Kind::tile_x, *offset};
+    if (property == "y") return Word{origin, Word::Kind::tile_y, *offset};
+    if (property == "index") return Word{origin, Word::Kind::tile_index, *offset};
+    if (property == "count") return Word{origin, Word::Kind::tile_count, *offset};
+  }
+  if (property == "x") return Word{origin, Word::Kind::buffer_x, *offset, owner};
+  if (property == "y") return Word{origin, Word::Kind::buffer_y, *offset, owner};
   if (property == "address") return Word{origin, Word::Kind::buffer_address, *offset, owner};
   if (property == "tiles") return Word{origin, Word::Kind::buffer_tiles, *offset, owner};
   return std::nullopt;
@@ -55,8 +63,10 @@ Word parse_word(const std::string& text, const Origin& origin) {
   if (const auto bits = integer_word(text, origin)) return {origin, Word::Kind::constant, *bits};
   if (const auto bits = float_word(text, origin)) return {origin, Word::Kind::constant, *bits};
   if (const auto word = reference_word(text, origin)) return *word;
-  origin.fail(fmt::format(
-      "'{}' is not an integer, a float, BUFFER.address, BUFFER.tiles or CORE.SYMBOL", text));
+  origin.fail(
+      fmt::format("'{}' is not an integer, a float, BUFFER.address, .tiles, .x or .y, "
+                  "tile.x, .y, .index or .count, or CORE.SYMBOL",
+                  text));
 }
 
 std::optional<CoreId> find_core(std::string_view name) {

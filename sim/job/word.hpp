@@ -10,7 +10,18 @@
 namespace tensim::job {
 
 struct Word {
-  enum class Kind { constant, buffer_address, buffer_tiles, symbol };
+  enum class Kind {
+    constant,
+    buffer_address,
+    buffer_tiles,
+    buffer_x,
+    buffer_y,
+    tile_x,
+    tile_y,
+    tile_index,
+    tile_count,
+    symbol
+  };
 
   Origin origin;
   Kind kind = Kind::constant;

@@ -3,6 +3,7 @@
 
 #include "sim/engine/simulator.hpp"
 #include "sim/job/images.hpp"
+#include "sim/job/report.hpp"
 
 namespace tensim::job {
 

@@ -105,6 +105,7 @@ class Results(CopyJobTest):
                       "column 5 (index [50, 5]): got 1, expected 1.25\n", output)
         self.assertFalse(report["passed"])
         self.assertEqual(report["mismatches"], [{
+            "tile": [1, 2], "dram": None,
             "buffer": "out", "wrong_values": 2, "compared_values": 4096,
             "first": {"index": [50, 5], "tile": 2, "face": 2, "row": 2, "column": 5,
                       "actual": "1", "expected": "1.25"}}])

@@ -55,3 +55,14 @@ class Chips(CopyJobTest):
         for chip, mark in [("wormhole", 1), ("blackhole", 2)]:
             self.run_job(job, "--chip", chip)
             self.assertEqual(self.words("out.bin")[0], mark)
+
+    def test_the_stack_starts_at_the_end_of_the_descriptions_local_ram(self):
+        self.write("mine.yaml", "format: 1\nbase: blackhole\n"
+                   "brisc_ram_bytes: 2048\ntrisc_ram_bytes: 8192\n")
+        self.write_kernel("out[0] = args[1]; out[1] = args[2];")
+        self.run_job(HEADER + "kernels: {source: kernel.cpp, cores: [brisc, trisc1]}\n"
+                     "arguments: [tops.address, brisc.tensim_stack_top,"
+                     " trisc1.tensim_stack_top]\n"
+                     "buffers: {tops: {format: uint32, layout: row_major, shape: 2, "
+                     "save: tops.bin}}\n", "--chip", "mine.yaml")
+        self.assertEqual(self.words("tops.bin"), [0xFFB00800, 0xFFB02000])

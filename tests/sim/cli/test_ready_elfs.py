@@ -58,6 +58,45 @@ done: {address: trisc1.mailbox, value: 0xFF, mask: 0xFF}
         self.assertEqual(self.words("out.bin"), [7])
 
 
+class LocalData(JobTest):
+    """Start-up code that fills local RAM from L1."""
+
+    PROGRAM = """
+            la t0, staged; lw t1, 4(t0); la t0, second; sw t1, 0(t0)
+            lw t1, 0(t0); li t0, 0x30000; sw t1, 0(t0)
+        1:  j 1b
+            .data
+            .word 5
+        second: .word 42
+        """
+
+    def job(self, keys=""):
+        return (HEADER + f"kernels: {{elf: a.elf, cores: trisc2, {keys}}}\n" + OUT
+                + "done: {address: out.address, value: 42}\n")
+
+    def test_from_space_that_the_image_reserves(self):
+        self.assemble("a.elf", self.PROGRAM + ".bss; staged: .zero 64",
+                      "-Wl,-Tdata=0xFFB00000,-Tbss=0x9000")
+        self.run_job(self.job(), status=4)
+        for chip in ["blackhole", "wormhole"]:
+            self.run_job(self.job("local_data: trisc2.staged"), "--chip", chip)
+        self.run_job(self.job("local_data: 0x9000"))
+        for address, problem in [
+            ("0x8000", "the local data of trisc2 (0x8000 to 0x8007) overlaps the image of trisc2"),
+            ("trisc2.second", "runs past the end of L1"),
+            ("out.address", "an integer or CORE.SYMBOL"),
+        ]:
+            self.assert_refused(self.job(f"local_data: {address}"), 3, problem)
+        self.assert_refused(HEADER + "kernels: {source: a, local_data: 0}\n", 3, "has no effect")
+
+    def test_from_the_load_address_of_a_segment(self):
+        self.write("a.ld", "SECTIONS { .text : { *(.text) } staged = 0x9000;"
+                   " .data 0xFFB00000 : AT(staged) { *(.data) } }")
+        self.assemble("a.elf", self.PROGRAM, "-T", "a.ld")
+        self.run_job(self.job())
+        self.assertEqual(self.words("out.bin"), [42])
+
+
 class Listings(JobTest):
     def test_both_instruction_sets_under_their_symbols(self):
         self.assemble("a.elf", """

@@ -2,6 +2,7 @@
 #include "models/tensix/sfpu/datapath.hpp"
 
 #include <functional>
+#include <stdexcept>
 #include <utility>
 
 #include "models/common/fault.hpp"

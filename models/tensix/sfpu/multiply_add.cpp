@@ -1,5 +1,5 @@
-// The multiply-add on Highway, in 32-bit lanes throughout. Infinities and NaNs are rare, and go to
-// the reference.
+// The multiply-add on Highway, in 32-bit lanes throughout. A lane that comes near either end of the
+// exponent range is rare, and goes to the reference.
 #include "models/tensix/sfpu/multiply_add.hpp"
 
 #include "models/tensix/sfpu/lane_value.hpp"
@@ -23,9 +23,7 @@ constexpr hn::RebindToUnsigned<IntTag> kUnsigned;
 constexpr hn::RebindToFloat<IntTag> kFloat;
 
 constexpr int kGuardBits = 3;
-// A sum has at most this many bits, of which the rounder keeps 24.
-constexpr int kSumWidth = 29;
-constexpr int kRoundedAway = kSumWidth - 1 - kMantissaBits;
+constexpr int kPoint = kMantissaBits + kGuardBits;  // Bits of a term that are below its one.
 
 HWY_INLINE Int all(uint32_t value) { return hn::Set(kInt, static_cast<int32_t>(value)); }
 
@@ -59,52 +57,18 @@ HWY_INLINE Int aligned(Int magnitude, Int distance) {
   return hn::Or(kept, hn::Min(hn::Min(lost, kept), all(1)));
 }
 
-// Clearing the bit after the leading one keeps the conversion from rounding up. Zero counts as one.
-HWY_INLINE Int bit_width(Int magnitude) {
-  const Int sparse = hn::Or(hn::AndNot(hn::ShiftRight<1>(magnitude), magnitude), all(1));
-  const Int as_float = hn::BitCast(kInt, hn::ConvertTo(kFloat, sparse));
-  return hn::Sub(hn::ShiftRight<kMantissaBits>(as_float), all(kBias - 1));
-}
-
-// Normalises a sum's magnitude and rounds it to nearest even.
+// Converting the sum to a float normalises it and rounds it to nearest even. `unusual` becomes
+// negative in the lanes for which the result is not to be trusted.
 template <Generation kChip>
-HWY_INLINE Int rounded(Int magnitude, Int common_exponent) {
-  const Int spare = hn::Sub(all(kSumWidth), bit_width(magnitude));
-  const Int result_exponent = hn::Sub(hn::Add(common_exponent, all(2)), spare);
-  if constexpr (kChip == Generation::wormhole) {
-    magnitude = hn::AndNot(hn::IfThenElseZero(hn::Eq(spare, all(0)), all(2)), magnitude);
-  }
-  const Int normal = hn::Shl(magnitude, spare);
-  const Int odd = hn::And(hn::ShiftRight<kRoundedAway>(normal), all(1));
-  const Int under_half = all((1U << (kRoundedAway - 1)) - 1);
-  const Int kept = hn::ShiftRight<kRoundedAway>(hn::Add(hn::Add(normal, under_half), odd));
-  Int result = hn::Add(hn::ShiftLeft<kMantissaBits>(hn::Sub(result_exponent, all(1))), kept);
-
-  if constexpr (kChip == Generation::wormhole) {
-    result = hn::IfThenZeroElse(hn::Lt(result, all(kImplicitOne)), result);
-  } else {
-    // A denormal of any size survives if its leading 24 bits are ones.
-    const auto survives = hn::Gt(normal, all((1U << kSumWidth) - (1U << kRoundedAway) - 1));
-    result = hn::IfThenElse(hn::Lt(result_exponent, all(1)),
-                            hn::IfThenElseZero(survives, all(kImplicitOne)), result);
-  }
-  return hn::IfThenElse(hn::Lt(result_exponent, all(kSpecialExponent)), result, all(kInfinity));
-}
-
-// Right for finite inputs whose product does not overflow; `highest` takes in the exponents that
-// tell.
-template <Generation kChip>
-HWY_INLINE Int finite_multiply_add(Int a, Int b, Int c, Int& highest) {
+HWY_INLINE Int ordinary_multiply_add(Int a, Int b, Int c, Int& unusual) {
   const Int exponent_a = exponent(a);
   const Int exponent_b = exponent(b);
   const Int exponent_c = exponent(c);
   const Int exponent_sum = hn::Sub(hn::Add(exponent_a, exponent_b), all(kBias));
-  highest =
-      hn::Max(hn::Max(hn::Max(exponent_a, exponent_b), hn::Max(exponent_c, exponent_sum)), highest);
-
   const auto no_product =
       hn::Or(hn::Eq(hn::Min(exponent_a, exponent_b), all(0)), hn::Lt(exponent_sum, all(0)));
   const Int exponent_ab = hn::IfThenZeroElse(no_product, exponent_sum);
+  const Int common_exponent = hn::Max(exponent_ab, exponent_c);
   const Int product = hn::IfThenZeroElse(no_product, product_of(a, b));
   const Int addend =
       hn::IfThenZeroElse(hn::Eq(exponent_c, all(0)), hn::ShiftLeft<kGuardBits>(significand(c)));
@@ -115,38 +79,45 @@ HWY_INLINE Int finite_multiply_add(Int a, Int b, Int c, Int& highest) {
   const Int trailing =
       aligned(hn::IfThenElse(c_leads, product, addend), hn::Abs(hn::Sub(exponent_ab, exponent_c)));
   const Int subtracts = hn::BroadcastSignBit(hn::Xor(sign_ab, c));
-  const Int sum = hn::Add(hn::IfThenElse(c_leads, addend, product),
-                          hn::Sub(hn::Xor(trailing, subtracts), subtracts));
-  const Int sign = hn::And(hn::Xor(hn::IfThenElse(c_leads, c, sign_ab), sum), all(kSign));
-  const Int magnitude = rounded<kChip>(hn::Abs(sum), hn::Max(exponent_ab, exponent_c));
-
-  const auto cancelled = hn::Eq(sum, all(0));
+  const Int leading_sign = hn::And(hn::IfThenElse(c_leads, c, sign_ab), all(kSign));
+  Int sum = hn::Add(hn::IfThenElse(c_leads, addend, product),
+                    hn::Sub(hn::Xor(trailing, subtracts), subtracts));
+  Int zero = hn::And(hn::And(sign_ab, c), all(kSign));
   if constexpr (kChip == Generation::wormhole) {
-    return hn::IfThenZeroElse(hn::Or(cancelled, hn::Eq(magnitude, all(0))),
-                              hn::Or(sign, magnitude));
+    // A sum that has grown by two bits loses its second lowest. Only a positive one can.
+    sum = hn::AndNot(hn::IfThenElseZero(hn::Gt(sum, all((4U << kPoint) - 1)), all(2)), sum);
+    zero = all(0);
   }
-  return hn::IfThenElse(cancelled, hn::And(hn::And(sign_ab, c), all(kSign)),
-                        hn::Or(sign, magnitude));
+  const Int scale = hn::ShiftLeft<kMantissaBits>(hn::Sub(common_exponent, all(kBias + kPoint)));
+  const Int result = hn::Add(hn::BitCast(kInt, hn::ConvertTo(kFloat, sum)), scale);
+
+  // The result's exponent is at most two above the common one, and at most kPoint below it.
+  const auto cancelled = hn::Eq(sum, all(0));
+  const Int highest = hn::Max(hn::Max(exponent_a, exponent_b), common_exponent);
+  unusual = hn::Or(hn::Sub(all(kSpecialExponent - 3), highest),
+                   hn::IfThenZeroElse(cancelled, hn::Sub(common_exponent, all(kPoint + 1))));
+  return hn::IfThenElse(cancelled, zero, hn::Xor(result, leading_sign));
+}
+
+HWY_INLINE void store(Int values, Lanes& to, size_t first) {
+  hn::StoreU(hn::BitCast(kUnsigned, values), kUnsigned, to.data() + first);
 }
 
 template <Generation kChip>
 void multiply_add_on(const Lanes& a, const Lanes& b, const Lanes& c, Lanes& result) {
-  Int highest = all(0);
+  Lanes unusual_lanes;
+  Int any_unusual = all(0);
   for (size_t first = 0; first < kLanes; first += hn::Lanes(kInt)) {
-    const Int values =
-        finite_multiply_add<kChip>(load(a, first), load(b, first), load(c, first), highest);
-    hn::StoreU(hn::BitCast(kUnsigned, values), kUnsigned, result.data() + first);
+    Int unusual;
+    store(ordinary_multiply_add<kChip>(load(a, first), load(b, first), load(c, first), unusual),
+          result, first);
+    store(unusual, unusual_lanes, first);
+    any_unusual = hn::Or(any_unusual, unusual);
   }
-  if (hn::AllTrue(kInt, hn::Lt(highest, all(kSpecialExponent)))) return;
-
+  if (hn::AllFalse(kInt, hn::Lt(any_unusual, all(0)))) return;
   for (unsigned lane = 0; lane < kLanes; ++lane) {
-    const uint32_t exponent_a = exponent_of(a[lane]);
-    const uint32_t exponent_b = exponent_of(b[lane]);
-    if (exponent_a == kSpecialExponent || exponent_b == kSpecialExponent ||
-        exponent_of(c[lane]) == kSpecialExponent ||
-        exponent_a + exponent_b >= kSpecialExponent + kBias) {
-      result[lane] = reference_multiply_add(kChip, a[lane], b[lane], c[lane]);
-    }
+    if (!is_negative(unusual_lanes[lane])) continue;
+    result[lane] = reference_multiply_add(kChip, a[lane], b[lane], c[lane]);
   }
 }
 

@@ -26,19 +26,17 @@ uint32_t without_extended_modifiers(uint32_t word) {
 
 Operation decode(uint32_t word, const Traits& traits) {
   if (!traits.extended_modifiers) word = without_extended_modifiers(word);
-  const auto nibble = [word](unsigned lowest) {
-    return static_cast<uint8_t>(bits(word, lowest, 4));
-  };
-  const auto on = [&](SubUnit unit, uint8_t vb, uint8_t vc) {
+  const auto nibble = [word](unsigned lowest) { return bits(word, lowest, 4); };
+  const auto on = [&](SubUnit unit, unsigned vb, unsigned vc) {
     return Operation{word, unit, nibble(0), nibble(16), vb, vc, nibble(4)};
   };
   // These have VD and the modifier above a 16-bit immediate or an address.
-  const auto high_operands = [&](SubUnit unit, uint8_t vd) {
+  const auto high_operands = [&](SubUnit unit, unsigned vd) {
     return Operation{word, unit, nibble(16), vd, vd, vd, vd};
   };
-  const uint8_t vb = nibble(12);
-  const uint8_t vc = nibble(8);
-  const uint8_t vd = nibble(4);
+  const unsigned vb = nibble(12);
+  const unsigned vc = nibble(8);
+  const unsigned vd = nibble(4);
 
   switch (isa::opcode_of(word)) {
     case Opcode::SFPLOAD:

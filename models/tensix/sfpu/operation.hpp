@@ -25,15 +25,16 @@ enum class Shuffle : uint8_t {
   shift_bits_by_immediate,
 };
 
+// Packed so that it stays in one host register.
 struct Operation {
   uint32_t word = 0;
-  SubUnit unit = SubUnit::load;
-  uint8_t modifier = 0;
+  SubUnit unit : 8 = SubUnit::load;
+  unsigned modifier : 4 = 0;
   // An input that the encoding has no field for is the destination.
-  uint8_t va = 0;
-  uint8_t vb = 0;
-  uint8_t vc = 0;
-  uint8_t vd = 0;
+  unsigned va : 4 = 0;
+  unsigned vb : 4 = 0;
+  unsigned vc : 4 = 0;
+  unsigned vd : 8 = 0;
 
   isa::Opcode opcode() const { return isa::opcode_of(word); }
   bool has(unsigned modifier_bits) const { return (modifier & modifier_bits) != 0; }

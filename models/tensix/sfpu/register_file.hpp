@@ -36,22 +36,33 @@ class RegisterFile {
 
   // Readers get the old value until cycle `due`.
   void write(unsigned index, LaneMask lanes, const Lanes& value, Cycle due) {
-    if (lanes != 0) in_flight_.push_back({value, due, index, lanes});
+    if (lanes != 0) in_flight_.emplace_back(value, due, index, lanes);
   }
 
   // Of two results for the same lane and cycle, that of the later instruction stays.
   void land(Cycle now) {
+    size_t waiting = 0;
     for (const Result& result : in_flight_) {
-      if (result.due > now) continue;
-      values_[result.index] = select(result.lanes, result.value, values_[result.index]);
+      Lanes& target = values_[result.index];
+      if (result.due > now) {
+        Result& kept = in_flight_[waiting++];
+        if (&kept != &result) kept = result;
+      } else if (result.lanes == kAllLanes) {
+        target = result.value;
+      } else {
+        target = select(result.lanes, result.value, target);
+      }
     }
-    std::erase_if(in_flight_, [now](const Result& result) { return result.due <= now; });
+    in_flight_.erase(in_flight_.begin() + static_cast<ptrdiff_t>(waiting), in_flight_.end());
   }
 
   bool settled() const { return in_flight_.empty(); }
 
  private:
   struct Result {
+    Result(const Lanes& value, Cycle due, unsigned index, LaneMask lanes)
+        : value(value), due(due), index(index), lanes(lanes) {}
+
     Lanes value;
     Cycle due;
     unsigned index;

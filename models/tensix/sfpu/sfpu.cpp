@@ -1,6 +1,7 @@
 #include "models/tensix/sfpu/sfpu.hpp"
 
 #include <algorithm>
+#include <functional>
 
 #include "models/tensix/sfpu/macro.hpp"
 
@@ -51,12 +52,11 @@ Sfpu::Sfpu(const sc_core::sc_module_name& name, Generation chip,
 Admission Sfpu::try_issue(const Instruction& instruction, Cycle now) {
   const Operation op = sfpu::decode(instruction.word, datapath_.traits());
   if (const Stall stall = interlock_.check(op, now)) return stall;
-  if (op.accesses_dest()) {
-    if (const Stall stall = issue_to_dest(instruction, op, now)) return stall;
-  } else {
-    if (const Stall stall = claim(instruction.thread, now)) return stall;
-    issued_ = {instruction, op, {}};
-  }
+  const Stall stall =
+      op.accesses_dest() ? claim_with_dest(instruction, op, now) : claim(instruction.thread, now);
+  if (stall) return stall;
+  issued_->source = instruction;
+  issued_->op = op;
   const Cycle ready_at = now + datapath_.latency_of(op);
   interlock_.note_issue(op, ready_at);
   drained_at_[instruction.thread] = std::max(drained_at_[instruction.thread], ready_at + 1);
@@ -65,13 +65,15 @@ Admission Sfpu::try_issue(const Instruction& instruction, Cycle now) {
   return {};
 }
 
+// Takes the issue port, and leaves `issued_` for the caller to fill in.
 Stall Sfpu::claim(unsigned thread, Cycle now) {
   if (!port_.grant(thread, now)) return {StallReason::unit_busy};
   port_.occupy(thread, now + 1);
+  issued_.emplace(Work{});
   return {};
 }
 
-Stall Sfpu::issue_to_dest(const Instruction& instruction, const Operation& op, Cycle now) {
+Stall Sfpu::claim_with_dest(const Instruction& instruction, const Operation& op, Cycle now) {
   const Config view(config->state(), instruction.thread);
   RowCounters& counters = matrix->row_counters(instruction.thread);
   const bool stores = op.unit == SubUnit::store;
@@ -96,7 +98,7 @@ Stall Sfpu::issue_to_dest(const Instruction& instruction, const Operation& op, C
   }
   if (const Stall stall = claim(instruction.thread, now)) return stall;
 
-  issued_ = {instruction, op, access};
+  issued_->access = access;
   dest->reserve(DestClient::vector, rows, now + 1 + dest_hold_cycles_);
   stack_pointers_[instruction.thread] = (stack_pointer + (stores ? stack_step : 0)) % kDestRows;
   counters.apply_address_mode(view,
@@ -124,12 +126,7 @@ Stall Sfpu::drained(unsigned thread, Cycle now) {
 // ---- Execution ----
 
 Cycle Sfpu::step(Cycle now) {
-  const auto active = [&] {
-    return !datapath_.settled() || (!schedule_.empty() && !schedule_waits_for_instructions()) ||
-           std::any_of(schedule_.begin(), schedule_.end(),
-                       [](const Scheduled& entry) { return entry.delay == 0; });
-  };
-  if (!issued_ && !active()) return kNever;
+  if (!issued_ && !has_work_due()) return kNever;
 
   datapath_.begin_cycle(now);
   const bool instruction_ran = issued_.has_value();
@@ -139,14 +136,22 @@ Cycle Sfpu::step(Cycle now) {
     on_behalf_of(issued_->source, now, [&] { schedule_macro(*issued_); });
   }
   issued_.reset();
-  return active() ? now + 1 : kNever;
+  return has_work_due() ? now + 1 : kNever;
+}
+
+// Whether a cycle in which no instruction arrives changes anything.
+bool Sfpu::has_work_due() const {
+  if (!datapath_.settled()) return true;
+  if (schedule_.empty()) return false;
+  return !schedule_waits_for_instructions() ||
+         std::any_of(schedule_.begin(), schedule_.end(), std::mem_fn(&Scheduled::is_due));
 }
 
 // It is lost if a macro has its sub-unit in this cycle.
 void Sfpu::run_issued(const Work& work, Cycle now) {
   ++busy_cycles_;
   for (const Scheduled& entry : schedule_) {
-    if (entry.delay == 0 && entry.work.op.unit == work.op.unit) return;
+    if (entry.is_due() && entry.work.op.unit == work.op.unit) return;
   }
   on_behalf_of(work.source, now, [&] {
     if (!datapath_.take_as_template(work.op)) execute(work);
@@ -154,13 +159,13 @@ void Sfpu::run_issued(const Work& work, Cycle now) {
 }
 
 void Sfpu::run_schedule(bool instruction_ran, Cycle now) {
-  const size_t ran = std::erase_if(schedule_, [&](const Scheduled& entry) {
-    if (entry.delay != 0) return false;
+  for (const Scheduled& entry : schedule_) {
+    if (!entry.is_due()) continue;
     on_behalf_of(entry.work.source, now, [&] { execute(entry.work); });
     Cycle& drained_at = drained_at_[entry.work.source.thread];
     drained_at = std::max(drained_at, now + datapath_.latency_of(entry.work.op));
-    return true;
-  });
+  }
+  const size_t ran = std::erase_if(schedule_, std::mem_fn(&Scheduled::is_due));
   if (ran != 0 && !instruction_ran) ++busy_cycles_;
   if (instruction_ran || !schedule_waits_for_instructions()) {
     for (Scheduled& entry : schedule_) --entry.delay;
@@ -171,13 +176,15 @@ void Sfpu::run_schedule(bool instruction_ran, Cycle now) {
 // One entry that counts instructions makes them all do so.
 bool Sfpu::schedule_waits_for_instructions() const {
   return std::any_of(schedule_.begin(), schedule_.end(),
-                     [](const Scheduled& entry) { return entry.counts_instructions; });
+                     std::mem_fn(&Scheduled::counts_instructions));
 }
 
 void Sfpu::schedule_macro(const Work& load) {
   for (const SubUnit unit : sfpu::kMacroSubUnits) {
     const sfpu::MacroStep step = macro_step(load.op, unit, datapath_.settings(), load.source.chip);
-    // Even a step that does nothing displaces what was due in its place.
+    // A step displaces what was due in its place, even if it does nothing itself. The documentation
+    // makes no exception for an all-zero one, but the vendor's reciprocal kernel relies on it.
+    if (!step.op && step.delay == 0) continue;
     std::erase_if(schedule_, [&](const Scheduled& entry) {
       return entry.work.op.unit == unit && entry.delay == step.delay;
     });

@@ -53,12 +53,15 @@ class Sfpu final : public sc_core::sc_module, public ExecutionUnitIf, public Ste
     Work work;
     unsigned delay;
     bool counts_instructions;
+
+    bool is_due() const { return delay == 0; }
   };
 
   Stall claim(unsigned thread, Cycle now);
-  Stall issue_to_dest(const Instruction& instruction, const sfpu::Operation& op, Cycle now);
+  Stall claim_with_dest(const Instruction& instruction, const sfpu::Operation& op, Cycle now);
   void take_new_seed(unsigned thread);
 
+  bool has_work_due() const;
   void run_issued(const Work& work, Cycle now);
   void run_schedule(bool instruction_ran, Cycle now);
   void schedule_macro(const Work& load);

@@ -60,6 +60,12 @@ Coprocessor::Coprocessor(const sc_core::sc_module_name& name, const ChipDescript
   packers->adcs(misc_unit);
   packers->dest(dest);
   packers->l1(l1);
+  packers->registers(registers);
+  if (PackerSideband* sideband = packers->sideband()) {
+    scalar_unit.sideband(*sideband);
+    matrix_unit.sideband(*sideband);
+    mover.sideband(*sideband);
+  }
   for (TensixThread& thread : threads) {
     WaitGate& gate = thread.gate;
     gate.misc(misc_unit);

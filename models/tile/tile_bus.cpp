@@ -101,7 +101,7 @@ BusReply TileBus::load(const BusAccess& access, Cycle now) {
           {},
           tensix_.mover.read_for(access.core, address),
           traits_.tdma_is_near ? parameters_.load_latency_config : parameters_.load_latency_control,
-          &tensix_.mover.watchpoint()};
+          tensix_.mover.watchpoint(access.address & ~3U)};
     case Region::local_ram_alias: {
       uint32_t word = 0;
       for (unsigned i = 0; i < 4; ++i)

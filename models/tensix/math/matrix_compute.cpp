@@ -42,6 +42,7 @@ MatrixMode MatrixUnit::mode_of(const Issue& issue) {
 template <typename Compute>
 Stall MatrixUnit::accumulate(const Issue& issue, const DestRows& rows, Compute compute) {
   if (const Stall stall = claim(issue, parameters_.arithmetic_latency, &rows)) return stall;
+  last_srca_row_ = issue.counters.srca.value();
   compute(launch(issue, rows, parameters_.arithmetic_latency).data);
   release_banks(issue, isa::MVMUL{issue.instruction.word}.clear_dvalid());
   issue.counters.apply_address_mode(issue.config, issue.address_mode());
@@ -96,6 +97,18 @@ Stall MatrixUnit::element_wise(const Issue& issue, ElementOp op) {
     if (issue.rounds_stochastically())
       return reference::element_wise(op, a, b, mode, result, &noise_);
     tensim::element_wise(op, a, b, mode, result);
+  });
+}
+
+// What is left of earlier chips' convolutions and average pools: DEST += 0, on 4 rows.
+Stall MatrixUnit::add_nothing(const Issue& issue) {
+  if (!issue.config.on_wormhole()) throw_opcode_not_modelled(issue.instruction);
+  const MatrixMode mode = mode_of(issue);
+  const DestRows rows =
+      issue.dest_rows(isa::CONV3S1{issue.instruction.word}.dst(), 4, mode.dest_32b);
+  return accumulate(issue, rows, [&](DestBlock& result) {
+    dest->read(rows, issue.invalid_rows_read_as(InvalidRows::zeros), result);
+    tensim::element_wise(ElementOp::add, {}, {}, mode, result);
   });
 }
 

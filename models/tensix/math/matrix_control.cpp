@@ -19,7 +19,9 @@ void MatrixUnit::control(const Issue& issue) {
     case Opcode::ZEROSRC: clear_src({word}); break;
     case Opcode::CLEARDVALID: give_back_banks({word}); break;
     case Opcode::GATESRCRST: break;  // Drops a cached SrcB operand, and this model has none stale.
-    case Opcode::CLREXPHIST: break;  // No instruction of this model reads the histograms.
+    case Opcode::CLREXPHIST:
+      if (sideband.size() != 0) sideband->clear_histograms();
+      break;
     default: throw_opcode_not_modelled(issue.instruction);
   }
 }

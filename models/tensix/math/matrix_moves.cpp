@@ -81,6 +81,7 @@ Stall MatrixUnit::move_to_dest(const Issue& issue, const SrcBlock& source, unsig
       result.data.low[i][column] = flushed(source[i][column], flush) & 0xFFFF;
     }
   }
+  last_srca_row_ = operands.src() + issue.counters.srca.value();
   to_dest_shadow_end_ = issue.now + 1 + parameters_.move_to_dest_shadow;
   issue.counters.apply_address_mode(issue.config, issue.address_mode());
   return {};
@@ -121,6 +122,7 @@ Stall MatrixUnit::move_from_dest(const Issue& issue) {
     }
     move_row(row, bank.row(first + i));
   }
+  last_srca_row_ = operands.src() + issue.counters.srca.value();
   (to_srca ? to_srca_shadow_end_ : to_srcb_shadow_end_) = issue.now + latency;
   issue.counters.apply_address_mode(issue.config, issue.address_mode());
   return {};
@@ -138,6 +140,7 @@ Stall MatrixUnit::move_srcb_to_srca(const Issue& issue) {
     for (uint32_t& value : row) value = flushed(value, issue.flushes_src());
     move_row(row, bank.row(to + i));
   }
+  last_srca_row_ = to;
   to_srca_shadow_end_ = issue.now + 1 + parameters_.move_to_srca_shadow;
   issue.counters.apply_address_mode(issue.config, issue.address_mode());
   return {};
@@ -151,6 +154,24 @@ Stall MatrixUnit::transpose_srcb(const Issue& issue) {
     for (unsigned column = 0; column < row; ++column) {
       std::swap(bank.row(kColumns + row)[column], bank.row(kColumns + column)[row]);
     }
+  }
+  return {};
+}
+
+// Shifts a face by one column into rows 0 to 15. The instruction cannot say which face: through an
+// erratum it gets that of the one before.
+Stall MatrixUnit::shift_srca(const Issue& issue) {
+  enum Direction : uint32_t { kRight = 2, kLeft = 3 };
+  if (!issue.config.on_wormhole()) throw_opcode_not_modelled(issue.instruction);
+  const uint32_t direction = isa::SHIFTXA{issue.instruction.word}.shift_mode();
+  if (direction != kRight && direction != kLeft) throw_not_modelled("SHIFTXA in a halo mode");
+  if (const Stall stall = claim(issue, 1)) return stall;
+  SrcBank& bank = srca->modify(srca->bank_of(SrcSide::matrix));
+  for (unsigned i = 0; i < kColumns; ++i) {
+    const SrcRow from = bank.row(last_srca_row_ / kColumns * kColumns + i);
+    SrcRow& to = bank.row(i) = {};
+    std::copy_n(from.begin() + (direction == kLeft ? 1 : 0), kColumns - 1,
+                to.begin() + (direction == kLeft ? 0 : 1));
   }
   return {};
 }

@@ -80,8 +80,14 @@ Stall MatrixUnit::check_operands(Opcode opcode) {
     case Opcode::ELWADD:
     case Opcode::ELWSUB:
     case Opcode::ELWMUL:
+    case Opcode::CONV3S1:
+    case Opcode::CONV3S2:
+    case Opcode::MFCONV3S1:
+    case Opcode::APOOL3S1:
+    case Opcode::APOOL3S2:
       if (const Stall stall = owned(srca)) return stall;
       return owned(srcb);
+    case Opcode::SHIFTXA:
     case Opcode::MOVA2D: return owned(srca);
     case Opcode::MOVB2D:
     case Opcode::MOVB2A:
@@ -124,7 +130,13 @@ Stall MatrixUnit::execute(const Issue& issue) {
     case Opcode::MOVD2B: return move_from_dest(issue);
     case Opcode::MOVB2A: return move_srcb_to_srca(issue);
     case Opcode::TRNSPSRCB: return transpose_srcb(issue);
+    case Opcode::SHIFTXA: return shift_srca(issue);
     case Opcode::SHIFTXB: return shift_srcb(issue);
+    case Opcode::CONV3S1:
+    case Opcode::CONV3S2:
+    case Opcode::MFCONV3S1:
+    case Opcode::APOOL3S1:
+    case Opcode::APOOL3S2: return add_nothing(issue);
     default:
       if (const Stall stall = claim(issue, 1)) return stall;
       control(issue);

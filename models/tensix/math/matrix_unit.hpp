@@ -9,6 +9,7 @@
 #include "models/tensix/math/operand_cache.hpp"
 #include "models/tensix/math/result_pipeline.hpp"
 #include "models/tensix/math/row_counters.hpp"
+#include "models/tensix/pack/sideband.hpp"
 
 namespace tensim {
 
@@ -24,6 +25,7 @@ class MatrixUnit final : public sc_core::sc_module,
   sc_core::sc_port<SrcIf> srca{"srca"};
   sc_core::sc_port<SrcIf> srcb{"srcb"};
   sc_core::sc_port<DestIf> dest{"dest"};
+  PackerSideband::Port sideband{"sideband"};
 
   MatrixUnit(const sc_core::sc_module_name& name, const MatrixUnitParameters& parameters);
 
@@ -75,6 +77,7 @@ class MatrixUnit final : public sc_core::sc_module,
   Stall multiply(const Issue& issue);
   Stall element_wise(const Issue& issue, ElementOp op);
   Stall max_pool(const Issue& issue);
+  Stall add_nothing(const Issue& issue);
 
   // matrix_moves.cpp
   Stall move_srca_to_dest(const Issue& issue);
@@ -84,6 +87,7 @@ class MatrixUnit final : public sc_core::sc_module,
   Stall move_from_dest(const Issue& issue);
   Stall move_srcb_to_srca(const Issue& issue);
   Stall transpose_srcb(const Issue& issue);
+  Stall shift_srca(const Issue& issue);
   Stall shift_srcb(const Issue& issue);
 
   // matrix_control.cpp
@@ -107,6 +111,7 @@ class MatrixUnit final : public sc_core::sc_module,
   Cycle to_srca_shadow_end_ = 0;
   Cycle to_srcb_shadow_end_ = 0;
   uint16_t blocked_columns_ = 0;
+  unsigned last_srca_row_ = 0;  // Of the latest instruction that worked one out.
   Noise noise_;
   ResultPipeline results_;
   std::unique_ptr<DecodedOperands> decoded_;  // Made on first use.

@@ -8,6 +8,7 @@
 #include "models/riscv/instruction_ram.hpp"
 #include "models/tensix/config/config_registers.hpp"
 #include "models/tensix/execution_unit.hpp"
+#include "models/tensix/pack/sideband.hpp"
 #include "models/tensix/register_bus.hpp"
 
 namespace tensim {
@@ -21,6 +22,7 @@ class Mover final : public sc_core::sc_module,
  public:
   sc_core::sc_port<ConfigIf> config{"config"};
   sc_core::sc_port<L1If> l1{"l1"};
+  PackerSideband::Port sideband{"sideband"};
   riscv::InstructionRam instruction_ram;
 
   Mover(const sc_core::sc_module_name& name, const MoverParameters& parameters);
@@ -33,7 +35,8 @@ class Mover final : public sc_core::sc_module,
   // The TDMA registers as a core sees them. A command waits for room in the queue.
   uint32_t read_for(CoreId core, uint32_t address) const;
   Stall try_write_for(CoreId core, uint32_t address, uint32_t value);
-  Watchpoint& watchpoint() { return watchpoint_; }
+  // Null for the packers' registers, which change unannounced.
+  Watchpoint* watchpoint(uint32_t address);
   // For the host and the scalar unit, which cannot be kept waiting.
   uint32_t read_register(uint32_t address, Cycle now) override;
   void write_register(uint32_t address, uint32_t value) override;

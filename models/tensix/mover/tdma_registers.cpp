@@ -1,4 +1,4 @@
-// The registers through which the cores command the mover.
+// The registers through which the cores command the mover, and reach the packers' sideband.
 #include <fmt/format.h>
 
 #include "models/common/bits.hpp"
@@ -37,8 +37,17 @@ uint32_t Mover::read_for(CoreId core, uint32_t address) const {
     case kClockGating: return clock_gating_;
     case kClockGatingHysteresis: return clock_gating_hysteresis_;
     case kSourceBase: return source_bases_[base_read_by(core)];
-    default: throw_unknown_register(address);
+    default: break;
   }
+  const std::optional<uint32_t> value =
+      sideband.size() != 0 ? sideband->read(offset) : std::nullopt;
+  if (!value) throw_unknown_register(address);
+  return *value;
+}
+
+Watchpoint* Mover::watchpoint(uint32_t address) {
+  return sideband.size() != 0 && sideband->read(address - map::kTdmaRegisters) ? nullptr
+                                                                               : &watchpoint_;
 }
 
 Stall Mover::try_write_for(CoreId core, uint32_t address, uint32_t value) {
@@ -63,9 +72,13 @@ void Mover::write_for(CoreId core, uint32_t address, uint32_t value) {
       break;
     case kStatus: break;
     case kClockGating: clock_gating_ = value & 0xFFFFFF7F; break;
-    case kClockGatingHysteresis: clock_gating_hysteresis_ = value & 0x01FF007F; break;
+    case kClockGatingHysteresis:
+      clock_gating_hysteresis_ = value & 0x01FF007F;
+      if (sideband.size() != 0) sideband->set_last_scaler(clock_gating_hysteresis_ >> 16);
+      break;
     case kSourceBase: source_bases_[index_of(core)] = value; break;
-    default: throw_unknown_register(address);
+    default:
+      if (sideband.size() == 0 || !sideband->write(offset, value)) throw_unknown_register(address);
   }
 }
 

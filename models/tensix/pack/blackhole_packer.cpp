@@ -95,8 +95,9 @@ void BlackholePacker::read(Work& work, Cycle now) {
   DestBlock data;
   dest->read(rows, InvalidRows::zeros, data);
   for (unsigned i = 0; i < rows.count; ++i) {
-    const PackRow converted =
-        request.conversion.apply(data.high[i], data.low[i], request.edge_masks[i], noise_);
+    PackRow converted =
+        request.conversion.from_dest(data.high[i], data.low[i], request.edge_masks[i], noise_);
+    request.conversion.finish(converted);
     std::copy_n(converted.begin() + request.first_column, request.columns, work.rows[i].begin());
   }
 

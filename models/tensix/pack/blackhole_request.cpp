@@ -5,9 +5,6 @@
 namespace tensim {
 namespace {
 
-// Two of a REG8's flags sit lower than a REG1's.
-int displaced_bits(const PackContext& context) { return context.index() % 2 == 0 ? 0 : -5; }
-
 void refuse_unmodelled_modes(isa::PACR operands, const PackContext& context) {
   if (operands.flush() != 0) throw_undefined("PACR with Flush; end a tile with Last instead");
   context.refuse_unmodelled_modes();
@@ -15,8 +12,11 @@ void refuse_unmodelled_modes(isa::PACR operands, const PackContext& context) {
     if (used) throw_not_modelled(feature);
   };
   refuse(operands.row_pad_zero() > 4, "PACR padding to a running count");
-  refuse(context.get(cfg::THCON_SEC0_REG1_Add_tile_header_size, displaced_bits(context)) != 0,
-         "the packer's tile headers");
+  refuse(context.get(cfg::THCON_SEC0_REG1_Source_interface_selection) != 0,
+         "packing from L1 on Blackhole");
+  refuse(context.displaced_flag(cfg::THCON_SEC0_REG1_Add_tile_header_size) ||
+             context.get(cfg::THCON_SEC0_REG1_Add_l1_dest_addr_offset) != 0,
+         "the sizes and offsets that Blackhole's packer shares with the cores");
   refuse(context.get(cfg::THCON_SEC0_REG1_Auto_set_last_pacr_intf_sel) != 0,
          "Auto_set_last_pacr_intf_sel");
   const uint32_t kept = context.get(cfg::THCON_SEC0_REG1_Downsample_mask);
@@ -94,7 +94,7 @@ void PackPlanner::choose_edge_masks(PackRequest& request, const PackContext& con
   const PackerConfig& config = context.config();
   // A DEST offset that is not a whole number of row groups shifts the rows' positions.
   unsigned first = 0;
-  if (context.get(cfg::THCON_SEC0_REG1_pack_dis_y_pos_start_offset, displaced_bits(context)) == 0) {
+  if (!context.displaced_flag(cfg::THCON_SEC0_REG1_pack_dis_y_pos_start_offset)) {
     const uint32_t stride_rows = config(cfg::PCK0_ADDR_CTRL_XY_REG_0_Ystride) /
                                  stride_bytes_of(request.late_from) / kColumns;
     const unsigned shift = stride_rows == 0 ? 0 : std::countr_zero(stride_rows);

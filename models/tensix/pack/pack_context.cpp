@@ -17,20 +17,20 @@ PackContext::PackContext(const PackerConfig& config, unsigned index)
                                    config.words_between(cfg::THCON_SEC0_REG1_L1_Dest_addr,
                                                         cfg::THCON_SEC0_REG8_L1_Dest_addr)) {}
 
+bool PackContext::compresses() const {
+  if (config_.on_wormhole() &&
+      config_.flag(cfg::THCON_SEC0_REG1_All_pack_disable_zero_compress_ovrd)) {
+    return !bit(config_(cfg::THCON_SEC0_REG1_All_pack_disable_zero_compress), index_);
+  }
+  return get(cfg::THCON_SEC0_REG1_Disable_zero_compress) == 0;
+}
+
 void PackContext::refuse_unmodelled_modes() const {
   const auto refuse = [](bool used, const char* feature) {
     if (used) throw_not_modelled(feature);
   };
-  const bool uncompressed =
-      config_.on_wormhole() &&
-              config_.flag(cfg::THCON_SEC0_REG1_All_pack_disable_zero_compress_ovrd)
-          ? bit(config_(cfg::THCON_SEC0_REG1_All_pack_disable_zero_compress), index_)
-          : get(cfg::THCON_SEC0_REG1_Disable_zero_compress) != 0;
-  refuse(!uncompressed, "packing with compression (is Disable_zero_compress set?)");
-  refuse(get(cfg::THCON_SEC0_REG1_Source_interface_selection) != 0, "packing from L1");
-  refuse(get(cfg::THCON_SEC0_REG1_Add_l1_dest_addr_offset) != 0 ||
-             get(cfg::THCON_SEC0_REG1_Enable_out_fifo) != 0,
-         "the packer's tile metadata");
+  refuse(compresses(), "packing with compression (is Disable_zero_compress set?)");
+  refuse(get(cfg::THCON_SEC0_REG1_Enable_out_fifo) != 0, "the packers' metadata FIFO");
   refuse(get(cfg::THCON_SEC0_REG1_Dis_shared_exp_assembler) != 0, "Dis_shared_exp_assembler");
   refuse(config_.flag(cfg::INT_DESCALE_Enable) && config_.flag(cfg::INT_DESCALE_Mode),
          "integer descaling by face");
@@ -57,6 +57,12 @@ PackConversion PackContext::conversion() const {
   conversion.relu_threshold = config_(cfg::STACC_RELU_ReluThreshold);
   if (get(cfg::THCON_SEC0_REG1_Exp_threshold_en) != 0) {
     conversion.exponent_threshold = get(cfg::THCON_SEC0_REG1_Exp_threshold);
+  }
+  if (reads_l1()) {
+    if (traits_of(late_from()).bits != traits_of(conversion.intermediate).bits) {
+      throw_not_modelled("packing from L1 with a change of width before the late conversion");
+    }
+    conversion.dest_32b = traits_of(late_from()).bits == 32;
   }
   conversion.validate();
   return conversion;

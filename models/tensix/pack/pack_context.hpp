@@ -42,6 +42,15 @@ class PackContext {
     return config_.format(cfg::THCON_SEC0_REG1_In_data_format, words_);
   }
 
+  // Two of a REG8's flags sit lower than a REG1's.
+  bool displaced_flag(PackerConfig::Sampled field) const {
+    return get(field, index_ % 2 == 0 ? 0 : -5) != 0;
+  }
+  bool compresses() const;
+  bool reads_l1() const {
+    return index_ == 0 && get(cfg::THCON_SEC0_REG1_Source_interface_selection) != 0;
+  }
+
   // These two throw Fault.
   void refuse_unmodelled_modes() const;
   PackConversion conversion() const;

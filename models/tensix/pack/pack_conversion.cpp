@@ -186,20 +186,35 @@ void PackConversion::validate() const {
   }
 }
 
-PackRow PackConversion::apply(const DestRow& high, const DestRow& low, uint16_t edge_mask,
-                              Noise& noise) const {
+PackRow PackConversion::from_dest(const DestRow& high, const DestRow& low, uint16_t edge_mask,
+                                  Noise& noise) const {
   PackRow row;
   read_dest(*this, high, low, row);
   convert_early(*this, row, noise);
   if (edge_mask != 0xFFFF) mask_edges(*this, edge_mask, row);
   if (relu != Relu::off) apply_relu(*this, row);
+  return row;
+}
+
+// A block format's datums are read with no exponent.
+uint32_t PackConversion::from_l1(uint32_t raw) const {
+  switch (intermediate) {
+    case FormatCode::bf16: return raw << 16;
+    case FormatCode::fp16: return from_fp16(raw);
+    case FormatCode::fp8: return from_fp16(raw << 8);
+    case FormatCode::bfp8:
+    case FormatCode::bfp8a: return (raw & 0x80) << 24 | (raw & 0x7F) << 16;
+    default: return raw;
+  }
+}
+
+void PackConversion::finish(PackRow& row) const {
   if (exponent_threshold != 0 && !traits_of(intermediate).integer) {
     for_each(row, [this](uint32_t value) {
       return bits(value, 23, 8) < exponent_threshold ? 0 : value;
     });
   }
   convert_late(*this, row);
-  return row;
 }
 
 // The magnitudes are rounded to seven bits and then truncated to their width. A sign on a zero

@@ -33,9 +33,13 @@ struct PackConversion {
 
   // Throws Fault for a combination that the hardware does not have.
   void validate() const;
-  // A clear bit of `edge_mask` replaces that column. For a block format the result is still
-  // widened, for share_exponent() to finish.
-  PackRow apply(const DestRow& high, const DestRow& low, uint16_t edge_mask, Noise& noise) const;
+  // The stages up to ReLU. A clear bit of `edge_mask` replaces that column.
+  PackRow from_dest(const DestRow& high, const DestRow& low, uint16_t edge_mask,
+                    Noise& noise) const;
+  // Instead of those, for a datum of the intermediate format.
+  uint32_t from_l1(uint32_t raw) const;
+  // The rest. For a block format the result is still widened, for share_exponent() to finish.
+  void finish(PackRow& row) const;
 };
 
 // Turns the first `count` datums into `width`-bit signs and magnitudes; returns their exponent.

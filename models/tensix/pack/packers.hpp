@@ -5,7 +5,8 @@
 #include "models/chip/chip_description.hpp"
 #include "models/memory/l1_memory.hpp"
 #include "models/tensix/dest/dest.hpp"
-#include "models/tensix/misc/misc_unit.hpp"
+#include "models/tensix/pack/sideband.hpp"
+#include "models/tensix/register_bus.hpp"
 
 namespace tensim {
 
@@ -22,8 +23,10 @@ class Packers : public sc_core::sc_module, public PackersIf, public Stepper {
   sc_core::sc_port<AddressCountersIf> adcs{"adcs"};
   sc_core::sc_port<DestIf> dest{"dest"};
   sc_core::sc_port<L1If> l1{"l1"};
+  sc_core::sc_port<RegisterBusIf, 1, sc_core::SC_ZERO_OR_MORE_BOUND> registers{"registers"};
 
   virtual Cycle busy_cycles() const = 0;
+  virtual PackerSideband* sideband() { return nullptr; }
 
  protected:
   explicit Packers(const sc_core::sc_module_name& name) : sc_module(name) {}

@@ -34,7 +34,7 @@ void append_whole(std::vector<uint8_t>& bytes, const PackRow& row, unsigned coun
 }  // namespace
 
 void TileWriter::start(const PackOutputAddresses& addresses) {
-  exponents_.address = addresses.exponents;
+  first_address_ = exponents_.address = addresses.exponents;
   data_.address = addresses.data;
   datums_ = 0;
 }

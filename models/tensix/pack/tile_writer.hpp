@@ -17,6 +17,8 @@ class TileWriter {
   void complete_batch(FormatCode late_from, FormatCode format);
   // Fills the last lines with zeros.
   void finish();
+  // Of the tile so far, with the room for its exponents.
+  uint32_t lines_written() const { return (data_.address - first_address_) / kLineBytes; }
   // Writes, or adds to L1, every line that is complete.
   void write_lines(L1If& l1, FormatCode format, bool accumulate);
 
@@ -28,6 +30,7 @@ class TileWriter {
 
   Stream exponents_;
   Stream data_;
+  uint64_t first_address_ = 0;
   uint32_t datums_ = 0;
   Noise noise_;
 };

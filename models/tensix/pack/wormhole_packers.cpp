@@ -37,10 +37,9 @@ WormholePackers::WormholePackers(const sc_core::sc_module_name& name,
     : Packers(name), parameters_(parameters) {}
 
 Admission WormholePackers::try_issue(const Instruction& instruction, Cycle now) {
-  if (instruction.opcode() != isa::Opcode::PACR) throw_opcode_not_modelled(instruction);
-  const isa::wormhole::PACR operands{instruction.word};
+  if (instruction.opcode() == isa::Opcode::TBUFCMD) throw_opcode_not_modelled(instruction);
   const unsigned thread = instruction.thread;
-  const unsigned named = packers_named(operands);
+  const unsigned named = packers_named({instruction.word});
   for (unsigned index = 0; index < packers_.size(); ++index) {
     const Packer& packer = packers_[index];
     if (bit(named, index) && packer.queue.size() - packer.read == parameters_.queue_depth) {
@@ -50,6 +49,29 @@ Admission WormholePackers::try_issue(const Instruction& instruction, Cycle now) 
   if (!port_.grant(thread, now)) return Stall{StallReason::unit_busy};
   port_.occupy(thread, now + 1);
 
+  if (instruction.opcode() == isa::Opcode::PACR) {
+    issue_runs(instruction, named, now);
+  } else {
+    issue_register_write(instruction, named, now);
+  }
+  wake();
+  return {};
+}
+
+void WormholePackers::enqueue(unsigned index, Work work) {
+  Packer& packer = packers_[index];
+  if (packer.queue.capacity() == 0) {  // Most tiles of a chip never pack.
+    packer.beats.set_capacity(parameters_.write_latency + 1);
+    packer.queue.set_capacity(parameters_.queue_depth + packer.beats.capacity());
+  }
+  packer.in_flight.enter(work.instruction.thread);
+  sideband_.set_busy_for_thread2(index, static_cast<bool>(packer_drained(index, 2)));
+  packer.queue.push_back(std::move(work));
+}
+
+void WormholePackers::issue_runs(const Instruction& instruction, unsigned named, Cycle now) {
+  const isa::wormhole::PACR operands{instruction.word};
+  const unsigned thread = instruction.thread;
   const PackerConfig latched(config->state(), thread);
   unsigned counters_used = 0;
   for (unsigned index = 0; index < packers_.size(); ++index) {
@@ -59,22 +81,33 @@ Admission WormholePackers::try_issue(const Instruction& instruction, Cycle now) 
                                ? context.get(cfg::THCON_SEC0_REG1_Addr_cnt_context) % kThreads
                                : thread;
     counters_used |= 1U << owner;
-    Packer& packer = packers_[index];
-    if (packer.queue.capacity() == 0) {
-      packer.beats.set_capacity(parameters_.write_latency + 1);
-      packer.queue.set_capacity(parameters_.queue_depth + packer.beats.capacity());
-    }
-    packer.queue.push_back({instruction, config->state().bank_of(thread),
-                            now + parameters_.read_latency,
-                            plan_run(operands, context, adcs->counters(owner, AdcUser::packer))});
-    packer.in_flight.enter(thread);
+    enqueue(index, {instruction, config->state().bank_of(thread), now + parameters_.read_latency,
+                    plan_run(operands, context, adcs->counters(owner, AdcUser::packer), sideband_),
+                    nullptr});
   }
   for (unsigned owner = 0; owner < kThreads; ++owner) {
     if (!bit(counters_used, owner)) continue;
     apply_pack_address_mode(latched, operands.addr_mode(), adcs->counters(owner, AdcUser::packer));
   }
-  wake();
-  return {};
+}
+
+void WormholePackers::issue_register_write(const Instruction& instruction, unsigned named,
+                                           Cycle now) {
+  const isa::wormhole::PACR_SETREG operands{instruction.word};
+  if (operands.push() == 0 || operands.flush() == 0 || operands.last() != 0 || named != 0b1111) {
+    throw_not_modelled("PACR_SETREG in any but its documented form");
+  }
+  const PackerConfig latched(config->state(), instruction.thread);
+  const auto planned =
+      sideband_.register_write(operands, latched.format(cfg::THCON_SEC0_REG1_Out_data_format));
+  const auto shared = planned ? std::make_shared<PackerSideband::RegisterWrite>(*planned) : nullptr;
+  for (unsigned index = 0; index < packers_.size(); ++index) {
+    PackRun flush;
+    flush.conversion = PackContext(latched, index).conversion();
+    flush.last = true;
+    enqueue(index, {instruction, config->state().bank_of(instruction.thread),
+                    now + parameters_.read_latency, flush, shared});
+  }
 }
 
 Stall WormholePackers::drained(unsigned thread, Cycle /*now*/) {
@@ -94,11 +127,14 @@ Cycle WormholePackers::busy_cycles() const {
 
 Cycle WormholePackers::step(Cycle now) {
   Cycle next = kNever;
-  for (Packer& packer : packers_) {
+  for (unsigned index = 0; index < packers_.size(); ++index) {
+    const Packer& packer = packers_[index];
     if (!packer.beats.empty() && packer.beats.front().due <= now) {
-      on_behalf_of(packer.queue.front().instruction, now, [&] { write(packer); });
+      on_behalf_of(packer.queue.front().instruction, now, [&] { write(index); });
     }
-    if (packer.read_due() <= now) read(packer, now);
+    if (packer.read_due() <= now) {
+      on_behalf_of(packer.queue[packer.read].instruction, now, [&] { read(index, now); });
+    }
     next = std::min({next, packer.read_due(), packer.beats.empty() ? kNever : packer.beats[0].due});
   }
   return next;
@@ -112,28 +148,61 @@ bool WormholePackers::accumulates(const Work& work) const {
   return live_config(work).flag(cfg::THCON_SEC0_REG1_Pack_L1_Acc, work.run.context_words);
 }
 
-// Takes as many datums as share a DEST row and an edge mask.
-void WormholePackers::read(Packer& packer, Cycle now) {
+// Empty while another unit has DEST.
+std::optional<PackRow> WormholePackers::read_dest(unsigned index, unsigned count, Cycle now) {
+  Packer& packer = packers_[index];
+  const Work& work = packer.queue[packer.read];
+  const PackRun& run = work.run;
+  const DestRows rows = DestMapping::from(live_config(work))
+                            .rows(run.next_datum / kColumns, 1, run.conversion.dest_32b);
+  if (!dest->is_free(rows, now)) return std::nullopt;
+  DestBlock data;
+  dest->read(rows, InvalidRows::zeros, data);
+  const uint16_t mask = run.edge_masks.at(packer.position.face, packer.position.row);
+  const PackRow row = run.conversion.from_dest(data.high[0], data.low[0], mask, noise_);
+  packer.position.advance(count, run);
+
+  bool binned = false;
+  for (unsigned thread = 0; thread < kThreads; ++thread) {
+    binned |= config->state().get(thread, cfg::ENABLE_ACC_STATS_Enable) != 0;
+  }
+  // Only packer 0's largest exponent can be read.
+  const unsigned shift = run.conversion.intermediate == FormatCode::int16 ? 0 : 23;
+  for (unsigned i = 0; (binned || index == 0) && i < count; ++i) {
+    sideband_.record_exponent(index, bits(row[run.next_datum % kColumns + i], shift, 8), binned);
+  }
+  return row;
+}
+
+PackRow WormholePackers::read_l1(const PackRun& run, uint32_t address, unsigned count) {
+  const unsigned size = stride_bytes_of(run.conversion.intermediate);
+  PackRow row{};
+  for (unsigned i = 0; i < count; ++i) {
+    uint32_t raw = 0;
+    std::memcpy(&raw, l1->view(address + (run.next_datum + i) * size, size).data(), size);
+    row[run.next_datum % kColumns + i] = run.conversion.from_l1(raw);
+  }
+  return row;
+}
+
+// Takes as many datums as share a row and an edge mask.
+void WormholePackers::read(unsigned index, Cycle now) {
+  Packer& packer = packers_[index];
   Work& work = packer.queue[packer.read];
   PackRun& run = work.run;
   const unsigned column = run.next_datum % kColumns;
   const unsigned count =
       std::min(run.remaining, kColumns - std::max(column, packer.position.column));
-  PackRow converted{};
+  std::optional<PackRow> row = PackRow{};
   if (!run.zeros && count != 0) {
-    const DestRows row = DestMapping::from(live_config(work))
-                             .rows(run.next_datum / kColumns, 1, run.conversion.dest_32b);
-    if (!dest->is_free(row, now)) return;
-    DestBlock data;
-    dest->read(row, InvalidRows::zeros, data);
-    const uint16_t mask = run.edge_masks.at(packer.position.face, packer.position.row);
-    converted = run.conversion.apply(data.high[0], data.low[0], mask, noise_);
-    packer.position.advance(count, run);
+    row = run.l1_address ? read_l1(run, *run.l1_address, count) : read_dest(index, count, now);
+    if (!row) return;
+    run.conversion.finish(*row);
   }
 
   Beat beat;
   for (unsigned i = 0; i < count; ++i) {
-    if (bit(run.kept, i)) beat.datums[beat.count++] = converted[column + i];
+    if (bit(run.kept, i)) beat.datums[beat.count++] = (*row)[column + i];
   }
   run.kept = std::rotr(run.kept, static_cast<int>(count));
   run.next_datum += count;
@@ -153,7 +222,8 @@ void WormholePackers::read(Packer& packer, Cycle now) {
   if (beat.ends_work && run.last) packer.position = {};
 }
 
-void WormholePackers::write(Packer& packer) {
+void WormholePackers::write(unsigned index) {
+  Packer& packer = packers_[index];
   const Work& work = packer.queue.front();
   const Beat& beat = packer.beats.front();
   const PackConversion& conversion = work.run.conversion;
@@ -178,12 +248,24 @@ void WormholePackers::write(Packer& packer) {
   }
   packer.writer.write_lines(*l1.operator->(), conversion.out, accumulates(work));
 
-  if (beat.ends_work) {
-    packer.in_flight.leave(work.instruction.thread);
-    packer.queue.pop_front();
-    --packer.read;
-  }
+  if (beat.ends_work) retire(index);
   packer.beats.pop_front();
+}
+
+void WormholePackers::retire(unsigned index) {
+  Packer& packer = packers_[index];
+  const Work& work = packer.queue.front();
+  const unsigned thread = work.instruction.thread;
+  if (work.run.records_size) {
+    sideband_.record_tile(index, thread, packer.writer.lines_written(), work.run.counts_header);
+  }
+  if (work.register_write.use_count() == 1) {
+    registers->write_register(work.register_write->address, work.register_write->value);
+  }
+  packer.in_flight.leave(thread);
+  sideband_.set_busy_for_thread2(index, static_cast<bool>(packer_drained(index, 2)));
+  packer.queue.pop_front();
+  --packer.read;
 }
 
 }  // namespace tensim

@@ -21,6 +21,7 @@ class WormholePackers final : public Packers {
 
   // Of the busiest packer.
   Cycle busy_cycles() const override;
+  PackerSideband* sideband() override { return &sideband_; }
 
  private:
   struct Work {
@@ -28,6 +29,8 @@ class WormholePackers final : public Packers {
     unsigned config_bank;
     Cycle start;
     PackRun run;
+    // Shared by the packers that a PACR_SETREG flushes. The last one to finish carries it out.
+    std::shared_ptr<PackerSideband::RegisterWrite> register_write;
   };
 
   // Datums between their read from DEST and their write to L1.
@@ -64,13 +67,20 @@ class WormholePackers final : public Packers {
 
   LivePackerConfig live_config(const Work& work) const;
   bool accumulates(const Work& work) const;
-  void read(Packer& packer, Cycle now);
-  void write(Packer& packer);
+  void enqueue(unsigned index, Work work);
+  void issue_runs(const Instruction& instruction, unsigned named, Cycle now);
+  void issue_register_write(const Instruction& instruction, unsigned named, Cycle now);
+  std::optional<PackRow> read_dest(unsigned index, unsigned count, Cycle now);
+  PackRow read_l1(const PackRun& run, uint32_t address, unsigned count);
+  void read(unsigned index, Cycle now);
+  void write(unsigned index);
+  void retire(unsigned index);
 
   PackerParameters parameters_;
   IssuePort port_;
   Noise noise_;
-  std::array<Packer, 4> packers_;
+  PackerSideband sideband_;
+  std::array<Packer, kWormholePackers> packers_;
 };
 
 }  // namespace tensim

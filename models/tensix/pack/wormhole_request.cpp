@@ -5,14 +5,12 @@
 namespace tensim {
 namespace {
 
-// The strides address whole lines, and X alone picks a datum within one.
-uint32_t first_datum(const PackContext& context, const AddressChannel& input) {
-  const PackerConfig& config = context.config();
-  const uint32_t datums_per_line = kLineBytes / stride_bytes_of(context.late_from());
-  const uint32_t offset = context.input_offset(input) +
-                          input.x.value() * (config(cfg::PCK0_ADDR_CTRL_XY_REG_0_Xstride) % 16);
-  return offset / kLineBytes * datums_per_line + input.x.value() % datums_per_line +
-         config(cfg::DEST_TARGET_REG_CFG_PACK_SEC0_Offset, context.index()) * kColumns;
+// In bytes. The strides address whole lines, and X alone picks a datum within one.
+uint32_t input_address(const PackContext& context, const AddressChannel& input) {
+  const uint32_t x_stride = context.config()(cfg::PCK0_ADDR_CTRL_XY_REG_0_Xstride) % 16;
+  const uint32_t offset = context.input_offset(input) + input.x.value() * x_stride;
+  return offset / kLineBytes * kLineBytes +
+         input.x.value() * stride_bytes_of(context.late_from()) % kLineBytes;
 }
 
 // Bit 31 of packer 0's address makes the other packers' addresses relative to it. The counters'
@@ -27,13 +25,20 @@ uint32_t first_line(const PackContext& context, const AddressChannel& output) {
 }  // namespace
 
 PackRun plan_run(isa::wormhole::PACR operands, const PackContext& context,
-                 const AddressCounters& counters) {
+                 const AddressCounters& counters, const PackerSideband& sideband) {
   const PackerConfig& config = context.config();
   context.refuse_unmodelled_modes();
   PackRun run;
   run.conversion = context.conversion();
   run.context_words = context.words();
-  run.next_datum = first_datum(context, counters.channel[0]);
+  const uint32_t input = input_address(context, counters.channel[0]);
+  if (context.reads_l1()) {
+    run.l1_address =
+        bits(context.get(cfg::THCON_SEC0_REG1_L1_source_addr) << 18 | bits(input, 0, 18), 0, 21);
+  } else {
+    run.next_datum = input / stride_bytes_of(context.late_from()) +
+                     config(cfg::DEST_TARGET_REG_CFG_PACK_SEC0_Offset, context.index()) * kColumns;
+  }
   if (operands.flush() == 0) {
     const uint32_t first_x = counters.channel[0].x.value();
     const uint32_t end_x = counters.channel[1].x.value() + 1;
@@ -46,8 +51,12 @@ PackRun plan_run(isa::wormhole::PACR operands, const PackContext& context,
   run.edge_masks = context.edge_masks();
   run.rows_per_face = config(cfg::PACK_COUNTERS_SEC0_pack_reads_per_xy_plane, context.index());
   run.faces_first = config.flag(cfg::PACK_COUNTERS_SEC0_pack_yz_transposed, context.index());
-  run.start = context.output_addresses(first_line(context, counters.channel[1]));
+  const bool offset = context.get(cfg::THCON_SEC0_REG1_Add_l1_dest_addr_offset) != 0;
+  run.start = context.output_addresses(first_line(context, counters.channel[1]) +
+                                       (offset ? sideband.output_offset(context.index()) : 0));
   run.last = operands.last() != 0 || operands.flush() != 0;
+  run.records_size = operands.last() != 0;
+  run.counts_header = context.displaced_flag(cfg::THCON_SEC0_REG1_Add_tile_header_size);
   return run;
 }
 

@@ -23,16 +23,21 @@ void ScalarUnit::set_from_signals(const Instruction& instruction) {
   constexpr Quad kTileHeaderFields = {0xFFFF, 0x00FF0000, ~0U, 0};
   enum Size : uint32_t { kHalf, kWord, kQuad, kTileHeader };
   const isa::SETDMAREG operands{instruction.word};
-  if (bits(operands.payload_sig_sel(), 3, 4) < kPackerSources) {
-    throw_not_modelled("SETDMAREG from the packers' tile sizes, zero flags or exponents");
-  }
   const unsigned thread = instruction.thread;
+  const uint32_t selection = operands.payload_sig_sel();
+  Quad values{};
+  if (const unsigned source = bits(selection, 3, 4); source < kPackerSources) {
+    if (sideband.size() == 0) throw_not_modelled("SETDMAREG from Blackhole's packer");
+    values = sideband->signals(source, bits(selection, 7, 4), thread, {config->state(), thread});
+  }
   const uint32_t size = operands.payload_sig_sel_size();
-  if (size == kHalf) return write_half(thread, operands.half_gpr(), 0);
-  if (size == kWord) return gprs->write(thread, operands.half_gpr() / 2, 0);
+  const uint32_t word = values[bits(selection, 1, 2)];
+  if (size == kHalf) return write_half(thread, operands.half_gpr(), word >> selection % 2 * 16);
+  if (size == kWord) return gprs->write(thread, operands.half_gpr() / 2, word);
   for (unsigned i = 0; i < 4; ++i) {
     const unsigned gpr = operands.half_gpr() / 8 * 4 + i;
-    gprs->write(thread, gpr, size == kQuad ? 0 : gprs->read(thread, gpr) & ~kTileHeaderFields[i]);
+    const uint32_t written = size == kQuad ? ~0U : kTileHeaderFields[i];
+    gprs->write(thread, gpr, (gprs->read(thread, gpr) & ~written) | (values[i] & written));
   }
 }
 

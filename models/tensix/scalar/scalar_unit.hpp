@@ -31,6 +31,7 @@ class ScalarUnit final : public sc_core::sc_module,
   sc_core::sc_port<ExecutionUnitIf> unpacker0{"unpacker0"};
   sc_core::sc_port<ExecutionUnitIf> unpacker1{"unpacker1"};
   sc_core::sc_port<PackersIf> packer{"packer"};
+  PackerSideband::Port sideband{"sideband"};
 
   ScalarUnit(const sc_core::sc_module_name& name, const ScalarUnitParameters& parameters);
 

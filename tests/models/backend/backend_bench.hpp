@@ -29,6 +29,14 @@ inline Halves ramp(unsigned count, uint16_t first = kOneBf16) {
   return values;
 }
 
+struct RecordedRegisters final : RegisterBusIf {
+  uint32_t read_register(uint32_t /*address*/, Cycle /*now*/) override { return 0; }
+  void write_register(uint32_t address, uint32_t value) override {
+    writes.emplace_back(address, value);
+  }
+  std::vector<std::pair<uint32_t, uint32_t>> writes;
+};
+
 class BackendBench {
   SystemcContext context_;
   SystemcContext::Scope scope_{context_};
@@ -42,6 +50,7 @@ class BackendBench {
   SrcRegisters srca{"srca", SrcRegisters::Which::a};
   SrcRegisters srcb{"srcb", SrcRegisters::Which::b};
   Dest dest{"dest"};
+  RecordedRegisters registers;
   MiscUnit misc{"misc"};
   Unpacker unpacker0{"unpacker0", 0, ports_, chip_.unpacker};
   Unpacker unpacker1{"unpacker1", 1, ports_, chip_.unpacker};
@@ -71,10 +80,14 @@ class BackendBench {
     bind_l1(*packers);
     unpacker0.src(srca);
     unpacker1.src(srcb);
-    sc_core::sc_start(sc_core::SC_ZERO_TIME);
+    packers->registers(registers);
+    if (packers->sideband() != nullptr) matrix.sideband(*packers->sideband());
+    sc_core::sc_start(1, sc_core::SC_NS);
+    idle();
   }
 
-  Cycle now() const { return agenda_.now(); }
+  // The units have acted in this cycle, and an instruction may issue in it.
+  Cycle now() const { return agenda_.now() - 1; }
   void idle(unsigned cycles = 1) {
     for (; cycles > 0; --cycles) agenda_.run_all();
   }

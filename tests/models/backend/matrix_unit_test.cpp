@@ -31,7 +31,7 @@ struct MatrixBench : BackendBench {
 TEST_CASE("a result reaches DEST five cycles after issue, and no sooner") {
   MatrixBench bench(GENERATE(Generation::blackhole, Generation::wormhole), 1, 2);
   bench.issue(bench.matrix, kAdd);
-  bench.idle(4);
+  bench.idle(3);
   CHECK(bench.result() == 0);
   bench.idle();
   CHECK(bench.result() == 3);
@@ -99,6 +99,27 @@ TEST_CASE("Wormhole's ZEROACC counts faces from the start of DEST") {
     bench.run(bench.matrix, wormhole_op::ZEROACC(5, 0, 32));
     CHECK(bench.invalid_rows().empty());
   }
+}
+
+TEST_CASE("SHIFTXA shifts the face of the instruction before it into the first") {
+  MatrixBench bench(Generation::wormhole, 1, 2);
+  SrcRow& source = bench.srca.modify(0).row(32 + 5);
+  std::iota(source.begin(), source.end(), 100);
+  bench.run(bench.matrix, wormhole_op::MOVA2D(0, 40, 0, 0, 0));
+  const bool left = GENERATE(false, true);
+  bench.run(bench.matrix, op::SHIFTXA(0, left ? 3 : 2));
+  const SrcRow& shifted = bench.srca.read(0).row(5);
+  CHECK(shifted.front() == (left ? 101 : 0));
+  CHECK(shifted.back() == (left ? 0 : 114));
+}
+
+TEST_CASE("Wormhole's convolutions and average pools add nothing, and release their banks") {
+  MatrixBench bench(Generation::wormhole, 1, 2);
+  bench.fill_dest(0, {0x4100});
+  const uint32_t opcode = GENERATE(0x22, 0x23, 0x25, 0x32, 0x3A);
+  bench.run(bench.matrix, opcode << 24 | 1U << 22);
+  CHECK(bench.result() == 8);
+  CHECK(bench.srca.bank_of(SrcSide::matrix) == 1);
 }
 
 TEST_CASE("moves leave blocked columns alone") {

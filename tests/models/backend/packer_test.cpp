@@ -85,6 +85,67 @@ TEST_CASE("Wormhole's edge masks follow the row within the tile") {
   CHECK(bench.load(kBuffer, 48) == expected);
 }
 
+TEST_CASE("Wormhole's packer 0 converts from L1 to L1") {
+  PackBench bench(Generation::wormhole, FormatCode::bf16, FormatCode::fp32);
+  bench.store(0x8000, Halves{0, 0x3F80, 0xC040});
+  bench.set(cfg::THCON_SEC0_REG1_Source_interface_selection, 1);
+  bench.set(cfg::PCK0_ADDR_BASE_REG_0_Base, 0x8000);
+  bench.set_x_range(AdcUser::packer, 1, 2);
+  bench.pack_row();
+  CHECK(bench.load<float>(kBuffer, 3) == std::vector<float>{1, -3, 0});
+}
+
+TEST_CASE("Wormhole's packers record the sizes of their tiles") {
+  PackBench bench(Generation::wormhole);
+  PackerSideband& sideband = *bench.packers->sideband();
+  const PackerConfig config(bench.config.state(), 0);
+  bench.set(cfg::THCON_SEC0_REG1_Add_tile_header_size, 1);
+  for (int tile = 0; tile < 2; ++tile) bench.run(*bench.packers, PackBench::pacr(0b0011));
+  CHECK(sideband.signals(0, 0, 0, config) == PackerSideband::Signals{0x60002, 0x40002, 0, 0});
+  CHECK(sideband.signals(0, 0, 1, config) == PackerSideband::Signals{});
+  CHECK(sideband.signals(3, 0, 0, config) == PackerSideband::Signals{3, 0x150000, 0, 0});
+  CHECK(sideband.read(0x11C) == 4);
+
+  // Resetting packer 0's total also sets its output offset.
+  REQUIRE(sideband.write(0x1C, 0x10008));
+  CHECK(sideband.read(0x1C) == 0);
+  CHECK(sideband.read(0x11C) == 4);
+  bench.set(cfg::THCON_SEC0_REG1_Add_l1_dest_addr_offset, 1);
+  bench.fill_dest(0, ramp(16));
+  bench.pack_row();
+  CHECK(bench.load(kBuffer + 8 * 16, 16) == ramp(16));
+}
+
+TEST_CASE("Wormhole's packers count exponents until CLREXPHIST") {
+  PackBench bench(Generation::wormhole);
+  PackerSideband& sideband = *bench.packers->sideband();
+  const PackerConfig config(bench.config.state(), 0);
+  bench.config.write_thread(1, cfg::ENABLE_ACC_STATS_Enable.wormhole.word, 1);
+  bench.fill_dest(0, {0x4080, 0x4080, 0x3F80});
+  bench.pack_row();
+  CHECK(sideband.signals(6, 0, 0, config) == PackerSideband::Signals{0x020D, 0, 0, 0});
+  CHECK(sideband.signals(7, 0, 0, config) == PackerSideband::Signals{0, 0, 0, 0x01000000});
+  CHECK(sideband.signals(9, 0, 0, config)[0] == 129);
+  bench.run(bench.matrix, op::CLREXPHIST());
+  CHECK(sideband.signals(6, 0, 0, config) == PackerSideband::Signals{});
+  CHECK(sideband.signals(9, 0, 0, config)[0] == 0);
+}
+
+TEST_CASE("PACR_SETREG writes once, after the slowest packer's data") {
+  PackBench bench(Generation::wormhole);
+  PackerSideband& sideband = *bench.packers->sideband();
+  sideband.write(0x38, 1U << 22 | 9U << 10);
+  sideband.write(0x3C, 3U << 9);
+  bench.fill_dest(48, ramp(256));
+  bench.set_x_range(AdcUser::packer, 0, 250);
+  bench.issue(*bench.packers, PackBench::pacr(0b1000, false));
+  bench.issue(*bench.packers, wormhole_op::PACR_SETREG(1, 1, 5, 0xF, 2, 1, 0));
+  while (bench.registers.writes.empty() && bench.now() < 100) bench.idle();
+  CHECK(bench.load(4 * kBuffer, 251) == ramp(251));
+  bench.drain(*bench.packers);
+  CHECK(bench.registers.writes == decltype(bench.registers.writes){{0xFFB42024, 5 | 15 << 12}});
+}
+
 TEST_CASE("the exponent threshold zeroes what is smaller") {
   PackBench bench(GENERATE(Generation::blackhole, Generation::wormhole));
   bench.fill_dest(0, {0x3F7F, 0x3F80, 0xBF00, 0xC000});
@@ -145,12 +206,12 @@ TEST_CASE("Blackhole's packer reads through the mapping of the cycle of its read
   PackBench bench(Generation::blackhole);
   bench.fill_dest(0, ramp(1024));
   bench.set(cfg::DEST_TARGET_REG_CFG_PACK_SEC0_Offset, 8);
-  const unsigned delay = GENERATE(2, 3);
+  const unsigned delay = GENERATE(1, 2);
   bench.issue(*bench.packers, PackBench::pacr(1));
   bench.idle(delay);
   bench.set(cfg::DEST_ACCESS_CFG_remap_addrs, 1);
   bench.drain(*bench.packers);
-  CHECK(bench.load(kBuffer, 16) == ramp(16, kOneBf16 + 16 * (delay < 3 ? 32 : 8)));
+  CHECK(bench.load(kBuffer, 16) == ramp(16, kOneBf16 + 16 * (delay < 2 ? 32 : 8)));
 }
 
 }  // namespace

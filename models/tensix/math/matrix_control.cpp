@@ -6,6 +6,7 @@ namespace tensim {
 using isa::Opcode;
 
 constexpr unsigned kFaceRows = 16;
+constexpr unsigned kQuarterRows = kDestRows / 4;
 
 void MatrixUnit::control(const Issue& issue) {
   const uint32_t word = issue.instruction.word;
@@ -50,7 +51,15 @@ void MatrixUnit::clear_dest(const Issue& issue) {
   };
 
   switch (mode) {
-    case kRow: mark_rows(issue.dest_row(operands.where()), 1); break;
+    case kRow: {
+      const unsigned row = issue.dest_row(operands.where());
+      mark_rows(row, 1);
+      // Wormhole's erratum: the 16-bit row of that number goes too, if it is in another quarter.
+      const unsigned intended = DestMapping{}.rows(row, 1, wide).valid_bit[0];
+      if (issue.config.on_wormhole() && intended / kQuarterRows != row / kQuarterRows)
+        mark_bits(row, 1);
+      break;
+    }
     case kFace:
       if (const auto first = first_row_of_face(issue, operands.where(), wide))
         mark_rows(*first, kFaceRows);

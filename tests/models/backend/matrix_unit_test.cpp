@@ -94,6 +94,12 @@ TEST_CASE("Wormhole's ZEROACC counts faces from the start of DEST") {
     CHECK(bench.invalid_rows().front() == 32);
     CHECK(bench.invalid_rows().back() == 55);
   }
+  SECTION("one 32-bit row, and through an erratum another") {
+    bench.set(cfg::ALU_ACC_CTRL_Fp32_enabled, 1);
+    bench.run(bench.matrix, wormhole_op::ZEROACC(0, 0, 9));
+    bench.run(bench.matrix, wormhole_op::ZEROACC(0, 0, 130));
+    CHECK(bench.invalid_rows() == std::vector<unsigned>{17, 130, 258});
+  }
   SECTION("past the end") {
     bench.run(bench.matrix, wormhole_op::ZEROACC(1, 0, 64));
     bench.run(bench.matrix, wormhole_op::ZEROACC(5, 0, 32));

@@ -35,10 +35,25 @@ Cycle Network::send(std::shared_ptr<const Packet> packet, Cycle earliest) {
   const Cycle start = book(*packet, source, from_tile, earliest);
   const uint64_t rank = router(packet->noc, source).packets_sent++ * routers_.size() +
                         floorplan_.index_of(source) * kNocs + packet->noc;
-  headers_.push_back(
-      {start + parameters_.injection_latency, rank, std::move(packet), source, Leg::approach});
-  std::push_heap(headers_.begin(), headers_.end(), std::greater());
+  delay({start + parameters_.injection_latency, rank, std::move(packet), source, Leg::approach});
   return start;
+}
+
+void Network::delay(Header&& header) {
+  delayed_.push_back(std::move(header));
+  std::push_heap(delayed_.begin(), delayed_.end(), std::greater());
+}
+
+Network::Header Network::take_earliest() {
+  if (delayed_.empty() || (!flowing_.empty() && delayed_.front() > flowing_.front())) {
+    Header header = std::move(flowing_.front());
+    flowing_.pop_front();
+    return header;
+  }
+  std::pop_heap(delayed_.begin(), delayed_.end(), std::greater());
+  Header header = std::move(delayed_.back());
+  delayed_.pop_back();
+  return header;
 }
 
 void Network::deliver_until(Cycle end) {
@@ -47,15 +62,13 @@ void Network::deliver_until(Cycle end) {
 
 void Network::route_until(Cycle end) {
   while (next_due() < end) {
-    std::pop_heap(headers_.begin(), headers_.end(), std::greater());
-    Header header = std::move(headers_.back());
-    headers_.pop_back();
+    Header header = take_earliest();
     idle_from_ = header.cycle + 1;
     route(std::move(header));
   }
 }
 
-void Network::route(Header header) {
+void Network::route(Header&& header) {
   const Packet& packet = *header.packet;
   const bool y_first = packet.multicast ? packet.multicast->y_first : packet.noc == 1;
   const Link major = y_first ? along_y : along_x;
@@ -72,18 +85,18 @@ void Network::route(Header header) {
 }
 
 // The header is at a router within its rectangle.
-void Network::spread(Header header, Link major, Link minor) {
+void Network::spread(Header&& header, Link major, Link minor) {
   const Packet::Multicast& multicast = header.packet->multicast.value();
   const auto goes_on = [&](Link link) {
     return link == along_x ? header.at.x != multicast.last.x : header.at.y != multicast.last.y;
   };
   if (header.leg != Leg::across && goes_on(minor)) {
     header.leg = Leg::edge;
-    hop(header, minor);
+    hop(Header(header), minor);
   }
   if (goes_on(major)) {
     header.leg = Leg::across;
-    hop(header, major);
+    hop(Header(header), major);
   }
   if (floorplan_.kind_at(header.at) == TileKind::tensix &&
       (multicast.includes_source || header.at != header.packet->source)) {
@@ -92,8 +105,10 @@ void Network::spread(Header header, Link major, Link minor) {
 }
 
 // NoC 0 flows towards higher coordinates, and NoC 1 towards lower ones.
-void Network::hop(Header header, Link link) {
-  header.cycle = book(*header.packet, header.at, link, header.cycle) + parameters_.hop_latency;
+void Network::hop(Header&& header, Link link) {
+  const Cycle start = book(*header.packet, header.at, link, header.cycle);
+  const bool waited = start != header.cycle;
+  header.cycle = start + parameters_.hop_latency;
   unsigned& coordinate = link == along_x ? header.at.x : header.at.y;
   const unsigned last = (link == along_x ? floorplan_.columns() : floorplan_.rows()) - 1;
   if (header.packet->noc == 0) {
@@ -101,11 +116,11 @@ void Network::hop(Header header, Link link) {
   } else {
     coordinate = coordinate == 0 ? last : coordinate - 1;
   }
-  headers_.push_back(std::move(header));
-  std::push_heap(headers_.begin(), headers_.end(), std::greater());
+  if (waited) return delay(std::move(header));
+  flowing_.push_back(std::move(header));
 }
 
-void Network::eject(Header header) {
+void Network::eject(Header&& header) {
   const Cycle start = book(*header.packet, header.at, to_tile, header.cycle);
   deliver_({start + parameters_.ejection_latency, header.at, std::move(header.packet)});
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <deque>
 #include <functional>
 
 #include <systemc>
@@ -46,9 +47,12 @@ class Network final : public sc_core::sc_module, public NetworkIf {
   // Moves every header that is at a router before `end`.
   void route_until(Cycle end);
 
-  Cycle next_due() const { return headers_.empty() ? kNever : headers_.front().cycle; }
+  Cycle next_due() const {
+    return std::min(flowing_.empty() ? kNever : flowing_.front().cycle,
+                    delayed_.empty() ? kNever : delayed_.front().cycle);
+  }
   // The cycle after the last in which a router has work; kNever while that is still open.
-  Cycle idle_from() const { return headers_.empty() ? idle_from_ : kNever; }
+  Cycle idle_from() const { return next_due() == kNever ? idle_from_ : kNever; }
 
  private:
   enum Link { along_x, along_y, to_tile, from_tile };
@@ -74,16 +78,20 @@ class Network final : public sc_core::sc_module, public NetworkIf {
 
   Router& router(unsigned noc, GridPoint place);
   Cycle book(const Packet& packet, GridPoint place, Link link, Cycle earliest);
-  void route(Header header);
-  void spread(Header header, Link major, Link minor);
-  void hop(Header header, Link link);
-  void eject(Header header);
+  void delay(Header&& header);
+  Header take_earliest();
+  void route(Header&& header);
+  void spread(Header&& header, Link major, Link minor);
+  void hop(Header&& header, Link link);
+  void eject(Header&& header);
 
   Floorplan floorplan_;
   NocParameters parameters_;
   Deliver deliver_;
   std::vector<Router> routers_;
-  std::vector<Header> headers_;  // A heap, the earliest in front.
+  // Most hops find their link free. They all take equally long, so they need no sorting.
+  std::deque<Header> flowing_;
+  std::vector<Header> delayed_;  // A heap of the rest, the earliest in front.
   Cycle idle_from_ = 0;
 };
 

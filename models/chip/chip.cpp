@@ -2,15 +2,11 @@
 
 #include <fmt/format.h>
 
-#include "models/chip/edge_memories.hpp"
+#include "models/chip/host_link.hpp"
+#include "models/memory/sparse_memory.hpp"
+#include "models/tile/ethernet_tile.hpp"
 
 namespace tensim {
-namespace {
-
-// An Ethernet tile's L1 keeps up with the NoC.
-constexpr RemoteMemoryParameters kNoDelay{0, ~0U, 100};
-
-}  // namespace
 
 Chip::Chip(const sc_core::sc_module_name& name, const ChipDescription& description,
            TileElaborator elaborate)
@@ -33,11 +29,7 @@ Chip::Chip(const sc_core::sc_module_name& name, const ChipDescription& descripti
   add_memory("pcie", {description.pcie_tile}, description.pcie, UINT64_MAX, std::move(host_link));
   for (unsigned index = 0; index < floorplan_.places(); ++index) {
     const GridPoint place = floorplan_.place_of(index);
-    if (floorplan_.kind_at(place) == TileKind::tensix && !elaborate_) build_tile(place);
-    if (floorplan_.kind_at(place) == TileKind::ethernet) {
-      add_memory(fmt::format("ethernet_{}_{}", place.x, place.y), {place}, kNoDelay, UINT64_MAX,
-                 std::make_unique<IdleEthernetTile>(description.generation));
-    }
+    if (floorplan_.has_cores(place) && !elaborate_) build_tile(place);
   }
 }
 
@@ -52,13 +44,18 @@ void Chip::add_memory(const std::string& name, const std::vector<GridPoint>& pla
 
 void Chip::build_tile(GridPoint place) {
   const auto construct = [&] {
-    auto* tile =
-        new TensixTile(fmt::format("tile_{}_{}", place.x, place.y).c_str(), place, description_);
+    const std::string name = fmt::format("tile_{}_{}", place.x, place.y);
+    ProcessorTile* tile = nullptr;
+    if (floorplan_.kind_at(place) == TileKind::tensix) {
+      tile = new TensixTile(name.c_str(), place, description_);
+    } else {
+      tile = new EthernetTile(name.c_str(), place, description_);
+    }
     tile->network(network_);
     return tile;
   };
   nodes_[floorplan_.index_of(place)] =
-      elaborate_ ? elaborate_(construct) : std::shared_ptr<TensixTile>(construct());
+      elaborate_ ? elaborate_(construct) : std::shared_ptr<ProcessorTile>(construct());
 }
 
 Node& Chip::node(GridPoint place) {

@@ -11,11 +11,11 @@ class HostLink;
 class Chip final : public sc_core::sc_module {
  public:
   // Runs a function that constructs a tile, and elaborates the result.
-  using TileElaborator =
-      std::function<std::shared_ptr<TensixTile>(const std::function<TensixTile*()>& construct)>;
+  using TileElaborator = std::function<std::shared_ptr<ProcessorTile>(
+      const std::function<ProcessorTile*()>& construct)>;
 
-  // With an elaborator, each Tensix tile is built when it is first needed. Without, all are built
-  // now, as children of this module.
+  // With an elaborator, each tile with cores is built when it is first needed. Without, all are
+  // built now, as children of this module.
   Chip(const sc_core::sc_module_name& name, const ChipDescription& description,
        TileElaborator elaborate = nullptr);
 

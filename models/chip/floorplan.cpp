@@ -22,7 +22,8 @@ Floorplan::Floorplan(const ChipDescription& chip)
     : generation_(chip.generation),
       columns_(chip.noc.columns),
       rows_(chip.noc.rows),
-      l1_bytes_(chip.l1_bytes) {
+      l1_bytes_(chip.l1_bytes),
+      any_tensix_tile_{chip.tensix_columns.at(0), chip.tensix_rows.at(0)} {
   const auto make_room_for = [this](GridPoint place) {
     columns_ = std::max(columns_, place.x + 1);
     rows_ = std::max(rows_, place.y + 1);
@@ -70,6 +71,8 @@ TileKind Floorplan::modelled_kind_at(GridPoint place) const {
 
 void Floorplan::check_memory(GridPoint place, uint64_t address, uint64_t count) const {
   if (kind_at(place) == TileKind::tensix) check_within("L1", l1_bytes_, address, count);
+  if (kind_at(place) == TileKind::ethernet)
+    check_within("L1", ethernet_l1_bytes(generation_), address, count);
   if (kind_at(place) == TileKind::dram)
     check_within("DRAM", channel_bytes_[channel_at(place)], address, count);
 }

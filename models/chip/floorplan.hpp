@@ -10,6 +10,10 @@ inline constexpr unsigned kNocs = 2;
 
 enum class TileKind : uint8_t { other, tensix, dram, pcie, ethernet };
 
+constexpr uint32_t ethernet_l1_bytes(Generation chip) {
+  return chip == Generation::wormhole ? 256 << 10 : 512 << 10;
+}
+
 // Which tile is at each place of the torus.
 class Floorplan {
  public:
@@ -30,6 +34,10 @@ class Floorplan {
   GridPoint place_at(unsigned noc, GridPoint coordinates) const;
 
   TileKind kind_at(GridPoint place) const { return kinds_[index_of(place)]; }
+  bool has_cores(GridPoint place) const {
+    return kind_at(place) == TileKind::tensix || kind_at(place) == TileKind::ethernet;
+  }
+  GridPoint any_tensix_tile() const { return any_tensix_tile_; }
   // Throws Fault unless the tile is one that the model has.
   TileKind modelled_kind_at(GridPoint place) const;
   // Throws Fault for an access that runs past the end of L1 or DRAM.
@@ -42,6 +50,7 @@ class Floorplan {
   unsigned columns_;
   unsigned rows_;
   uint32_t l1_bytes_;
+  GridPoint any_tensix_tile_;
   std::vector<uint64_t> channel_bytes_;
   std::vector<TileKind> kinds_;
   std::vector<uint16_t> channels_;

@@ -5,8 +5,8 @@
 
 namespace tensim {
 
-// Something on the grid that keeps its own time: a Tensix tile, or a memory with its tiles. Nodes
-// affect each other only through the network. The host reads and writes them between cycles.
+// Something on the grid that keeps its own time: a tile with cores, or a memory with its tiles.
+// Nodes affect each other only through the network. The host reads and writes them between cycles.
 class Node : public AddressSpace {
  public:
   // The next cycle to simulate.

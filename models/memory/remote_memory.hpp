@@ -6,8 +6,8 @@
 
 namespace tensim {
 
-// Memory that only answers NoC requests, through one tile or several: a DRAM channel, the host's
-// memory, or an Ethernet tile's L1. Each controller serves whole requests in order of arrival.
+// Memory that only answers NoC requests, through one tile or several: a DRAM channel, or the
+// host's memory. Each controller serves whole requests in order of arrival.
 class RemoteMemory final : public sc_core::sc_module, public Node, private Stepper {
  public:
   sc_core::sc_port<NetworkIf> network{"network"};

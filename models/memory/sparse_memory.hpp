@@ -12,7 +12,7 @@ namespace tensim {
 void check_within(std::string_view memory, uint64_t size, uint64_t address, uint64_t count);
 
 // Memory that reads as zero, and is allocated when it is written.
-class SparseMemory : public AddressSpace {
+class SparseMemory final : public AddressSpace {
  public:
   SparseMemory(std::string_view name, uint64_t size) : name_(name), size_(size) {}
 

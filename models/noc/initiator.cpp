@@ -38,13 +38,13 @@ bool is_wormhole(const Context& context) {
 }
 
 bool is_register(const Context& context, NocAddress at) {
-  return at.address >= kFirstRegisterAddress &&
-         context.floorplan.kind_at(at.place) == TileKind::tensix;
+  return at.address >= kFirstRegisterAddress && context.floorplan.has_cores(at.place);
 }
 
-// Only Tensix tiles receive a multicast, and they are all like the sender.
+// Only Tensix tiles receive a multicast, and they are all alike.
 NocAddress typical_receiver(const Context& context, const Packet& packet) {
-  return {packet.multicast ? context.place : packet.to.place, packet.to.address};
+  return {packet.multicast ? context.floorplan.any_tensix_tile() : packet.to.place,
+          packet.to.address};
 }
 
 Packet::Kind kind_of(uint32_t control) {
@@ -57,9 +57,7 @@ Packet::Kind kind_of(uint32_t control) {
 }
 
 void check_l1_word(const Context& context, NocAddress at, const char* role) {
-  const TileKind kind = context.floorplan.kind_at(at.place);
-  if (kind == TileKind::ethernet) throw_not_modelled("NoC atomics in Ethernet tiles");
-  if (kind != TileKind::tensix || is_register(context, at) || at.address % 4 != 0) {
+  if (!context.floorplan.has_cores(at.place) || is_register(context, at) || at.address % 4 != 0) {
     throw_undefined(fmt::format("the {} of a NoC atomic, {:#x} at {},{}, is not a word of L1", role,
                                 at.address, at.place.x, at.place.y));
   }
@@ -96,9 +94,10 @@ Initiator::End Initiator::resolve(const Context& context, unsigned first_field, 
   };
   const GridPoint last = place_at(0);
   End end{{multicast ? place_at(12) : last, address_in(context, first_field)}, last};
-  const TileKind kind = multicast ? TileKind::tensix : context.floorplan.modelled_kind_at(last);
-  // A Wormhole Tensix tile ignores the top four bits.
-  if (is_wormhole(context) && kind == TileKind::tensix) end.at.address = fields_[first_field];
+  if (!multicast) context.floorplan.modelled_kind_at(last);
+  // A Wormhole tile with cores ignores the top four bits.
+  if (is_wormhole(context) && (multicast || context.floorplan.has_cores(last)))
+    end.at.address = fields_[first_field];
   return end;
 }
 
@@ -184,8 +183,7 @@ void Initiator::decode_write(const Context& context, Request& request) const {
 
 void Initiator::decode_inline_write(const Context& context, Packet& packet) const {
   const NocAddress to = typical_receiver(context, packet);
-  const TileKind kind = context.floorplan.kind_at(to.place);
-  if (kind != TileKind::tensix && kind != TileKind::ethernet)
+  if (!context.floorplan.has_cores(to.place))
     throw_undefined("an inline NoC write to a tile that is not a Tensix or Ethernet tile");
   if (to.address >= kFirstRegisterAddress) {
     if (to.address % 4 != 0)

@@ -10,7 +10,7 @@
 
 namespace tensim {
 
-// A Tensix tile's interface unit on one NoC. It reads and writes the tile's memory a flit in each
+// A tile's interface unit on one NoC. It reads and writes the tile's memory a flit in each
 // cycle and direction. niu_registers.cpp has what software sees of it.
 class Niu final : public sc_core::sc_module, public Stepper, public WatchedRegistersIf {
  public:

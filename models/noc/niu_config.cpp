@@ -92,14 +92,16 @@ NiuConfig::NiuConfig(const Floorplan& floorplan, GridPoint place, unsigned noc)
 GridPoint NiuConfig::set_up_translation(const Floorplan& floorplan, GridPoint place, unsigned noc) {
   const bool wormhole = floorplan.generation() == Generation::wormhole;
   Tables tables = wormhole ? wormhole_tables(floorplan) : blackhole_tables();
-  // Blackhole's top two rows have the same name on both NoCs only among the aliases.
-  const bool needs_alias = !wormhole && place.y < 2;
+  // Blackhole's Ethernet tiles have the same name on both NoCs only from 20,25 on.
+  const GridPoint least = !wormhole && floorplan.kind_at(place) == TileKind::ethernet
+                              ? GridPoint{20, 25}
+                              : GridPoint{tables.first_alias, tables.first_alias};
   const auto name_in = [](const std::vector<unsigned>& table, unsigned from, unsigned line) {
     const auto found = std::find(table.begin() + from, table.end(), line);
     return found == table.end() ? line : static_cast<unsigned>(found - table.begin());
   };
-  const GridPoint logical{name_in(tables.columns, needs_alias ? 17 : tables.first_alias, place.x),
-                          name_in(tables.rows, needs_alias ? 12 : tables.first_alias, place.y)};
+  const GridPoint logical{name_in(tables.columns, least.x, place.x),
+                          name_in(tables.rows, least.y, place.y)};
 
   for (size_t i = tables.first_alias; i < tables.columns.size(); ++i)
     tables.columns[i] = floorplan.mirrored_for(noc, {tables.columns[i], 0}).x;
@@ -152,10 +154,6 @@ GridPoint NiuConfig::translate(GridPoint given) const {
 
 bool NiuConfig::refuses_multicast() const {
   return bit(words_[kColumnOptOuts], own_.x) || bit(words_[kRowOptOuts], own_.y);
-}
-
-GridPoint NiuConfig::logical_coordinates() const {
-  return {bits(words_[layout_.logical_id], 0, 6), bits(words_[layout_.logical_id], 6, 6)};
 }
 
 }  // namespace tensim

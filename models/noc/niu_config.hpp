@@ -19,8 +19,6 @@ class NiuConfig {
   // From the coordinates that software gives to this NoC's own.
   GridPoint translate(GridPoint given) const;
   bool refuses_multicast() const;
-  // The coordinates by which software should name this tile, on either NoC.
-  GridPoint logical_coordinates() const;
 
  private:
   // Where a generation keeps things, in words.

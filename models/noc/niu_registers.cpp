@@ -101,11 +101,12 @@ void Niu::settle_response(unsigned transaction_id) {
 // NOC_NODE_ID or NOC_ENDPOINT_ID.
 uint32_t Niu::identifier(bool of_endpoint) const {
   if (of_endpoint) {
-    constexpr uint32_t kTensixType = 1U << 16;
+    const TileKind kind = floorplan_.kind_at(place_);
+    const uint32_t type = kind == TileKind::tensix ? 1 : 2;
     uint32_t earlier_tiles = 0;
     for (unsigned index = 0; index < floorplan_.index_of(place_); ++index)
-      earlier_tiles += floorplan_.kind_at(floorplan_.place_of(index)) == TileKind::tensix ? 1 : 0;
-    return noc_ << 24 | kTensixType | bits(earlier_tiles, 0, 8);
+      earlier_tiles += floorplan_.kind_at(floorplan_.place_of(index)) == kind ? 1 : 0;
+    return noc_ << 24 | type << 16 | bits(earlier_tiles, 0, 8);
   }
   const GridPoint own = floorplan_.mirrored_for(noc_, place_);
   const uint32_t routes_x_first = noc_ == 0 ? 1 : 0;

@@ -9,7 +9,7 @@
 
 namespace tensim {
 
-// In a Tensix tile, addresses from here on are registers.
+// In a tile with cores, addresses from here on are registers.
 inline constexpr uint64_t kFirstRegisterAddress = 0xFF000000;
 // The unit in which L1 is read and written.
 inline constexpr uint32_t kL1LineBytes = 16;

@@ -15,8 +15,9 @@ namespace tensim {
 // addresses and the wall clock, and the way to those of the mover and the NoC.
 class TileRegisters final : public sc_core::sc_module, public RegisterBusIf {
  public:
-  sc_core::sc_port<ConfigIf> config{"config"};
-  sc_core::sc_port<RegisterBusIf> tdma{"tdma"};
+  // An Ethernet tile has neither of the first two, and keeps their addresses away.
+  sc_core::sc_port<ConfigIf, 1, sc_core::SC_ZERO_OR_MORE_BOUND> config{"config"};
+  sc_core::sc_port<RegisterBusIf, 1, sc_core::SC_ZERO_OR_MORE_BOUND> tdma{"tdma"};
   sc_core::sc_port<WatchedRegistersIf, 2> nius{"nius"};
   sc_core::sc_port<WatchedRegistersIf> streams{"streams"};
 

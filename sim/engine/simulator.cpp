@@ -9,14 +9,14 @@ namespace {
 
 // SystemC takes no new module once it runs, and a whole grid takes 70 ms to elaborate. So a tile is
 // elaborated when first needed, in a kernel of its own. That never runs: tiles own no process.
-std::shared_ptr<TensixTile> elaborate_alone(const std::function<TensixTile*()>& construct) {
+std::shared_ptr<ProcessorTile> elaborate_alone(const std::function<ProcessorTile*()>& construct) {
   const auto context = std::make_shared<SystemcContext>();
   const SystemcContext::Scope scope(*context);
-  const auto destroy = [context](TensixTile* tile) {
+  const auto destroy = [context](ProcessorTile* tile) {
     const SystemcContext::Scope tile_scope(*context);
     delete tile;
   };
-  std::shared_ptr<TensixTile> tile(construct(), destroy);
+  std::shared_ptr<ProcessorTile> tile(construct(), destroy);
   sc_core::sc_get_curr_simcontext()->initialize(true);
   return tile;
 }

@@ -39,6 +39,7 @@ def make_arrays() -> dict[str, Array]:
         arrays[f"data/{name}"] = matrix
         arrays[f"transpose/{name}_transposed"] = matrix.T
         arrays[f"remap_race/{name}"] = matrix[:32, :64]
+        arrays[f"sfpu/{name}_leaky"] = np.where(matrix < 0, matrix / 8, matrix)
 
     a, b, factors = integers(31, 64, 64), integers(200, 64, 64), integers(8, 1, 64)
     arrays |= {"eltwise/a": a, "eltwise/b": b, "eltwise/factors": factors}

@@ -12,7 +12,4 @@
 #include "llk_defs.h"
 #include "tensim_kernel.h"
 
-// Kernels written for several chips select their code with this.
-#define ARCH_BLACKHOLE 1
-
 using namespace ckernel;

@@ -1,5 +1,6 @@
 // Writing configuration from the instruction stream, which keeps it in order with the thread's
-// other instructions. The caller first drains the unit that reads the field.
+// other instructions. The caller first drains the unit that reads the field. Writing a field
+// that the chip does not have does nothing.
 #pragma once
 
 #include <cstdint>
@@ -12,7 +13,7 @@ namespace ckernel {
 
 namespace field = tensim::cfg;
 
-// The one Tensix register of each thread that this library overwrites.
+// The Tensix register of each thread that this library overwrites. On Wormhole it also uses the next.
 inline constexpr std::uint32_t kScratchGpr = 12;
 
 // For stores from the core, which are not in order with the instruction stream.
@@ -40,13 +41,18 @@ TT_ALWAYS_INLINE void write_config(field::Field target, std::uint32_t value) {
 
 // Also zeroes the other fields of the word.
 TT_ALWAYS_INLINE void write_config(field::ThreadField target, std::uint32_t value) {
-  TTI_SETC16(target.word, target.place(value));
+  if (target.exists()) TTI_SETC16(target.word, target.place(value));
+}
+
+TT_ALWAYS_INLINE void write_gpr(std::uint32_t gpr, std::uint32_t value) {
+  TTI_SETDMAREG(0, LOWER_HALFWORD(value), 0, LO_16(gpr));
+  TTI_SETDMAREG(0, UPPER_HALFWORD(value), 0, HI_16(gpr));
 }
 
 // Replaces the whole word in which `member` lies.
 TT_ALWAYS_INLINE void write_config_word(field::Field member, std::uint32_t value) {
-  TTI_SETDMAREG(0, LOWER_HALFWORD(value), 0, LO_16(kScratchGpr));
-  TTI_SETDMAREG(0, UPPER_HALFWORD(value), 0, HI_16(kScratchGpr));
+  if (!member.exists()) return;
+  write_gpr(kScratchGpr, value);
   drain_before_config(p_stall::THCON);
   TTI_WRCFG(kScratchGpr, p_cfg::WRCFG_32b, member.word);
   TTI_NOP;  // WRCFG takes two cycles, and nothing interlocks its readers.

@@ -1,18 +1,16 @@
-// Names for instruction operands. The wait conditions and the move modes are Blackhole's.
+// Names for instruction operands. Those that differ between the chips are in chip.h.
 #pragma once
 
 #include <cstdint>
 
+#include "ckernel_chip.h"
+
 namespace ckernel {
 
 // clang-format off
-struct p_stall {
-  // What a STALLWAIT waits for.
-  static constexpr std::uint32_t
-      NONE = 0, THCON = 1 << 0, UNPACK0 = 1 << 1, UNPACK1 = 1 << 2, PACK0 = 1 << 3, MATH = 1 << 4,
-      SRCA_CLR = 1 << 5, SRCB_CLR = 1 << 6, SRCA_VLD = 1 << 7, SRCB_VLD = 1 << 8, XMOV = 1 << 9,
-      TRISC_CFG = 1 << 10, WAIT_SFPU = 1 << 11, CFGEXU = 1 << 12,
-      UNPACK = UNPACK0 | UNPACK1, PACK = PACK0, SFPU1 = WAIT_SFPU;
+// What a STALLWAIT waits for is inherited.
+struct p_stall : chip::StallConditions {
+  static constexpr std::uint32_t UNPACK = UNPACK0 | UNPACK1, SFPU1 = WAIT_SFPU;
   // What a SEMWAIT waits for.
   static constexpr std::uint32_t STALL_ON_ZERO = 1, STALL_ON_MAX = 2;
   // What either holds back meanwhile.
@@ -38,18 +36,6 @@ struct p_setadc {
 
 struct p_unpacr { static constexpr std::uint32_t RAREFYB_DISABLE = 0; };
 
-struct p_unpacr_nop {
-  static constexpr std::uint32_t UNP_ZEROSRC = 1, CLR_SRC = 1, UNP_NOP = 2, SET_DVALID = 1;
-  static constexpr std::uint32_t CLR_SRC_0 = 0, CLR_SRC_NEGINF = 1;
-};
-
-struct p_pacr {
-  static constexpr std::uint32_t CFG_CTXT_0 = 0, ADDR_CNT_CTXT_0 = 0, NO_CTXT_CTRL = 0;
-  static constexpr std::uint32_t NO_ROW_PAD_ZERO = 0;
-  static constexpr std::uint32_t DST_ACCESS_NORMAL_MODE = 0, DST_ACCESS_STRIDED_MODE = 1;
-  static constexpr std::uint32_t ALL_INTF_ACTIVE = 0, SINGLE_INTF_ACTIVE = 1, TWO_INTFS_ACTIVE = 3;
-};
-
 struct p_mov { static constexpr std::uint32_t DEST_NORM = 0, DEST_32B_LOW = 1; };
 struct p_mova2d { static constexpr std::uint32_t MOV_1_ROW = 0, MOV_8_ROWS = 2; };
 struct p_movd2a { static constexpr std::uint32_t MOV_1_ROW = 0, MOV_4_ROWS = 2; };
@@ -71,6 +57,12 @@ struct p_gpool { static constexpr std::uint32_t DIM_16X16 = 1, INDEX_DIS = 0, IN
 
 struct p_zeroacc {
   static constexpr std::uint32_t CLR_SPECIFIC = 0, CLR_16 = 1, CLR_HALF = 2, CLR_ALL = 3;
+};
+
+struct p_sfpu {
+  static constexpr std::uint32_t
+      LREG0 = 0, LREG1 = 1, LREG2 = 2, LREG3 = 3, LREG4 = 4, LREG5 = 5, LREG6 = 6, LREG7 = 7,
+      LCONST_0 = 9, LCONST_1 = 10;
 };
 
 struct p_cfg { static constexpr std::uint32_t WRCFG_32b = 0, WRCFG_128b = 1; };

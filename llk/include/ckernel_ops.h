@@ -4,6 +4,7 @@
 
 #include <cstdint>
 
+#include "ckernel_chip.h"
 #include "ckernel_riscv.h"
 #include "models/isa/instructions.hpp"
 
@@ -29,12 +30,12 @@ TT_ALWAYS_INLINE void issue_instruction(std::uint32_t word) {
 }  // namespace ckernel
 
 #define INSTRUCTION(mnemonic, opcode, unit, operands)                     \
-  inline constexpr auto TT_OP_##mnemonic = tensim::isa::encode::mnemonic; \
+  inline constexpr auto TT_OP_##mnemonic = ckernel::chip::encode::mnemonic; \
   TT_ALWAYS_INLINE void TT_##mnemonic(auto... values) {                   \
-    ckernel::push_instruction(tensim::isa::encode::mnemonic(values...));  \
+    ckernel::push_instruction(ckernel::chip::encode::mnemonic(values...));  \
   }                                                                       \
   TT_ALWAYS_INLINE void TTI_##mnemonic(auto... values) {                  \
-    ckernel::issue_instruction(tensim::isa::encode::mnemonic(values...)); \
+    ckernel::issue_instruction(ckernel::chip::encode::mnemonic(values...)); \
   }
 #include "models/isa/instructions.def"
 #undef INSTRUCTION

@@ -19,9 +19,18 @@ inline std::uint32_t source_formats[2];
 inline constexpr std::uint32_t kBlockRows = 8;
 inline constexpr std::uint32_t kMoveRows = 4;
 
-// Address modes that every operation has. Each defines its others from ADDR_MOD_2 on.
+// Address modes that every operation starts with. Each defines its others from ADDR_MOD_2 on.
 inline constexpr std::uint32_t kStay = ADDR_MOD_0;
 inline constexpr std::uint32_t kRestart = ADDR_MOD_1;
+
+// Where an instruction reaches only four modes, the mode before one of 4 to 7 has to raise the
+// bias, and that one lowers it again.
+inline constexpr CounterStep kToUpperModes{.incr = chip::kAddressModesInReach == 4 ? 1 : 0};
+inline constexpr CounterStep kToLowerModes{.clr = chip::kAddressModesInReach == 4};
+
+constexpr std::uint32_t mode_operand(std::uint32_t address_mode) {
+  return address_mode % chip::kAddressModesInReach;
+}
 
 template <DataFormat... kFormats>
 bool either_source_is() {
@@ -37,9 +46,13 @@ inline void apply_number_mode() {
   write_config(field::ALU_ACC_CTRL_INT8_math_enabled, either_source_is<Int8, UInt8, Int32>());
   // A move would take a small integer for a denormal and flush it.
   write_config(field::ALU_ACC_CTRL_Zero_Flag_disabled_src, either_source_is<UInt16>());
-  // Each bank is read in the format that it was unpacked in.
-  write_config(field::DISABLE_IMPLIED_SRCA_FMT_Base, 0);
-  write_config(field::DISABLE_IMPLIED_SRCB_FMT_Base, 0);
+  if constexpr (chip::kImpliesSourceFormats) {
+    write_config(field::DISABLE_IMPLIED_SRCA_FMT_Base, 0);
+    write_config(field::DISABLE_IMPLIED_SRCB_FMT_Base, 0);
+  } else {
+    write_config(field::ALU_FORMAT_SPEC_REG0_SrcA, source_formats[SrcA]);
+    write_config(field::ALU_FORMAT_SPEC_REG1_SrcB, source_formats[SrcB]);
+  }
 }
 
 TT_ALWAYS_INLINE void reset_counters(std::uint32_t which = p_setrwc::SET_ABD_F) {
@@ -85,7 +98,7 @@ inline void clear_face(std::uint32_t first_row) {
   // ZEROACC does not know the alias that 32-bit rows of the upper half go by.
   const bool aliased = wide_dest && first_row >= DEST_REGISTER_HALF_SIZE;
   const std::uint32_t row = aliased ? first_row - DEST_REGISTER_HALF_SIZE / 2 : first_row;
-  TT_ZEROACC(p_zeroacc::CLR_16, wide_dest, 0, kStay, row / FACE_R_DIM);
+  push_instruction(chip::clear_dest(p_zeroacc::CLR_16, wide_dest, row / FACE_R_DIM));
 }
 
 // A move from DEST converts nothing, so DEST has to hold numbers that the source format can take.

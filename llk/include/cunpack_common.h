@@ -16,7 +16,7 @@ inline std::uint32_t next_context;
 inline constexpr std::uint32_t kLeadingRows = 4;
 
 constexpr field::Field field_of(Srcs source, field::Field of_unpacker_0) {
-  return of_unpacker_0.plus(source * field::kSectionStride);
+  return of_unpacker_0.plus(source * field::layout_of(tensim::kKernelGeneration).section_stride);
 }
 
 constexpr std::uint32_t counters_of(Srcs source) {
@@ -65,16 +65,6 @@ inline void aim_unpacker_0(bool at_dest, std::uint32_t row) {
   write_config(field::THCON_SEC0_REG5_Dest_cntx1_address, datum);
 }
 
-// The other side of this exchange is math::receive_unpacked_tile.
-inline void unpack_to_dest(std::uint32_t address) {
-  aim_unpacker_0(true, mailbox_read(MathThreadId));
-  t6_mutex_acquire(mutex::DEST_VALID_BITS);
-  unpack_to_sources(address, address);
-  t6_semaphore_post<p_stall::UNPACK0>(semaphore::UNPACK_TO_DEST);
-  t6_mutex_release(mutex::DEST_VALID_BITS);
-  aim_unpacker_0(false, 0);
-}
-
 // Fills a bank, hands it to the matrix unit, and moves on by `face_step` faces of the input.
 constexpr std::uint32_t fill_bank(Srcs source, std::uint32_t face_step = 0) {
   return TT_OP_UNPACR(source, face_step, 0, 0, 0, 1, 1, 0, 0, 0, 0, 0, 1);
@@ -84,13 +74,6 @@ constexpr std::uint32_t fill_bank(Srcs source, std::uint32_t face_step = 0) {
 constexpr std::uint32_t fill_dest_face(std::uint32_t face_step = 0) {
   constexpr std::uint32_t kNextOutputFace = 1 << 4;
   return TT_OP_UNPACR(SrcA, kNextOutputFace | face_step, 0, 0, 0, 1, 0, 0, 0, 0, 0, 0, 1);
-}
-
-// Hands the matrix unit a bank of zeros.
-constexpr std::uint32_t zero_bank(Srcs source) {
-  constexpr std::uint32_t kWaitForOwnBank = 1;
-  return TT_OP_UNPACR_NOP(source, 0, 0, p_unpacr_nop::SET_DVALID, 0, kWaitForOwnBank, 0,
-                          p_unpacr_nop::CLR_SRC_0, p_unpacr_nop::CLR_SRC);
 }
 
 // How much one UNPACR reads, and how.

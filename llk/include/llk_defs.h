@@ -21,6 +21,8 @@ enum ReluType { NO_RELU, ZERO_RELU, MIN_THRESHOLD_RELU, MAX_THRESHOLD_RELU };
 enum class MathFidelity : std::uint8_t { LoFi = 0, HiFi2 = 2, HiFi3 = 3, HiFi4 = 4 };
 // Math and pack hand each other either the two halves of DEST in turn, or all of it.
 enum DstSync { SyncHalf, SyncFull };
+// The faces that the vector unit works on: the upper two, the left two, or all.
+enum VectorMode { R = 1, C = 2, RC = 4 };
 enum DstTileShape { Tile32x32 };
 
 inline constexpr bool UnpackToDestEn = true, UnpackToDestDis = false;

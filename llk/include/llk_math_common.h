@@ -17,6 +17,12 @@ inline void wait_until_dest_is_idle() {
   }
 }
 
+inline void set_remap(bool enable) {
+  wait_until_dest_is_idle();
+  write_config(field::DEST_ACCESS_CFG_remap_addrs, enable);
+  write_config(field::DEST_ACCESS_CFG_swizzle_32b, enable);
+}
+
 inline void set_source_formats(std::uint32_t srca_format, std::uint32_t srcb_format) {
   source_formats[SrcA] = srca_format;
   source_formats[SrcB] = srcb_format;
@@ -30,17 +36,16 @@ inline void set_source_formats(std::uint32_t srca_format, std::uint32_t srcb_for
 
 // Chooses the order of DEST's rows: pack-untilize needs them remapped. The bits apply to every
 // access at once, the packer's included, so this first waits until nobody is using DEST.
+// Wormhole has one order, and there this does nothing.
 inline void _llk_math_reconfig_remap_(bool remap_enable) {
-  math::wait_until_dest_is_idle();
-  write_config(field::DEST_ACCESS_CFG_remap_addrs, remap_enable);
-  write_config(field::DEST_ACCESS_CFG_swizzle_32b, remap_enable);
+  if constexpr (chip::kRemapsDest) math::set_remap(remap_enable);
 }
 
-// The formats are the unpackers' "dst" formats. `untilize_en` is passed to
-// _llk_math_reconfig_remap_.
+// The formats are the unpackers' "dst" formats. `untilize_en` acts as
+// _llk_math_reconfig_remap_ does.
 template <bool is_fp32_dest_acc_en = false, bool untilize_en = false>
 inline void _llk_math_hw_configure_(std::uint32_t srca_format, std::uint32_t srcb_format) {
-  _llk_math_reconfig_remap_(untilize_en);
+  math::set_remap(untilize_en);
   write_config(field::DEST_ACCESS_CFG_zeroacc_absolute_tile_mode, 1);
   write_config(field::ALU_ACC_CTRL_SFPU_Fp32_enabled, is_fp32_dest_acc_en);
   math::wide_dest = is_fp32_dest_acc_en;
@@ -72,7 +77,7 @@ inline void _llk_math_pack_sync_init_() {
   math::section_tiles = get_dest_max_tiles<sync, is_fp32_dest_acc_en>();
   t6_semaphore_init(semaphore::MATH_PACK, 0, sync == SyncHalf ? 2 : 1);
   t6_semaphore_init(semaphore::UNPACK_TO_DEST, 0, 1);
-  TTI_ZEROACC(p_zeroacc::CLR_ALL, 0, 0, 0, 0);
+  issue_instruction(chip::clear_dest(p_zeroacc::CLR_ALL, false, 0));
 }
 
 template <DstSync>

@@ -12,25 +12,28 @@ namespace math {
 // One MOP computes `faces` faces: both blocks of a face for each fidelity phase in turn.
 inline void program_eltwise(EltwiseBinaryType type, BroadcastType broadcast, std::uint32_t phases,
                             bool accumulate, std::uint32_t faces) {
-  constexpr std::uint32_t kLowerBlock = ADDR_MOD_2, kNextPhase = ADDR_MOD_3, kNextFace = ADDR_MOD_4;
+  enum : std::uint32_t { kLowerBlock = ADDR_MOD_2, kNextPhase = ADDR_MOD_4, kNextFace, kLastFace };
   constexpr CounterStep kClear{.clr = true};
+  const auto after_lower_block = [kClear](CounterStep dest, CounterStep fidelity) {
+    return addr_mod_t{kClear, kClear, dest, fidelity, kToLowerModes};
+  };
   begin_operation();
-  addr_mod_t{.srca = {kBlockRows}, .srcb = {srcb_step(broadcast)}, .dest = {kBlockRows}}.set(
+  addr_mod_t{.srca = {kBlockRows}, .srcb = {srcb_step(broadcast)}, .dest = {kBlockRows}, .bias = kToUpperModes}.set(
       kLowerBlock);
-  addr_mod_t{.srca = kClear, .srcb = kClear, .dest = {-int{kBlockRows}}, .fidelity = {1}}.set(
-      kNextPhase);
-  addr_mod_t{.srca = kClear, .srcb = kClear, .dest = {kBlockRows}, .fidelity = kClear}.set(
-      kNextFace);
+  after_lower_block({-int{kBlockRows}}, {1}).set(kNextPhase);
+  after_lower_block({kBlockRows}, kClear).set(kNextFace);
+  after_lower_block(kClear, kClear).set(kLastFace);
 
   const auto compute = [=](std::uint32_t address_mode,
                            std::uint32_t released = p_setrwc::CLR_NONE) {
-    if (type == ELWMUL) return TT_OP_ELWMUL(released, 0, broadcast, address_mode, 0);
-    if (type == ELWADD) return TT_OP_ELWADD(released, accumulate, broadcast, address_mode, 0);
-    return TT_OP_ELWSUB(released, accumulate, broadcast, address_mode, 0);
+    const std::uint32_t mode = mode_operand(address_mode);
+    if (type == ELWMUL) return TT_OP_ELWMUL(released, 0, broadcast, mode, 0);
+    if (type == ELWADD) return TT_OP_ELWADD(released, accumulate, broadcast, mode, 0);
+    return TT_OP_ELWSUB(released, accumulate, broadcast, mode, 0);
   };
   ckernel_template loop(faces, phases, compute(kLowerBlock), compute(kNextPhase));
   loop.set_last_inner_loop_instr(compute(kNextFace, p_setrwc::CLR_AB));
-  loop.set_last_outer_loop_instr(compute(kRestart, p_setrwc::CLR_AB));
+  loop.set_last_outer_loop_instr(compute(kLastFace, p_setrwc::CLR_AB));
   loop.program();
 }
 

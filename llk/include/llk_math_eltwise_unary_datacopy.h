@@ -56,8 +56,9 @@ inline void _llk_math_eltwise_unary_datacopy_init_(std::uint32_t num_faces = TIL
   require_whole_faces(FACE_R_DIM, num_faces);
   if (tilize) require_whole_tile(FACE_R_DIM, num_faces);
   math::copied_faces = num_faces;
-  math::program_copy(type == B2D || is_fp32_dest_acc_en, broadcast, tilize ? 1 : num_faces,
-                     tilize ? kTileRegisterRows : FACE_R_DIM);
+  constexpr bool kOneBank = tilize && chip::kTilizeInterleavesFaces;
+  math::program_copy(type == B2D || is_fp32_dest_acc_en, broadcast, kOneBank ? 1 : num_faces,
+                     kOneBank ? kTileRegisterRows : FACE_R_DIM);
 }
 
 template <DataCopyType type, DstSync, bool is_fp32_dest_acc_en, BroadcastType = NONE,

@@ -18,16 +18,18 @@ inline bool matmul_holds_a;
 inline void program_matmul(std::uint32_t phases, bool transposed_b, bool hold_a) {
   constexpr int kBlock = kBlockRows, kFace = FACE_R_DIM;
   constexpr int kLastBlock = 2 * kFace + kBlock;  // Of a column of faces.
-  enum : std::uint32_t { kLowerBlock = ADDR_MOD_2, kLowerFace, kRightOfB, kNextK, kNextPhase };
+  constexpr std::uint32_t kLowerBlock = kStay;  // A product has no use for that mode.
+  enum : std::uint32_t { kFinalBlock = ADDR_MOD_2, kNextPhase, kLowerFace, kRightOfB, kNextK };
   const int right = transposed_b ? 2 * kFace : kFace;
   const int down = transposed_b ? kFace : 2 * kFace;
 
   matmul_holds_a = hold_a;
   begin_operation();
-  addr_mod_t{.srcb = {kBlock}}.set(kLowerBlock);
-  addr_mod_t{.srcb = {2 * kFace - kBlock}}.set(kLowerFace);
-  addr_mod_t{.srca = {right}, .srcb = {-kLastBlock}}.set(kRightOfB);
-  addr_mod_t{.srca = {down - right}, .srcb = {kFace - kLastBlock}}.set(kNextK);
+  addr_mod_t{.srcb = {kBlock}, .bias = kToUpperModes}.set(kLowerBlock);
+  addr_mod_t{.srcb = {kBlock}}.set(kFinalBlock);
+  addr_mod_t{.srcb = {2 * kFace - kBlock}, .bias = kToLowerModes}.set(kLowerFace);
+  addr_mod_t{.srca = {right}, .srcb = {-kLastBlock}, .bias = kToLowerModes}.set(kRightOfB);
+  addr_mod_t{.srca = {down - right}, .srcb = {kFace - kLastBlock}, .bias = kToLowerModes}.set(kNextK);
   addr_mod_t{.srca = {.clr = true}, .srcb = {.clr = true}, .fidelity = {1}}.set(kNextPhase);
 
   // All but the last MVMUL of a phase, which the MOP supplies.
@@ -35,12 +37,12 @@ inline void program_matmul(std::uint32_t phases, bool transposed_b, bool hold_a)
   load_replay_buf(0, kRecorded, [] {
     TT_UNROLL
     for (std::uint32_t face_of_b = 0; face_of_b < TILE_NUM_FACES; ++face_of_b) {
-      const bool is_right = face_of_b % 2 != 0;
+      const bool is_right = face_of_b % 2 != 0, is_final = face_of_b == TILE_NUM_FACES - 1;
       const std::uint32_t top = is_right ? kFace : 0;
       TTI_MVMUL(0, 0, kLowerBlock, top);
-      TTI_MVMUL(0, 0, kLowerFace, top + kBlock);
-      TTI_MVMUL(0, 0, kLowerBlock, top + 2 * kFace);
-      if (face_of_b < 3) TTI_MVMUL(0, 0, is_right ? kNextK : kRightOfB, top + kLastBlock);
+      TTI_MVMUL(0, 0, mode_operand(kLowerFace), top + kBlock);
+      TTI_MVMUL(0, 0, is_final ? kFinalBlock : kLowerBlock, top + 2 * kFace);
+      if (!is_final) TTI_MVMUL(0, 0, mode_operand(is_right ? kNextK : kRightOfB), top + kLastBlock);
     }
   });
   constexpr std::uint32_t kFinalRow = kFace + kLastBlock;

@@ -32,12 +32,8 @@ inline void set_formats(bool wide_dest, std::uint32_t src_format, std::uint32_t 
              "from 32-bit DEST, go through Float16 or Float32");
   drain_before_config(p_stall::PACK);
   write_config(ALU_FORMAT_SPEC_REG2_Dstacc, src_format);
-  write_config(THCON_SEC0_REG1_In_data_format, src_format);
-  write_config(THCON_SEC0_REG1_Out_data_format, dst_format);
-  // The exponents of a face fill one word of L1.
-  write_config_word(
-      THCON_SEC0_REG1_Exp_section_size,
-      THCON_SEC0_REG1_Exp_section_size.place(IS_BFP_FORMAT(dst_format) ? num_faces : 0));
+  configure_packers(THCON_SEC0_REG1_In_data_format, src_format);
+  configure_packers(THCON_SEC0_REG1_Out_data_format, dst_format);
   write_config_word(
       PCK_DEST_RD_CTRL_Read_32b_data,
       PCK_DEST_RD_CTRL_Read_32b_data.place(wide_dest) |
@@ -48,65 +44,25 @@ inline void set_formats(bool wide_dest, std::uint32_t src_format, std::uint32_t 
   constexpr std::uint32_t kLeastFiveBitExponent = 127 - 14;
   const bool narrows =
       wide_dest && !IS_A_FORMAT(src_format) && is_one_of<Bfp8, Bfp4, Bfp2>(dst_format);
-  write_config(THCON_SEC0_REG1_Exp_threshold_en, narrows);
-  write_config(THCON_SEC0_REG1_Exp_threshold, narrows ? kLeastFiveBitExponent : 0);
+  configure_packers(THCON_SEC0_REG1_Exp_threshold_en, narrows);
+  configure_packers(THCON_SEC0_REG1_Exp_threshold, narrows ? kLeastFiveBitExponent : 0);
 
-  const std::uint32_t row_bytes = SCALE_DATUM_SIZE(src_format, FACE_C_DIM);
-  const std::uint32_t tile_bytes = row_bytes * kTileRegisterRows;
-  write_config_word(PCK0_ADDR_CTRL_XY_REG_0_Ystride,
-                    PCK0_ADDR_CTRL_XY_REG_0_Ystride.place(row_bytes));
-  write_config_word(PCK0_ADDR_CTRL_ZW_REG_0_Zstride,
-                    PCK0_ADDR_CTRL_ZW_REG_0_Zstride.place(tile_bytes) |
-                        PCK0_ADDR_CTRL_ZW_REG_0_Wstride.place(tile_bytes));
+  set_strides(src_format, dst_format, num_faces);
 }
 
 inline void reset(std::uint32_t relu_config) {
   using namespace field;
   drain_before_config(p_stall::PACK);
-  write_config_word(THCON_SEC0_REG1_Disable_zero_compress,
-                    THCON_SEC0_REG1_Disable_zero_compress.place(1));
-  write_config_word(PACK_COUNTERS_SEC0_pack_reads_per_xy_plane,
-                    PACK_COUNTERS_SEC0_pack_reads_per_xy_plane.place(FACE_R_DIM));
+  TT_UNROLL
+  for (std::uint32_t packer = 0; packer < chip::kPackers; ++packer) {
+    write_config_word(field_of(packer, THCON_SEC0_REG1_Disable_zero_compress),
+                      THCON_SEC0_REG1_Disable_zero_compress.place(1));
+    write_config_word(PACK_COUNTERS_SEC0_pack_reads_per_xy_plane.plus(packer),
+                      PACK_COUNTERS_SEC0_pack_reads_per_xy_plane.place(FACE_R_DIM));
+  }
   _llk_pack_reduce_mask_clear_();
   _llk_pack_reconfig_l1_acc_(0);
   _llk_pack_relu_config_(relu_config);
-}
-
-// One MOP packs the rows of `tiles` tiles in the order in which DEST holds them.
-inline void program_rows_in_order(std::uint32_t tiles, std::uint32_t num_faces, bool zeros) {
-  constexpr std::uint32_t kNextRows = ADDR_MOD_1, kNextTile = ADDR_MOD_2;
-  begin_operation(tiles);
-  addr_mod_pack_t{.y_src = {kReadInterfaces}}.set(kNextRows);
-  addr_mod_pack_t{.y_src = {.clr = true}, .z_src = {1}}.set(kNextTile);
-  const Read read{.zeros = zeros};
-  ckernel_template loop(tiles, num_faces * FACE_R_DIM / kReadInterfaces, read.then(kNextRows));
-  loop.set_last_inner_loop_instr(read.then(kNextTile));
-  loop.set_last_outer_loop_instr(read.flush_then(kRestart));
-  loop.program();
-}
-
-// One MOP packs a tile that _llk_unpack_tilize_ delivered: in each half of it, the even rows are
-// the left face and the odd rows the right one.
-inline void program_interleaved_rows(bool zeros) {
-  constexpr std::uint32_t kNextRows = ADDR_MOD_1, kBackToStart = ADDR_MOD_2;
-  constexpr std::uint32_t kHalfRows = kTileRegisterRows / 2;
-  constexpr std::uint32_t kReadsPerFace = kHalfRows / kReadInterfaces;
-  constexpr std::uint32_t kRecorded = 2 * kReadsPerFace - 1;  // The MOP supplies the last.
-  const Read left{.interfaces = 0b0101, .zeros = zeros},
-      right{.interfaces = 0b1010, .zeros = zeros};
-  begin_operation(1);
-  addr_mod_pack_t{.y_src = {kReadInterfaces}}.set(kNextRows);
-  addr_mod_pack_t{.y_src = {.cr = true}}.set(kBackToStart);
-  load_replay_buf(0, kRecorded, [&] {
-    for (std::uint32_t read = 1; read <= kRecorded; ++read) {
-      const Read& face = read <= kReadsPerFace ? left : right;
-      push_instruction(face.then(read == kReadsPerFace ? kBackToStart : kNextRows));
-    }
-  });
-  ckernel_template loop(2, 1, lltt::replay_insn(0, kRecorded), right.then(kNextRows));
-  loop.set_last_outer_loop_instr(right.flush_then(kRestart));
-  loop.set_end_op(go_to_row(kHalfRows));
-  loop.program();
 }
 
 }  // namespace packer
@@ -126,7 +82,7 @@ inline void _llk_pack_hw_configure_(std::uint32_t src_format, std::uint32_t dst_
   packer::set_formats(is_fp32_dest_acc_en, src_format, dst_format, num_faces);
 }
 
-// `untilize` writes each tile as a row-major 32x32 matrix, and needs DEST remapped. `tilize` is for
+// `untilize` writes each tile as a row-major 32x32 matrix, after _llk_math_reconfig_remap_. `tilize` is for
 // tiles from _llk_unpack_tilize_. Otherwise each _llk_pack_ packs `num_tiles` tiles.
 template <bool untilize = false, bool zero_output = false, bool tilize = false>
 inline void _llk_pack_init_(std::uint32_t dst_format, std::uint32_t face_r_dim = FACE_R_DIM,
@@ -139,11 +95,11 @@ inline void _llk_pack_init_(std::uint32_t dst_format, std::uint32_t face_r_dim =
   LLK_ASSERT(num_tiles == 1 || (num_tiles > 1 && can_pack_several), "one tile at a time");
   if constexpr (untilize || tilize) require_whole_tile(face_r_dim, num_faces);
   if constexpr (untilize) {
-    packer::program_untilize(dst_format, 1, 1, zero_output);
+    packer::program_untilize(1, packer::row_bytes_of(dst_format, 1), zero_output);
   } else if constexpr (tilize) {
-    packer::program_interleaved_rows(zero_output);
+    packer::program_tilized_tile(zero_output);
   } else {
-    packer::program_rows_in_order(num_tiles, num_faces, zero_output);
+    packer::program_tiles(num_tiles, num_faces, zero_output);
   }
 }
 
@@ -177,13 +133,11 @@ inline void _llk_pack_reconfig_data_format_(std::uint32_t src_format, std::uint3
 
 template <DstSync, bool is_fp32_dest_acc_en, bool untilize = false>
 inline void _llk_pack_(std::uint32_t tile_index, std::uint32_t address) {
+  packer::require_programmed(tile_index, untilize);
   if constexpr (untilize) {
     packer::untilize(tile_index, address);
   } else {
-    LLK_ASSERT(!packer::untilizes, "not the layout of the init call");
-    packer::aim(tile_index, address);
-    ckernel_template::run();
-    issue_instruction(packer::go_to_row(0));
+    packer::pack_tiles(tile_index, address);
   }
 }
 

@@ -4,15 +4,11 @@
 #include <cstdint>
 
 #include "cpack_common.h"
+#include LLK_CHIP_HEADER(pack.h)
 
 namespace ckernel {
 
 namespace packer {
-
-inline void select_section(std::uint32_t first_row) {
-  section_first_row = first_row;
-  write_config_word(field::DEST_TARGET_REG_CFG_PACK_SEC0_Offset, first_row);
-}
 
 // Of each face, keeps `columns` (a bit for each) in either the first row or all rows.
 inline void set_edge_mask(std::uint32_t columns, bool first_row_only) {
@@ -48,9 +44,9 @@ inline void _llk_pack_dest_section_done_() {
   TTI_STALLWAIT(p_stall::STALL_SYNC, p_stall::PACK);
   t6_mutex_acquire(mutex::DEST_VALID_BITS);
   if constexpr (sync == SyncHalf) {
-    TT_ZEROACC(p_zeroacc::CLR_HALF, is_fp32_dest_acc_en, 0, 0, packer::section_first_row != 0);
+    push_instruction(chip::clear_dest(p_zeroacc::CLR_HALF, is_fp32_dest_acc_en, packer::section_first_row != 0));
   } else {
-    TTI_ZEROACC(p_zeroacc::CLR_ALL, is_fp32_dest_acc_en, 0, 0, 0);
+    issue_instruction(chip::clear_dest(p_zeroacc::CLR_ALL, is_fp32_dest_acc_en, 0));
   }
   t6_semaphore_get(semaphore::MATH_PACK);
   t6_mutex_release(mutex::DEST_VALID_BITS);
@@ -72,8 +68,8 @@ inline void _llk_pack_relu_config_(std::uint32_t config) {
 // Whether packing adds to what L1 holds.
 inline void _llk_pack_reconfig_l1_acc_(std::uint32_t enable) {
   drain_before_config(p_stall::PACK);
-  write_config(field::THCON_SEC0_REG1_Pack_L1_Acc, enable != 0);
-  write_config(field::THCON_SEC0_REG1_Disable_pack_zero_flags, enable != 0);
+  packer::configure_packers(field::THCON_SEC0_REG1_Pack_L1_Acc, enable != 0);
+  packer::configure_packers(field::THCON_SEC0_REG1_Disable_pack_zero_flags, enable != 0);
 }
 
 // Writes zeros in place of everything but the results of _llk_math_reduce_.

@@ -1,5 +1,5 @@
-// Packs neighbouring tiles of DEST into a row-major matrix. Math must have filled them with DEST
-// remapped: see _llk_math_reconfig_remap_.
+// Packs neighbouring tiles of DEST into a row-major matrix. On Blackhole, math must have filled
+// them with DEST remapped: see _llk_math_reconfig_remap_.
 #pragma once
 
 #include <cstdint>
@@ -17,7 +17,7 @@ inline void _llk_pack_untilize_init_(std::uint32_t /*src_format*/, std::uint32_t
   static_assert(block_ct_dim > 0 && block_ct_dim <= full_ct_dim, "the block must fit in a row");
   static_assert(!narrow_row && row_num_datums == TILE_C_DIM && !dense, "only 32x32 tiles");
   require_whole_tile(face_r_dim, num_faces);
-  packer::program_untilize(dst_format, block_ct_dim, full_ct_dim, false);
+  packer::program_untilize(block_ct_dim, packer::row_bytes_of(dst_format, full_ct_dim), false);
 }
 
 // `address` is that of the block's first value. The two offsets add up to its first tile in DEST.
@@ -30,7 +30,9 @@ inline void _llk_pack_untilize_(std::uint32_t address, std::uint32_t /*dst_forma
   static_assert(!narrow_row && !dense, "only 32x32 tiles");
   require_whole_tile(face_r_dim, num_faces);
   LLK_ASSERT(block_ct_dim == packer::tiles_per_call, "not the block of the init call");
-  packer::untilize(tile_dst_ct_offset + tile_dst_rt_offset, address);
+  const std::uint32_t first_tile = tile_dst_ct_offset + tile_dst_rt_offset;
+  packer::require_programmed(first_tile, true);
+  packer::untilize(first_tile, address);
 }
 
 inline void _llk_pack_untilize_uninit_(std::uint32_t /*src_format*/) {

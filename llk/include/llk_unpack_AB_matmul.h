@@ -14,14 +14,13 @@ namespace unpacker {
 
 inline Srcs streamed_source;
 
-// Programs the MOP to unpack a tile and then add the first scratch word to its context's address.
+// Programs the MOP to unpack a tile and then advance its context's address.
 inline void program_tile_stream(Srcs source) {
-  constexpr std::uint32_t kAdd = 3, kLength = 2;
+  constexpr std::uint32_t kLength = TileStream::kAdvanceLength;
   streamed_source = source;
   load_replay_buf(0, kContexts * kLength, [source] {
     for (std::uint32_t context = 0; context < kContexts; ++context) {
-      TTI_CFGSHIFTMASK(1, kAdd, 31, 0, 0, base_address_word(source, context));
-      TTI_NOP;  // Nothing interlocks the next UNPACR.
+      TileStream::advance(base_address_word(source, context));
     }
   });
   const std::uint32_t unpack = fill_bank(source);
@@ -69,10 +68,11 @@ inline void _llk_unpack_AB_matmul_(std::uint32_t base_address_a, std::uint32_t b
   const std::uint32_t step_a = tile_size_a * kt_dim;
   std::uint32_t address_a = base_address_a + tile_index_a * tile_size_a;
   std::uint32_t address_b = base_address_b + tile_index_b * tile_size_b;
-  write_config_word(field::SCRATCH_SEC0_val, hold_a ? tile_size_b : step_a);
+  TileStream::set_step(hold_a ? tile_size_b : step_a);
   for (std::uint32_t held = 0; held < (hold_a ? rt_dim : ct_dim); ++held) {
     with_addresses(address_b, address_a, [&] {
       issue_instruction(fill_bank(hold_a ? SrcB : SrcA));
+      TileStream::start_at(hold_a ? address_b : address_a);
       ckernel_unpack_template::run(hold_a ? ct_dim : rt_dim, next_context == 0 ? 0 : ~0U);
     });
     if (hold_a) {

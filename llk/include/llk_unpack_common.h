@@ -4,6 +4,7 @@
 #include <cstdint>
 
 #include "cunpack_common.h"
+#include LLK_CHIP_HEADER(unpack.h)
 
 namespace ckernel {
 
@@ -11,6 +12,17 @@ namespace ckernel {
 enum class p_dim_stride_target { IGNORE, FACE_ROW_MAJOR };
 
 namespace unpacker {
+
+// The other side of this exchange is math::receive_unpacked_tile.
+inline void unpack_to_dest(std::uint32_t address) {
+  aim_unpacker_0(true, mailbox_read(MathThreadId));
+  t6_mutex_acquire(mutex::DEST_VALID_BITS);
+  unpack_to_sources(address, address);
+  t6_semaphore_post<p_stall::UNPACK0>(semaphore::UNPACK_TO_DEST);
+  t6_mutex_release(mutex::DEST_VALID_BITS);
+  aim_unpacker_0(false, 0);
+  return_to_srca(address);
+}
 
 // Only 32-bit floats can be converted. Every other format has one expansion, which the hardware
 // calls by the format's own name and kernels often by the name of the result.
@@ -79,6 +91,7 @@ inline void reset() {
   aim_unpacker_0(false, 0);
   TTI_SETADCXY(p_setadc::UNP_AB, 0, 0, 0, 0, 0b1111);
   select_context(next_context);
+  prepare_zero_banks();
 }
 
 template <Srcs kSource>

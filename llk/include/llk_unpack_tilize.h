@@ -1,7 +1,6 @@
 // Unpacks tiles out of a row-major matrix.
 //
-// Blackhole reads 32 datums of a row at a time, so the rows of the left and right faces arrive
-// interleaved. Math copies them as they are and the packer sorts them: both need `tilize` set.
+// Math and pack need `tilize` set, because on Blackhole a tile reaches DEST with its rows shuffled.
 #pragma once
 
 #include <cstdint>
@@ -19,12 +18,8 @@ inline void _llk_unpack_tilize_init_(std::uint32_t src_format, std::uint32_t dst
   require_whole_tile(face_r_dim, num_faces);
   LLK_ASSERT(!narrow_tile && ct_dim > 0, "a row is one or more whole tiles");
   LLK_ASSERT(SCALE_DATUM_SIZE(src_format, 1) > 1, "only 16- and 32-bit formats");
-  set_read_mode({.datums_a = kTileDatums,
-                 .row_pitch_a = SCALE_DATUM_SIZE(src_format, ct_dim * TILE_C_DIM) / kL1WordBytes});
-  const bool to_dest = is_32bit_input(src_format, dst_format);
-  ckernel_template(1, 1, to_dest ? fill_dest_face() : fill_bank(SrcA),
-                   to_dest ? TT_OP_NOP : zero_bank(SrcB))
-      .program();
+  program_tilize(SCALE_DATUM_SIZE(src_format, ct_dim * TILE_C_DIM) / kL1WordBytes, ct_dim,
+                 is_32bit_input(src_format, dst_format));
 }
 
 // Unpacks tile `tile_index` of the 32 rows that start at `base_address`.

@@ -1,4 +1,7 @@
-"""Writing job files and running them. The environment variable TENSIM names the program."""
+"""Writing job files and running them.
+
+The environment variable TENSIM names the program, and TENSIM_CHIP the chip.
+"""
 
 from __future__ import annotations
 
@@ -23,6 +26,7 @@ Array = npt.NDArray[Any]
 ROOT = Path(__file__).resolve().parents[2]
 KERNELS = ROOT / "tests/llk/kernels"
 EXAMPLES = ROOT / "examples"
+CHIP = os.environ.get("TENSIM_CHIP", "blackhole")
 
 PASSED, WRONG_RESULT, BAD_INPUT, HANG = 0, 1, 2, 4
 
@@ -35,7 +39,7 @@ def prebuilt(name: str, trisc: int) -> dict[str, object]:
     atexit.register(shutil.rmtree, folder)
     boot, elf = ROOT / "llk/boot", f"{folder}/{name}.elf"
     flags = (boot / "compile_flags.txt").read_text().split()
-    flags += (boot / "blackhole_flags.txt").read_text().split()
+    flags += (boot / f"{CHIP}_flags.txt").read_text().split()
     flags += [f"-DLLK_TRISC_{('UNPACK', 'MATH', 'PACK')[trisc]}", "-Werror"]
     flags += [f"-I{ROOT}/llk/include", f"-I{ROOT}"]
     flags += ["-T", str(boot / "kernel.ld"), f"-Wl,--defsym=TENSIM_CORE={trisc + 1}"]
@@ -71,7 +75,7 @@ class Job:
             if buffer.relative_tolerance:
                 entry["tolerance"] = {"relative": buffer.relative_tolerance}
             buffers[name] = entry
-        text = {"format": 1, "chip": "blackhole", "kernels": self.kernels}
+        text = {"format": 1, "chip": CHIP, "kernels": self.kernels}
         path = folder / "job.yaml"
         path.write_text(json.dumps(text | {"arguments": self.arguments, "buffers": buffers}))
         return path
@@ -89,6 +93,8 @@ def run(job: Job | Path, scheduler: str = "fast") -> Outcome:
         path = job.write(Path(folder)) if isinstance(job, Job) else job
         report = Path(folder) / "report.json"
         options = ["--scheduler", scheduler, "--report", str(report), "--max-cycles", "1000000"]
+        if not isinstance(job, Job):
+            options += ["--chip", CHIP]
         process = subprocess.run(
             [os.environ["TENSIM"], "run", str(path), *options],
             stdout=subprocess.PIPE,

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import runpy
+import unittest
 
 import numpy as np
 
-from jobs import EXAMPLES, WRONG_RESULT, Array, Buffer, Job, JobTest
+from jobs import CHIP, EXAMPLES, WRONG_RESULT, Array, Buffer, Job, JobTest
 
 
 def rows_read_after_remap(wide: bool) -> Array:
@@ -38,6 +39,13 @@ class ExampleTest(JobTest):
             with self.subTest(str(job.relative_to(EXAMPLES))):
                 self.check(job)
 
+    @unittest.skipUnless(CHIP == "wormhole", "Blackhole has the race")
+    def test_racy_jobs_pass_where_dest_has_one_mapping(self) -> None:
+        for bits in (16, 32):
+            with self.subTest(bits=bits):
+                self.check(EXAMPLES / f"remap_race/job_{bits}bit_racy.yaml")
+
+    @unittest.skipUnless(CHIP == "blackhole", "only Blackhole remaps DEST")
     def test_racy_jobs_fail_with_rows_read_through_the_new_mapping(self) -> None:
         folder = EXAMPLES / "remap_race"
         for bits, name in ((16, "bfloat16"), (32, "float32")):

@@ -16,6 +16,7 @@ struct Arguments {
   std::uint32_t sections, section_tiles, face_rows, face_columns;
   std::uint32_t operation, broadcast, fidelity, dimension, reuse, accumulate, steps, block_columns;
   std::uint32_t transpose_faces, transpose_within_faces, transpose_in_dest, tilize;
+  std::uint32_t vector_mode, slope;
   std::uint32_t pack_method, relu, accumulate_in_l1, reduce_mask;
   std::uint32_t unpack_delay, math_delay, pack_delay;
 

@@ -7,7 +7,6 @@
 #if defined(ARCH_WORMHOLE)
 #define LLK_CHIP_HEADER(name) LLK_QUOTE(wormhole/name)
 #else
-#define ARCH_BLACKHOLE 1
 #define LLK_CHIP_HEADER(name) LLK_QUOTE(blackhole/name)
 #endif
 // clang-format on

@@ -9,10 +9,10 @@ namespace {
 
 [[maybe_unused]] void prepare_tensix_thread() {
   if constexpr (ckernel::chip::kFusesInstructions) {
-  // Fused instructions must not be loaded into the replay buffer, so turn fusion off in CSR cfg0.
-  constexpr std::uint32_t kDisableFusion = 1 << 18;
-  asm volatile(".insn i SYSTEM, 2, zero, %0, 0x7C0" : : "r"(kDisableFusion));  // csrs
-}
+    // Fused instructions must not be loaded into the replay buffer, so turn fusion off in CSR cfg0.
+    constexpr std::uint32_t kDisableFusion = 1 << 18;
+    asm volatile(".insn i SYSTEM, 2, zero, %0, 0x7C0" : : "r"(kDisableFusion));  // csrs
+  }
   // Blackhole needs the configuration bank chosen once after reset.
   ckernel::write_config(ckernel::field::CFG_STATE_ID_StateID, 0);
 }

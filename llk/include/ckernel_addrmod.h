@@ -23,7 +23,8 @@ struct addr_mod_t {
 
   TT_ALWAYS_INLINE void set(std::uint32_t index) const {
     using namespace field;
-    constexpr std::uint32_t kStride = ADDR_MOD_AB_SEC1_SrcAIncr.word - ADDR_MOD_AB_SEC0_SrcAIncr.word;
+    constexpr std::uint32_t kStride =
+        ADDR_MOD_AB_SEC1_SrcAIncr.word - ADDR_MOD_AB_SEC0_SrcAIncr.word;
     TTI_SETC16(ADDR_MOD_AB_SEC0_SrcAIncr.word + index * kStride,
                ADDR_MOD_AB_SEC0_SrcAIncr.place(srca.incr) | ADDR_MOD_AB_SEC0_SrcACR.place(srca.cr) |
                    ADDR_MOD_AB_SEC0_SrcAClear.place(srca.clr) |

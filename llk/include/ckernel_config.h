@@ -13,7 +13,8 @@ namespace ckernel {
 
 namespace field = tensim::cfg;
 
-// The Tensix register of each thread that this library overwrites. On Wormhole it also uses the next.
+// The Tensix register of each thread that this library overwrites. On Wormhole it also uses the
+// next.
 inline constexpr std::uint32_t kScratchGpr = 12;
 
 // For stores from the core, which are not in order with the instruction stream.

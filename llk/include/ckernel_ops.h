@@ -29,12 +29,12 @@ TT_ALWAYS_INLINE void issue_instruction(std::uint32_t word) {
 
 }  // namespace ckernel
 
-#define INSTRUCTION(mnemonic, opcode, unit, operands)                     \
+#define INSTRUCTION(mnemonic, opcode, unit, operands)                       \
   inline constexpr auto TT_OP_##mnemonic = ckernel::chip::encode::mnemonic; \
-  TT_ALWAYS_INLINE void TT_##mnemonic(auto... values) {                   \
+  TT_ALWAYS_INLINE void TT_##mnemonic(auto... values) {                     \
     ckernel::push_instruction(ckernel::chip::encode::mnemonic(values...));  \
-  }                                                                       \
-  TT_ALWAYS_INLINE void TTI_##mnemonic(auto... values) {                  \
+  }                                                                         \
+  TT_ALWAYS_INLINE void TTI_##mnemonic(auto... values) {                    \
     ckernel::issue_instruction(ckernel::chip::encode::mnemonic(values...)); \
   }
 #include "models/isa/instructions.def"

@@ -60,8 +60,8 @@ inline void _calculate_lrelu_(int iterations, std::uint32_t slope) {
   constexpr std::uint32_t kSlope = p_sfpu::LREG1;
   constexpr std::uint32_t kLowHalfAlone = 2, kHighHalf = 8, kIfNegative = 0;
   const auto enable_all_lanes = [] {
-    constexpr std::uint32_t kPredicated = 1, kSetPredication = 2;
-    TTI_SFPENCC(kPredicated, 0, 0, kSetPredication);
+    constexpr std::uint32_t kPredicatedAndTrue = 0b11, kSetBoth = 0b1010;
+    TTI_SFPENCC(kPredicatedAndTrue, 0, 0, kSetBoth);
   };
   enable_all_lanes();
   TT_SFPLOADI(kSlope, kLowHalfAlone, LOWER_HALFWORD(slope));

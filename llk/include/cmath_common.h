@@ -23,10 +23,9 @@ inline constexpr std::uint32_t kMoveRows = 4;
 inline constexpr std::uint32_t kStay = ADDR_MOD_0;
 inline constexpr std::uint32_t kRestart = ADDR_MOD_1;
 
-// Where an instruction reaches only four modes, the mode before one of 4 to 7 has to raise the
-// bias, and that one lowers it again.
-inline constexpr CounterStep kToUpperModes{.incr = chip::kAddressModesInReach == 4 ? 1 : 0};
-inline constexpr CounterStep kToLowerModes{.clr = chip::kAddressModesInReach == 4};
+// Where an instruction reaches only four modes, the one-bit bias chooses which. So each of modes 4
+// to 7 flips it, and so does the mode that comes before.
+inline constexpr CounterStep kFlipBias{.incr = chip::kAddressModesInReach == 4 ? 1 : 0};
 
 constexpr std::uint32_t mode_operand(std::uint32_t address_mode) {
   return address_mode % chip::kAddressModesInReach;

@@ -15,11 +15,12 @@ inline void program_eltwise(EltwiseBinaryType type, BroadcastType broadcast, std
   enum : std::uint32_t { kLowerBlock = ADDR_MOD_2, kNextPhase = ADDR_MOD_4, kNextFace, kLastFace };
   constexpr CounterStep kClear{.clr = true};
   const auto after_lower_block = [kClear](CounterStep dest, CounterStep fidelity) {
-    return addr_mod_t{kClear, kClear, dest, fidelity, kToLowerModes};
+    return addr_mod_t{kClear, kClear, dest, fidelity, kFlipBias};
   };
   begin_operation();
-  addr_mod_t{.srca = {kBlockRows}, .srcb = {srcb_step(broadcast)}, .dest = {kBlockRows}, .bias = kToUpperModes}.set(
-      kLowerBlock);
+  addr_mod_t{
+      .srca = {kBlockRows}, .srcb = {srcb_step(broadcast)}, .dest = {kBlockRows}, .bias = kFlipBias}
+      .set(kLowerBlock);
   after_lower_block({-int{kBlockRows}}, {1}).set(kNextPhase);
   after_lower_block({kBlockRows}, kClear).set(kNextFace);
   after_lower_block(kClear, kClear).set(kLastFace);

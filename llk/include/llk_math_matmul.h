@@ -18,18 +18,18 @@ inline bool matmul_holds_a;
 inline void program_matmul(std::uint32_t phases, bool transposed_b, bool hold_a) {
   constexpr int kBlock = kBlockRows, kFace = FACE_R_DIM;
   constexpr int kLastBlock = 2 * kFace + kBlock;  // Of a column of faces.
-  constexpr std::uint32_t kLowerBlock = kStay;  // A product has no use for that mode.
+  constexpr std::uint32_t kLowerBlock = kStay;    // A product has no use for that mode.
   enum : std::uint32_t { kFinalBlock = ADDR_MOD_2, kNextPhase, kLowerFace, kRightOfB, kNextK };
   const int right = transposed_b ? 2 * kFace : kFace;
   const int down = transposed_b ? kFace : 2 * kFace;
 
   matmul_holds_a = hold_a;
   begin_operation();
-  addr_mod_t{.srcb = {kBlock}, .bias = kToUpperModes}.set(kLowerBlock);
+  addr_mod_t{.srcb = {kBlock}, .bias = kFlipBias}.set(kLowerBlock);
   addr_mod_t{.srcb = {kBlock}}.set(kFinalBlock);
-  addr_mod_t{.srcb = {2 * kFace - kBlock}, .bias = kToLowerModes}.set(kLowerFace);
-  addr_mod_t{.srca = {right}, .srcb = {-kLastBlock}, .bias = kToLowerModes}.set(kRightOfB);
-  addr_mod_t{.srca = {down - right}, .srcb = {kFace - kLastBlock}, .bias = kToLowerModes}.set(kNextK);
+  addr_mod_t{.srcb = {2 * kFace - kBlock}, .bias = kFlipBias}.set(kLowerFace);
+  addr_mod_t{.srca = {right}, .srcb = {-kLastBlock}, .bias = kFlipBias}.set(kRightOfB);
+  addr_mod_t{.srca = {down - right}, .srcb = {kFace - kLastBlock}, .bias = kFlipBias}.set(kNextK);
   addr_mod_t{.srca = {.clr = true}, .srcb = {.clr = true}, .fidelity = {1}}.set(kNextPhase);
 
   // All but the last MVMUL of a phase, which the MOP supplies.

@@ -82,8 +82,9 @@ inline void _llk_pack_hw_configure_(std::uint32_t src_format, std::uint32_t dst_
   packer::set_formats(is_fp32_dest_acc_en, src_format, dst_format, num_faces);
 }
 
-// `untilize` writes each tile as a row-major 32x32 matrix, after _llk_math_reconfig_remap_. `tilize` is for
-// tiles from _llk_unpack_tilize_. Otherwise each _llk_pack_ packs `num_tiles` tiles.
+// `untilize` writes each tile as a row-major 32x32 matrix, after _llk_math_reconfig_remap_.
+// `tilize` is for tiles from _llk_unpack_tilize_. Otherwise each _llk_pack_ packs `num_tiles`
+// tiles.
 template <bool untilize = false, bool zero_output = false, bool tilize = false>
 inline void _llk_pack_init_(std::uint32_t dst_format, std::uint32_t face_r_dim = FACE_R_DIM,
                             std::uint32_t tile_c_dim = TILE_C_DIM,

@@ -44,7 +44,8 @@ inline void _llk_pack_dest_section_done_() {
   TTI_STALLWAIT(p_stall::STALL_SYNC, p_stall::PACK);
   t6_mutex_acquire(mutex::DEST_VALID_BITS);
   if constexpr (sync == SyncHalf) {
-    push_instruction(chip::clear_dest(p_zeroacc::CLR_HALF, is_fp32_dest_acc_en, packer::section_first_row != 0));
+    push_instruction(
+        chip::clear_dest(p_zeroacc::CLR_HALF, is_fp32_dest_acc_en, packer::section_first_row != 0));
   } else {
     issue_instruction(chip::clear_dest(p_zeroacc::CLR_ALL, is_fp32_dest_acc_en, 0));
   }

@@ -35,9 +35,6 @@ inline void _llk_pack_untilize_(std::uint32_t address, std::uint32_t /*dst_forma
   packer::untilize(first_tile, address);
 }
 
-inline void _llk_pack_untilize_uninit_(std::uint32_t /*src_format*/) {
-  drain_before_config(p_stall::PACK);
-  write_config(field::PCK0_ADDR_CTRL_XY_REG_1_Ystride, 0);
-}
+inline void _llk_pack_untilize_uninit_(std::uint32_t /*src_format*/) { packer::reset_counters(); }
 
 }  // namespace ckernel

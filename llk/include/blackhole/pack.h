@@ -33,7 +33,8 @@ constexpr std::uint32_t go_to_row(std::uint32_t row) {
   return TT_OP_SETADC(p_setadc::PAC, p_setadc::CH_0, p_setadc::SET_Y, row);
 }
 
-inline void set_strides(std::uint32_t src_format, std::uint32_t dst_format, std::uint32_t num_faces) {
+inline void set_strides(std::uint32_t src_format, std::uint32_t dst_format,
+                        std::uint32_t num_faces) {
   using namespace field;
   // The exponents of a face fill one word of L1.
   write_config_word(

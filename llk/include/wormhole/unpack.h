@@ -29,11 +29,11 @@ inline void prepare_zero_banks() {
 }
 
 // Erratum TEN-3868: after an unpack to DEST, the next one to SrcA goes wrong. So this unpacks a row
-// that nothing will read.
+// of zeros that nothing will read.
 inline void return_to_srca(std::uint32_t address) {
   with_addresses(address, address, [] {
     TTI_SETADCXX(p_setadc::UNP_A, FACE_C_DIM - 1, 0);
-    TTI_UNPACR(SrcA, 0, 0, 0, 0, 1, 0, 0, 0, 0, 0, 0, 1);
+    TTI_UNPACR(SrcA, 0, 0, 0, 0, 1, 0, 0, 1, 0, 0, 0, 1);
     TTI_SETADCXX(p_setadc::UNP_A, kFaceDatums - 1, 0);
   });
 }

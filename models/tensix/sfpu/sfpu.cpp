@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <functional>
+#include <utility>
 
 #include "models/tensix/sfpu/macro.hpp"
 
@@ -55,8 +56,9 @@ Admission Sfpu::try_issue(const Instruction& instruction, Cycle now) {
   const Stall stall =
       op.accesses_dest() ? claim_with_dest(instruction, op, now) : claim(instruction.thread, now);
   if (stall) return stall;
-  issued_->source = instruction;
-  issued_->op = op;
+  issued_.source = instruction;
+  issued_.op = op;
+  has_issued_ = true;
   const Cycle ready_at = now + datapath_.latency_of(op);
   interlock_.note_issue(op, ready_at);
   drained_at_[instruction.thread] = std::max(drained_at_[instruction.thread], ready_at + 1);
@@ -65,11 +67,9 @@ Admission Sfpu::try_issue(const Instruction& instruction, Cycle now) {
   return {};
 }
 
-// Takes the issue port, and leaves `issued_` for the caller to fill in.
 Stall Sfpu::claim(unsigned thread, Cycle now) {
   if (!port_.grant(thread, now)) return {StallReason::unit_busy};
   port_.occupy(thread, now + 1);
-  issued_.emplace(Work{});
   return {};
 }
 
@@ -98,7 +98,7 @@ Stall Sfpu::claim_with_dest(const Instruction& instruction, const Operation& op,
   }
   if (const Stall stall = claim(instruction.thread, now)) return stall;
 
-  issued_->access = access;
+  issued_.access = access;
   dest->reserve(DestClient::vector, rows, now + 1 + dest_hold_cycles_);
   stack_pointers_[instruction.thread] = (stack_pointer + (stores ? stack_step : 0)) % kDestRows;
   counters.apply_address_mode(view,
@@ -126,16 +126,15 @@ Stall Sfpu::drained(unsigned thread, Cycle now) {
 // ---- Execution ----
 
 Cycle Sfpu::step(Cycle now) {
-  if (!issued_ && !has_work_due()) return kNever;
+  const bool instruction_ran = std::exchange(has_issued_, false);
+  if (!instruction_ran && !has_work_due()) return kNever;
 
   datapath_.begin_cycle(now);
-  const bool instruction_ran = issued_.has_value();
-  if (instruction_ran) run_issued(*issued_, now);
+  if (instruction_ran) run_issued(issued_, now);
   if (!schedule_.empty()) run_schedule(instruction_ran, now);
-  if (instruction_ran && issued_->op.opcode() == Opcode::SFPLOADMACRO) {
-    on_behalf_of(issued_->source, now, [&] { schedule_macro(*issued_); });
+  if (instruction_ran && issued_.op.opcode() == Opcode::SFPLOADMACRO) {
+    on_behalf_of(issued_.source, now, [&] { schedule_macro(issued_); });
   }
-  issued_.reset();
   return has_work_due() ? now + 1 : kNever;
 }
 

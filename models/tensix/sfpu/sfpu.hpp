@@ -1,6 +1,5 @@
 #pragma once
 
-#include <optional>
 #include <vector>
 
 #include "models/chip/chip_description.hpp"
@@ -70,7 +69,8 @@ class Sfpu final : public sc_core::sc_module, public ExecutionUnitIf, public Ste
 
   uint32_t dest_hold_cycles_;
   IssuePort port_;
-  std::optional<Work> issued_;
+  Work issued_;  // Filled in place: an optional made for each instruction cost a tenth of a run.
+  bool has_issued_ = false;
   std::vector<Scheduled> schedule_;
   WaitList schedule_moved_;
   std::array<Cycle, kThreads> drained_at_{};

@@ -9,6 +9,7 @@ namespace tensim::job {
 namespace {
 
 constexpr unsigned kMaxRawMebibytes = 128;
+constexpr size_t kMaxValuesInJob = size_t{1} << 26;  // Each is a double while it is converted.
 
 // A buffer's `input` or `expect`: either an array or raw bytes.
 struct DataFile {
@@ -95,6 +96,11 @@ Buffer load_buffer(const BufferSpec& spec, const Room& room) {
     spec.origin.fail(fmt::format("buffer '{}' ({} of {}) is larger than the {} bytes left {}",
                                  spec.name, bracketed(buffer.layout.shape()), spec.format->name,
                                  room.bytes, room.where));
+  }
+  if (room.values_in_job + buffer.layout.slot_count() > kMaxValuesInJob) {
+    spec.origin.fail(
+        fmt::format("with '{}', the job's buffers have more than the limit of {} values", spec.name,
+                    kMaxValuesInJob));
   }
   if (input) buffer.initial = convert(buffer, *input).bytes;
   if (expect) buffer.expected = convert(buffer, *expect);

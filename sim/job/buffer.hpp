@@ -18,7 +18,8 @@ struct Buffer {
 
 struct Room {
   uint64_t bytes;
-  std::string where;  // "in DRAM channel 2"
+  std::string where;     // "in DRAM channel 2"
+  size_t values_in_job;  // Of the buffers before this one.
 };
 
 // Throws InputError, also if it does not fit.

@@ -16,7 +16,6 @@ constexpr uint32_t kFirstL1Address = 0x20000;  // llk/boot/kernel.ld keeps image
 constexpr uint32_t kAlignment = 16;            // Unpackers and packers address L1 in these.
 // The two ends of a read from DRAM must be a multiple of this apart.
 constexpr uint32_t kDramAlignment = 64;
-constexpr uint64_t kMaxBytesOfAll = 256 << 20;
 constexpr uint64_t kAddressableBytes = uint64_t{1} << 32;  // An address is a word.
 
 const DramChannel& channel_of(const DramSpec& dram, const ChipDescription& chip) {
@@ -124,21 +123,22 @@ std::vector<Buffer> load_buffers(const Job& job, const ChipDescription& chip,
                                  const std::vector<GridPoint>& usual_tiles) {
   std::vector<Buffer> buffers;
   std::map<std::pair<unsigned, unsigned>, uint64_t> used;
-  uint64_t used_by_all = 0;
+  size_t values = 0;
   for (const BufferSpec& spec : job.buffers) {
     const std::vector<GridPoint> places = places_of(spec, chip, usual_tiles);
     const uint64_t capacity = spec.dram ? channel_of(*spec.dram, chip).bytes : chip.l1_bytes;
-    Room room{kMaxBytesOfAll - used_by_all,
-              fmt::format("of the {} MiB that a job's buffers may have", kMaxBytesOfAll >> 20)};
+    Room room{UINT64_MAX, "", values};
     for (const GridPoint place : places) {
       const uint64_t left = capacity - used[{place.x, place.y}];
       if (left >= room.bytes) continue;
-      room = {left, spec.dram ? fmt::format("in DRAM channel {}", spec.dram->channel)
-                              : "in L1 on " + describe(place)};
+      room = {left,
+              spec.dram ? fmt::format("in DRAM channel {}", spec.dram->channel)
+                        : "in L1 on " + describe(place),
+              values};
     }
     Buffer& buffer = buffers.emplace_back(load_buffer(spec, room));
     buffer.places = places;
-    used_by_all += buffer.size();
+    values += buffer.layout.slot_count();
     for (const GridPoint place : places) used[{place.x, place.y}] += buffer.size();
   }
   return buffers;

@@ -109,6 +109,10 @@ class Planner {
         refuse_arguments(*kernel.arguments);
       }
     }
+    const auto has_its_own = [](const KernelSpec& kernel) { return kernel.arguments.has_value(); };
+    if (!job_.arguments.empty() && std::ranges::all_of(job_.kernels, has_its_own)) {
+      job_.arguments[0].origin.fail("these 'arguments' have no effect: every kernel has its own");
+    }
     if (!common_taken) refuse_arguments(job_.arguments);
   }
 

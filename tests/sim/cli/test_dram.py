@@ -56,7 +56,8 @@ class Dram(CopyJobTest):
             ("shape: 5, dram: 1, address: 0xFFFFFFF0", "past the end of DRAM at 0x100000000 in ch"),
             ("shape: 4, dram: 0, address: 8", "not a multiple of 16"),
             ("shape: 4, dram: 0, address: trisc0.tensim_args", "in DRAM is an integer"),
-            ("shape: 0x4000001, dram: 0", "256 MiB that a job's buffers may have"),
+            ("shape: 0x4000001, dram: 0", "more than the limit of 67108864 values"),
+            ("shape: 0x40000001, dram: 0", "4294967296 bytes left in DRAM channel 0"),
         ]:
             self.assert_buffer_refused(f"{ROW}, {keys}", problem)
         self.assert_refused(

@@ -120,6 +120,10 @@ class Mistakes(CopyJobTest):
         self.assert_refused(f"{HEADER}kernels:\n{copy_on('[1..3, 2]')}{copy_on('[3, 2..3]')}", 5,
                             "trisc0 already has the kernel of line 4 on tile 3,2")
 
+    def test_arguments_that_no_kernel_gets(self):
+        self.assert_refused(f"{HEADER}arguments: 1\nkernels:\n{copy_on('all', 'arguments: 2')}", 3,
+                            "every kernel has its own")
+
     def test_what_needs_one_tile_or_this_tile(self):
         self.assemble("other.elf", COPY_PROGRAM, address=0x9000)
         job = (f"{HEADER}kernels:\n{copy_on('[1, 2]')}"

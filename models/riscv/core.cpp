@@ -11,7 +11,8 @@ namespace tensim::riscv {
 
 Core::Core(const sc_core::sc_module_name& name, CoreId id, const ChipDescription& chip)
     : sc_module(name),
-      stores("stores", chip.riscv),
+      data_cache(chip.riscv.data_cache_lines),
+      stores("stores", chip.riscv, data_cache),
       id_(id),
       chip_(chip.generation),
       traits_(core_traits_of(chip.generation)),
@@ -29,6 +30,7 @@ void Core::end_of_elaboration() {
 void Core::enter_reset() {
   before_change();
   stores.discard();
+  data_cache.flush();
   state_.reset();
 }
 
@@ -51,11 +53,13 @@ void Core::write_local_ram(uint32_t offset, uint8_t byte) {
 Cycle Core::step(Cycle now) {
   if (!state_) return kNever;
   std::optional<State::WaitingLoad>& load = state_->waiting_load;
-  const Cycle load_due = load ? retry_waiting_load(*load, now) : kNever;
+  uint32_t blamed_pc = load ? load->access.pc : 0;
   try {
+    const Cycle load_due = load ? retry_waiting_load(*load, now) : kNever;
+    blamed_pc = state_->pc;
     due_ = std::min(load_due, issue(now));
   } catch (Fault& fault) {
-    fault.site = site(state_->pc, now);
+    fault.site = site(blamed_pc, now);
     throw;
   }
   return due_;
@@ -169,8 +173,8 @@ Cycle Core::execute_jump(const Decoded& instruction, uint32_t target,
   state.pc = target;
   if (verdict.learned || state.waiting_load || !stores.empty()) {
     state.spin.forget();
-  } else if (target <= pc &&
-             state.spin.on_backward_jump(target, state.x, state.scoreboard, instructions_, now)) {
+  } else if (target <= pc && state.spin.on_backward_jump(target, state.x, state.scoreboard,
+                                                         data_cache, instructions_, now)) {
     set_spinning(true);
   }
   return next;
@@ -184,12 +188,15 @@ Cycle Core::execute_csr(const Decoded& instruction, Cycle now) {
   const uint32_t number = instruction.word >> 20;
   const CsrFile::Progress progress{now, instructions_};
   const std::optional<uint32_t> vector_value = state.vector_unit.read_csr(number);
-  const uint32_t old = number == kFcsr ? state.float_unit.fcsr
-                       : vector_value  ? *vector_value
-                                       : state.csrs.read(number, progress);
+  const std::optional<unsigned> status = state.csrs.live_status(number);
+  const bool replaces = instruction.op == Op::csrrw || instruction.op == Op::csrrwi;
+  const uint32_t old = replaces && instruction.rd == 0 ? 0  // This form does not read.
+                       : number == kFcsr               ? state.float_unit.fcsr
+                       : vector_value                  ? *vector_value
+                       : status                        ? bus->read_status(id_, *status, now)
+                                                       : state.csrs.read(number, progress);
 
   const uint32_t operand = state.x[instruction.rs1] | instruction.immediate;
-  const bool replaces = instruction.op == Op::csrrw || instruction.op == Op::csrrwi;
   const bool sets = instruction.op == Op::csrrs || instruction.op == Op::csrrsi;
   if (replaces || bits(instruction.word, 15, 5) != 0) {
     const uint32_t value = replaces ? operand : sets ? old | operand : old & ~operand;
@@ -197,6 +204,7 @@ Cycle Core::execute_csr(const Decoded& instruction, Cycle now) {
       state.float_unit.fcsr = value & 0xFF;
     } else if (!state.vector_unit.write_csr(number, value)) {
       state.csrs.write(number, value, progress);
+      if (!state.csrs.caches_data()) data_cache.flush();
     }
   }
   state.x[instruction.rd] = old;
@@ -228,9 +236,7 @@ Cycle Core::execute_vector(const Decoded& instruction, Cycle now) {
 Cycle Core::execute_other(const Decoded& instruction, Cycle now) {
   State& state = *state_;
   switch (instruction.op) {
-    case Op::tensix:
-      return execute_store(instruction, {id_, state.pc, map::kInstructionPush, 4},
-                           instruction.immediate, now);
+    case Op::tensix: return execute_inline_words(instruction, now);
     case Op::float_load: return execute_load(instruction, now);
     case Op::float_store:
       return execute_store(instruction, access_of(instruction),
@@ -242,9 +248,11 @@ Cycle Core::execute_other(const Decoded& instruction, Cycle now) {
     case Op::vector_arithmetic:
     case Op::vector_memory:
     case Op::vector_configure: return execute_vector(instruction, now);
+    case Op::fence_i: return complete(instruction, now + 1, now + 1);  // A nop on silicon too.
     case Op::fence:
       if (!traits_.fence_orders) return complete(instruction, now + 1, now + 1);
       if (const Cycle quiet = await_quiet_memory(now); quiet > now) return quiet;
+      data_cache.flush();
       return complete_serialising(instruction, now);
     case Op::ebreak:
     case Op::ecall: state.paused = true; return kNever;
@@ -301,10 +309,13 @@ std::optional<Wait> Core::wait(Cycle now) const {
   const SpinDetector::Loop& loop = state_->spin.loop();
   if (!loop.polled_address)
     return Wait{basename(), "is in an endless loop", site(loop.head, now), true};
-  return Wait{basename(),
-              fmt::format("polls {}, which stays {:#x}", name_of_address(*loop.polled_address),
-                          loop.polled_value),
-              site(loop.polling_pc, now)};
+  const uint32_t address = *loop.polled_address;
+  const bool stale = data_cache.is_stale(l1_bytes_.data(), address);
+  return Wait{
+      basename(),
+      fmt::format("polls {}, which stays {:#x}{}", name_of_address(address), loop.polled_value,
+                  stale ? " in its data cache, though L1 has changed" : ""),
+      site(loop.polling_pc, now)};
 }
 
 }  // namespace tensim::riscv

@@ -20,6 +20,7 @@ class Core final : public sc_core::sc_module, public Stepper, private Watcher, p
  public:
   sc_core::sc_port<L1If> l1{"l1"};
   sc_core::sc_port<CoreBusIf> bus{"bus"};
+  DataCache data_cache;
   StoreQueue stores;
 
   Core(const sc_core::sc_module_name& name, CoreId id, const ChipDescription& chip);
@@ -76,11 +77,15 @@ class Core final : public sc_core::sc_module, public Stepper, private Watcher, p
   Cycle execute_csr(const Decoded& instruction, Cycle now);
   Cycle execute_vector(const Decoded& instruction, Cycle now);
   Cycle execute_load(const Decoded& instruction, Cycle now);
+  Cycle load_from_l1(const Decoded& instruction, const BusAccess& access, Cycle now);
   Cycle load_from_bus(const Decoded& instruction, const BusAccess& access, Cycle now);
   Cycle execute_store(const Decoded& instruction, const BusAccess& access, uint32_t value,
                       Cycle now);
+  Cycle execute_inline_words(const Decoded& instruction, Cycle now);
   Cycle execute_atomic(const Decoded& instruction, Cycle now);
   Cycle await_quiet_memory(Cycle now);
+  Cycle await_turn_to_store(Cycle now);
+  Cycle await_local_ram();
   Cycle retry_waiting_load(State::WaitingLoad& load, Cycle now);
   Cycle complete_serialising(const Decoded& instruction, Cycle now);
   Cycle complete(const Decoded& instruction, Cycle result_at, Cycle stage_free_at);
@@ -88,6 +93,7 @@ class Core final : public sc_core::sc_module, public Stepper, private Watcher, p
   const Decoded& fetch();
   uint32_t fetch_outside_l1();
   std::optional<uint32_t> instruction_at(uint32_t pc) const;
+  DataCache::Read read_l1(uint32_t address);
   uint32_t store_merge_cycles() const;
   uint32_t divide_cycles(Op op, uint32_t dividend, uint32_t divisor) const;
   BusAccess access_of(const Decoded& instruction) const;

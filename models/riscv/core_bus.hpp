@@ -1,7 +1,9 @@
 #pragma once
 
+#include <span>
 #include <systemc>
 
+#include "models/common/fault.hpp"
 #include "models/common/stall.hpp"
 #include "models/riscv/instruction_ram.hpp"
 
@@ -27,6 +29,14 @@ class CoreBusIf : public virtual sc_core::sc_interface {
  public:
   virtual BusReply load(const BusAccess& access, Cycle now) = 0;
   virtual Stall store(const BusAccess& access, uint32_t value, Cycle now) = 0;
+  // Inline Tensix words, more than one if fused. They enter the FIFO together or not at all.
+  virtual Stall push(const BusAccess& /*access*/, std::span<const uint32_t> /*words*/) {
+    throw_undefined("this tile has no coprocessor to push an instruction to");
+  }
+  // One of the CSRs that show the coprocessor and the streams, counted from tt_cfg_qstatus.
+  virtual uint32_t read_status(CoreId /*core*/, unsigned /*index*/, Cycle /*now*/) {
+    throw_not_modelled("the status CSRs of a tile without a coprocessor");
+  }
   // Null for a core that has none.
   virtual InstructionRam* instruction_ram(CoreId core) = 0;
 };

@@ -1,4 +1,5 @@
 // A core's loads, stores and atomics.
+#include "models/isa/instructions.hpp"
 #include "models/isa/memory_map.hpp"
 #include "models/riscv/core.hpp"
 #include "models/riscv/integer_ops.hpp"
@@ -33,26 +34,58 @@ void Core::set_register(unsigned number, uint32_t value) {
   }
 }
 
+// A turn of a loop that has to wait here takes longer than the next will.
+Cycle Core::await_local_ram() {
+  state_->spin.forget();
+  return state_->local_ram_ready_at;
+}
+
 Cycle Core::execute_load(const Decoded& instruction, Cycle now) {
   State& state = *state_;
   const BusAccess access = access_of(instruction);
   if (is_local(access.address)) {
-    if (now < state.local_ram_ready_at) return state.local_ram_ready_at;
+    if (now < state.local_ram_ready_at) return await_local_ram();
     const uint32_t raw = read_bytes(local_ram_.data(), access.address - map::kLocalRam);
     set_register(instruction.rd, extend_loaded(instruction, raw));
     return complete(instruction, now + parameters_.load_latency_local, now + 1);
   }
 
-  if (const Stall stall = stores.clear_of(access.address, access.bytes))
+  if (const Stall stall = state.csrs.loads_wait_for_stores()
+                              ? stores.drained()
+                              : stores.clear_of(access.address, access.bytes))
     return stall.retry(*this, now);
   if (now < state.scoreboard.load_slot_at()) return state.scoreboard.load_slot_at();
-  if (access.address >= l1_bytes_.size()) return load_from_bus(instruction, access, now);
-  const uint32_t value = extend_loaded(instruction, read_bytes(l1_bytes_.data(), access.address));
+  if (state.waiting_load && state.csrs.is_strongly_ordered()) return kNever;
+  return access.address < l1_bytes_.size() ? load_from_l1(instruction, access, now)
+                                           : load_from_bus(instruction, access, now);
+}
+
+DataCache::Read Core::read_l1(uint32_t address) {
+  const CsrFile& csrs = state_->csrs;
+  if (!data_cache.exists() || !csrs.caches_data())
+    return {read_bytes(l1_bytes_.data(), address & ~3U), false};
+  if (csrs.is_strongly_ordered()) data_cache.flush();
+  return data_cache.read(
+      l1_bytes_.data(), address,
+      csrs.flushes_data_periodically() ? parameters_.data_cache_hits_per_flush : 0);
+}
+
+Cycle Core::load_from_l1(const Decoded& instruction, const BusAccess& access, Cycle now) {
+  State& state = *state_;
+  const auto [word, hit] = read_l1(access.address);
+  const uint32_t value = extend_loaded(instruction, word >> access.address % 4 * 8);
   if (state.spin.on_trial()) {
     l1->watch(access.address, *this);
     state.spin.note_load(access.pc, access.address, value);
   }
   set_register(instruction.rd, value);
+  if (hit) {
+    return complete(
+        instruction,
+        std::max(now + parameters_.load_latency_local, state.scoreboard.line_arrives_at()),
+        now + 1);
+  }
+  state.scoreboard.expect_line(now + parameters_.load_latency_l1);
   state.scoreboard.take_load_slot(now + parameters_.load_latency_l1 - 1);
   return complete(instruction, now + parameters_.load_latency_l1, now + 1);
 }
@@ -94,7 +127,7 @@ Cycle Core::execute_store(const Decoded& instruction, const BusAccess& access, u
                           Cycle now) {
   State& state = *state_;
   if (is_local(access.address)) {
-    if (now < state.local_ram_ready_at) return state.local_ram_ready_at;
+    if (now < state.local_ram_ready_at) return await_local_ram();
     // A polling loop may well save the same return address on every turn.
     uint8_t* target = &local_ram_[access.address - map::kLocalRam];
     for (unsigned i = 0; i < access.bytes; ++i) {
@@ -104,7 +137,7 @@ Cycle Core::execute_store(const Decoded& instruction, const BusAccess& access, u
     return complete(instruction, now + 1, now + 1);
   }
 
-  state.spin.forget();
+  if (const Cycle turn = await_turn_to_store(now); turn > now) return turn;
   // A push passes straight through an empty queue.
   const bool pushed =
       access.address == map::kInstructionPush && stores.empty() && !bus->store(access, value, now);
@@ -112,6 +145,39 @@ Cycle Core::execute_store(const Decoded& instruction, const BusAccess& access, u
     if (const Stall stall = stores.room()) return stall.retry(*this, now);
     stores.add(access, value, store_merge_cycles(), now);
   }
+  return complete(instruction, now + 1, now + 1);
+}
+
+// Returns `now` unless an earlier access holds this store back. It must not change what a waiting
+// load of configuration or a GPR is about to read.
+Cycle Core::await_turn_to_store(Cycle now) {
+  State& state = *state_;
+  state.spin.forget();
+  if (state.csrs.is_strongly_ordered()) return await_quiet_memory(now);
+  const StallReason reason = state.waiting_load ? state.waiting_load->reason : StallReason::none;
+  return reason == StallReason::register_store || reason == StallReason::auto_sync ? kNever : now;
+}
+
+// A TRISC fuses neighbouring words into one instruction.
+Cycle Core::execute_inline_words(const Decoded& instruction, Cycle now) {
+  State& state = *state_;
+  if (const Cycle turn = await_turn_to_store(now); turn > now) return turn;
+  const uint32_t width =
+      is_trisc(id_) && state.csrs.fuses_inline_words() ? parameters_.fusion_width : 1;
+  std::array<uint32_t, 4> words = {instruction.immediate};
+  uint32_t count = 1;
+  for (; count < width; ++count) {
+    const std::optional<uint32_t> next = instruction_at(state.pc + 4 * count);
+    if (!next || !isa::is_inline_word(*next)) break;
+    words[count] = isa::from_inline_word(*next);
+  }
+
+  const BusAccess access{id_, state.pc, map::kInstructionPush, 4};
+  if (!stores.empty() || bus->push(access, {words.data(), count})) {
+    if (const Stall stall = stores.room()) return stall.retry(*this, now);
+    stores.add_push(access, {words.data(), count});
+  }
+  state.pc += 4 * (count - 1);
   return complete(instruction, now + 1, now + 1);
 }
 
@@ -132,6 +198,7 @@ Cycle Core::execute_atomic(const Decoded& instruction, Cycle now) {
   }
   const BusAccess access = access_of(instruction);
   if (access.address >= l1_bytes_.size()) throw_undefined("an atomic outside L1");
+  data_cache.flush();
   stores.add_atomic(access, instruction.op, state.x[instruction.rs2]);
   return now + 1;
 }
@@ -141,7 +208,7 @@ uint32_t Core::load(uint32_t address, unsigned bytes) {
     throw_not_modelled("a vector load from outside L1 and local RAM");
   }
   const uint32_t raw = is_local(address) ? read_bytes(local_ram_.data(), address - map::kLocalRam)
-                                         : read_bytes(l1_bytes_.data(), address);
+                                         : read_l1(address).word >> address % 4 * 8;
   return raw & ~0U >> (32 - 8 * bytes);
 }
 

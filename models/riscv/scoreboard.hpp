@@ -65,6 +65,10 @@ class Scoreboard {
   Cycle load_slot_at() const { return loads_.oldest(); }
   void take_load_slot(Cycle until) { loads_.take(until); }
 
+  // A hit in the data cache cannot overtake the last miss, whose line it may be in.
+  Cycle line_arrives_at() const { return line_arrives_at_; }
+  void expect_line(Cycle at) { line_arrives_at_ = at; }
+
   // Whether this, seen from `now`, leaves the same delays as `earlier` did from `then`.
   bool repeats(const Scoreboard& earlier, Cycle then, Cycle now) const {
     bool same = true;
@@ -83,6 +87,7 @@ class Scoreboard {
   template <typename Self, typename Visit>
   static void pair_times(Self& self, const Scoreboard& other, Visit visit) {
     visit(self.stage_free_at_, other.stage_free_at_);
+    visit(self.line_arrives_at_, other.line_arrives_at_);
     for (unsigned i = 0; i < self.ready_.size(); ++i) visit(self.ready_[i], other.ready_[i]);
     for (unsigned age = 0; age < SlotTimes::kMaxDepth; ++age) {
       visit(self.retire_queue_.from_newest(age), other.retire_queue_.from_newest(age));
@@ -91,6 +96,7 @@ class Scoreboard {
   }
 
   Cycle stage_free_at_ = 0;
+  Cycle line_arrives_at_ = 0;
   std::array<Cycle, 64> ready_{};
   SlotTimes retire_queue_;
   SlotTimes loads_;

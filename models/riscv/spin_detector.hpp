@@ -2,6 +2,7 @@
 
 #include <optional>
 
+#include "models/riscv/data_cache.hpp"
 #include "models/riscv/extensions/extension_unit.hpp"
 #include "models/riscv/scoreboard.hpp"
 
@@ -13,6 +14,8 @@ namespace tensim::riscv {
 // A loop is suspected when a backward jump lands twice on the same place with the same registers
 // and nothing was stored between. The next turn is then a trial, in which the core watches
 // everything that it fetches and loads. If that too ends in the same state, the proof is complete.
+// The data cache flushes itself only every so many turns, so each failed trial doubles the number
+// of turns that the next may take.
 class SpinDetector {
  public:
   struct Loop {
@@ -38,7 +41,8 @@ class SpinDetector {
 
   // Returns true at the moment that a loop is proven.
   bool on_backward_jump(uint32_t target, const IntegerRegisters& registers,
-                        const Scoreboard& scoreboard, uint64_t instructions, Cycle now) {
+                        const Scoreboard& scoreboard, const DataCache& cache, uint64_t instructions,
+                        Cycle now) {
     if (stage_ == Stage::proven) return false;
     // Calls and returns within the loop jump backward too.
     if (stage_ != Stage::unaware && target != head_ && ++other_jumps_ < kMaxOtherJumps)
@@ -48,9 +52,10 @@ class SpinDetector {
       stage_ = Stage::suspecting;
       head_ = target;
       registers_ = registers;
+      turns_allowed_ = 1;
       return false;
     }
-    if (on_trial() && trial_scoreboard_ &&
+    if (on_trial() && cache == trial_cache_ && trial_scoreboard_ &&
         scoreboard.repeats(*trial_scoreboard_, trial_start_, now)) {
       stage_ = Stage::proven;
       loop_.head = head_;
@@ -58,7 +63,13 @@ class SpinDetector {
       loop_.instructions = instructions - trial_instructions_;
       return true;
     }
+    if (on_trial()) {
+      if (++turns_ < turns_allowed_) return false;
+      turns_allowed_ *= 2;
+    }
     stage_ = Stage::on_trial;
+    turns_ = 0;
+    trial_cache_ = cache;
     loop_ = {};
     trial_scoreboard_ = scoreboard;
     trial_start_ = now;
@@ -75,6 +86,9 @@ class SpinDetector {
   unsigned other_jumps_ = 0;
   IntegerRegisters registers_{};
   std::optional<Scoreboard> trial_scoreboard_;
+  DataCache trial_cache_{0};
+  uint64_t turns_ = 0;
+  uint64_t turns_allowed_ = 1;
   Cycle trial_start_ = 0;
   uint64_t trial_instructions_ = 0;
   Loop loop_;

@@ -12,8 +12,9 @@ constexpr uint32_t kWholeLine = 0xFFFF;
 
 }  // namespace
 
-StoreQueue::StoreQueue(const sc_core::sc_module_name& name, const RiscvParameters& parameters)
-    : sc_module(name), parameters_(parameters) {}
+StoreQueue::StoreQueue(const sc_core::sc_module_name& name, const RiscvParameters& parameters,
+                       DataCache& cache)
+    : sc_module(name), parameters_(parameters), cache_(cache) {}
 
 Stall StoreQueue::room() {
   if (entries_.size() < parameters_.store_queue_depth) return {};
@@ -55,6 +56,13 @@ void StoreQueue::add(const BusAccess& access, uint32_t value, uint32_t merge_cyc
   wake();
 }
 
+void StoreQueue::add_push(const BusAccess& access, std::span<const uint32_t> words) {
+  Entry& entry = entries_.emplace_back(Entry{access, words[0], false});
+  entry.inline_words = words.size();
+  std::memcpy(entry.line.data(), words.data(), words.size_bytes());
+  wake();
+}
+
 void StoreQueue::add_atomic(const BusAccess& access, Op op, uint32_t operand) {
   entries_.push_back({access, operand, true, op});
   wake();
@@ -63,6 +71,7 @@ void StoreQueue::add_atomic(const BusAccess& access, Op op, uint32_t operand) {
 void StoreQueue::discard() {
   entries_.clear();
   atomic_result_.reset();
+  refused_for_ = StallReason::none;
 }
 
 Cycle StoreQueue::step(Cycle now) {
@@ -75,7 +84,7 @@ Cycle StoreQueue::step(Cycle now) {
     write_l1(entry, now);
   } else {
     try {
-      const Stall stall = bus->store(entry.access, entry.value, now);
+      const Stall stall = offer_to_bus(entry, now);
       refused_for_ = stall.reason;
       if (stall) return stall.retry(*this, now);
     } catch (Fault& fault) {
@@ -92,9 +101,17 @@ Cycle StoreQueue::step(Cycle now) {
   return entries_.empty() ? kNever : now + 1;
 }
 
+Stall StoreQueue::offer_to_bus(const Entry& entry, Cycle now) {
+  if (entry.inline_words == 0) return bus->store(entry.access, entry.value, now);
+  const auto words = load_as<std::array<uint32_t, kLineBytes / 4>>(entry.line.data());
+  return bus->push(entry.access, std::span(words).first(entry.inline_words));
+}
+
 // L1 needs a read-modify-write for anything less than a whole line.
 void StoreQueue::write_l1(const Entry& entry, Cycle now) {
   l1_free_at_ = now + (entry.byte_mask == kWholeLine ? 1 : parameters_.l1_partial_store_interval);
+  // No sooner: a load of the word beside it could bring the old line back.
+  cache_.evict(entry.access.address);
   if (entry.atomic) {
     const auto old = load_as<uint32_t>(l1->view(entry.access.address, 4).data());
     l1->write(entry.access.address, bytes_of(compute(*entry.atomic, old, entry.value)));

@@ -6,6 +6,7 @@
 #include "models/chip/chip_description.hpp"
 #include "models/memory/l1_memory.hpp"
 #include "models/riscv/core_bus.hpp"
+#include "models/riscv/data_cache.hpp"
 #include "models/riscv/decoder.hpp"
 
 namespace tensim::riscv {
@@ -17,7 +18,8 @@ class StoreQueue final : public sc_core::sc_module, public Stepper {
   sc_core::sc_port<L1If> l1{"l1"};
   sc_core::sc_port<CoreBusIf> bus{"bus"};
 
-  StoreQueue(const sc_core::sc_module_name& name, const RiscvParameters& parameters);
+  StoreQueue(const sc_core::sc_module_name& name, const RiscvParameters& parameters,
+             DataCache& cache);
 
   bool empty() const { return entries_.empty(); }
   Stall room();
@@ -27,6 +29,7 @@ class StoreQueue final : public sc_core::sc_module, public Stepper {
 
   // A store to L1 stays `merge_cycles` for a neighbour to join it.
   void add(const BusAccess& access, uint32_t value, uint32_t merge_cycles, Cycle now);
+  void add_push(const BusAccess& access, std::span<const uint32_t> words);
   void add_atomic(const BusAccess& access, Op op, uint32_t operand);
   // The old value, once, after an atomic has left.
   std::optional<uint32_t> take_atomic_result() { return std::exchange(atomic_result_, {}); }
@@ -52,14 +55,17 @@ class StoreQueue final : public sc_core::sc_module, public Stepper {
     std::array<uint8_t, kLineBytes> line = {};
     uint32_t byte_mask = 0;
     Cycle merge_until = 0;
+    uint32_t inline_words = 0;  // In `line`.
   };
 
   static uint32_t byte_mask_of(uint32_t address, uint32_t bytes) {
     return ((1U << bytes) - 1) << address % kLineBytes;
   }
+  Stall offer_to_bus(const Entry& entry, Cycle now);
   void write_l1(const Entry& entry, Cycle now);
 
   RiscvParameters parameters_;
+  DataCache& cache_;
   std::deque<Entry> entries_;
   Cycle l1_free_at_ = 0;
   std::optional<uint32_t> atomic_result_;

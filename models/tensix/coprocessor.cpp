@@ -29,6 +29,9 @@ Coprocessor::Coprocessor(const sc_core::sc_module_name& name, const ChipDescript
   misc_unit.srcb(srcb);
   config_unit.config(config);
   config_unit.gprs(gprs);
+  config_unit.registers(registers);
+  sync_unit.config(config);
+  sync_unit.registers(registers);
   scalar_unit.gprs(gprs);
   scalar_unit.l1(l1);
   scalar_unit.registers(registers);
@@ -67,6 +70,7 @@ Coprocessor::Coprocessor(const sc_core::sc_module_name& name, const ChipDescript
     mover.sideband(*sideband);
   }
   for (TensixThread& thread : threads) {
+    thread.config(config);
     WaitGate& gate = thread.gate;
     gate.misc(misc_unit);
     gate.sync(sync_unit);

@@ -3,6 +3,9 @@
 #include <fmt/format.h>
 
 #include "models/isa/memory_map.hpp"
+#include "models/tensix/frontend/thread_status.hpp"
+#include "models/tensix/sync/stream_registers.hpp"
+#include "models/tile/dest_window.hpp"
 
 namespace tensim {
 namespace {
@@ -36,7 +39,11 @@ TileBus::TileBus(const sc_core::sc_module_name& name, const RiscvParameters& par
       tensix_(tensix),
       registers_(registers),
       cores_(cores),
-      mailboxes_(parameters.mailbox_depth) {}
+      mailboxes_(parameters.mailbox_depth) {
+  tensix.sync_unit.watchpoint_of_register = [&registers](uint32_t address) {
+    return registers.watchpoint(address);
+  };
+}
 
 riscv::InstructionRam* TileBus::instruction_ram(CoreId core) {
   const bool has_one = core == CoreId::ncrisc && traits_.ncrisc_has_instruction_ram;
@@ -60,8 +67,8 @@ TileBus::Region TileBus::region_of(const BusAccess& access) const {
   if (within(map::kTdmaRegisters, map::kControlRegisters - map::kTdmaRegisters))
     return Region::tdma;
   if (trisc && within(map::kMopConfig, 4 * kMopConfigWords)) return Region::mop_config;
-  if (trisc && traits_.sees_dest && within(map::kDestWindow, kDestRows * sizeof(DestRow)))
-    throw_not_modelled("RISC-V access to DEST");
+  if (trisc && traits_.sees_dest && within(map::kDestWindow, DestWindowAccess::kWindowBytes))
+    return Region::dest;
   if (within(map::kLocalRamAliases, kCores * map::kLocalRamAliasStride)) {
     if (!traits_.sees_local_ram_aliases) throw_no_access(access, "reach");
     return Region::local_ram_alias;
@@ -96,20 +103,20 @@ BusReply TileBus::load(const BusAccess& access, Cycle now) {
               registers_.read_register(address, now),
               parameters_.load_latency_control,
               registers_.watchpoint(address)};
-    case Region::tdma:
-      return {
-          {},
-          tensix_.mover.read_for(access.core, address),
-          traits_.tdma_is_near ? parameters_.load_latency_config : parameters_.load_latency_control,
-          tensix_.mover.watchpoint(access.address & ~3U)};
+    case Region::dest: {
+      const DestWindowAccess window(access, tensix_.config.state());
+      return {window.admitted(tensix_.dest, now), window.load(tensix_.dest),
+              parameters_.load_latency_control};
+    }
     case Region::local_ram_alias: {
       uint32_t word = 0;
       for (unsigned i = 0; i < 4; ++i)
         word |= uint32_t{aliased_core(address)->read_local_ram(address + i)} << 8 * i;
       return {{}, word, parameters_.load_latency_local_alias};
     }
+    case Region::tdma:
     case Region::gprs:
-    case Region::config: return load_from_tensix(access, region);
+    case Region::config: return load_from_tensix(access, region, now);
     case Region::mailbox: return load_mailbox(access);
     case Region::pc_buffer:
       if (is_trisc(access.core)) return load_from_trisc_page(access, now);
@@ -119,8 +126,31 @@ BusReply TileBus::load(const BusAccess& access, Cycle now) {
   }
 }
 
-BusReply TileBus::load_from_tensix(const BusAccess& access, Region region) {
+// What Auto TTSync takes a TRISC's access to touch.
+Resources TileBus::resources_of(const BusAccess& access, Region region) const {
+  if (region != Region::config) return region == Region::gprs ? AutoSync::kGprs : AutoSync::kTdma;
+  const AutoSync& table = tensix_.threads[thread_of(access.core)].auto_sync();
+  const ConfigState& state = tensix_.config.state();
+  const ConfigWindow::Place place = config_window_.place_of(access.address - map::kConfig);
+  if (place.of_thread) return table.thread_word(state, place.owner, place.word);
+  return place.owner == ConfigWindow::kBothBanks ? table.shared_word(state)
+                                                 : table.bank_word(state, place.owner, place.word);
+}
+
+BusReply TileBus::load_from_tensix(const BusAccess& access, Region region, Cycle now) {
   if (const Stall stall = tensix_.config_unit.stores_landed(access.core)) return {stall};
+  if (is_trisc(access.core)) {
+    TensixThread& thread = tensix_.threads[thread_of(access.core)];
+    if (const Stall stall = thread.clear_to_access(resources_of(access, region), false, now))
+      return {stall};
+  }
+  if (region == Region::tdma) {
+    return {
+        {},
+        tensix_.mover.read_for(access.core, access.address & ~3U),
+        traits_.tdma_is_near ? parameters_.load_latency_config : parameters_.load_latency_control,
+        tensix_.mover.watchpoint(access.address & ~3U)};
+  }
   if (region == Region::gprs) {
     const RegisterStore gpr = gpr_addressed(access);
     return {{},
@@ -178,15 +208,18 @@ Stall TileBus::await_idle_trisc(unsigned thread, Cycle now) {
 
 Stall TileBus::store(const BusAccess& access, uint32_t value, Cycle now) {
   const Region region = region_of(access);
-  if (access.bytes != 4 && region != Region::local_ram_alias) {
+  if (access.bytes != 4 && region != Region::local_ram_alias && region != Region::dest) {
     throw_undefined(fmt::format("a store of less than a word to address {:#x}", access.address));
   }
   switch (region) {
-    case Region::push:
-      return tensix_.threads[thread_addressed(access, map::kInstructionPush)].try_push(
-          value, access.core, access.pc);
+    case Region::push: return push(access, {&value, 1});
     case Region::registers: registers_.write_register(access.address, value); return {};
-    case Region::tdma: return tensix_.mover.try_write_for(access.core, access.address, value);
+    case Region::dest: {
+      const DestWindowAccess window(access, tensix_.config.state());
+      const Stall stall = window.admitted(tensix_.dest, now);
+      if (!stall) window.store(tensix_.dest, value);
+      return stall;
+    }
     case Region::instruction_ram: return {};  // The hardware drops it.
     case Region::local_ram_alias:
       for (unsigned i = 0; i < access.bytes; ++i) {
@@ -197,25 +230,45 @@ Stall TileBus::store(const BusAccess& access, uint32_t value, Cycle now) {
       tensix_.threads[thread_of(access.core)].write_mop_config(
           (access.address - map::kMopConfig) / 4, value);
       return {};
-    case Region::gprs: return post(gpr_addressed(access), value, now);
-    case Region::config: {
-      const ConfigWindow::Place place = config_window_.place_of(access.address - map::kConfig);
-      if (place.of_thread) throw_no_access(access, "write");
-      const auto target = place.owner == ConfigWindow::kBothBanks
-                              ? RegisterStore::Target::both_banks
-                              : RegisterStore::Target::bank;
-      return post({access.core, target, place.owner, place.word}, value, now);
-    }
+    case Region::tdma:
+    case Region::gprs:
+    case Region::config: return store_to_tensix(access, region, value, now);
     case Region::mailbox:
       return mailboxes_.try_send(index_of(access.core), mailbox_peer_at(access.address), value);
     default: return store_to_pc_buffer_page(access, value, now);
   }
 }
 
-Stall TileBus::post(RegisterStore store, uint32_t value, Cycle now) {
+Stall TileBus::push(const BusAccess& access, std::span<const uint32_t> words) {
+  if (access.core == CoreId::ncrisc) throw_undefined("ncrisc cannot push Tensix instructions");
+  return tensix_.threads[thread_addressed(access, map::kInstructionPush)].try_push(
+      words, access.core, access.pc);
+}
+
+RegisterStore TileBus::register_addressed(const BusAccess& access, Region region) const {
+  using Target = RegisterStore::Target;
+  if (region == Region::gprs) return gpr_addressed(access);
+  const ConfigWindow::Place place = config_window_.place_of(access.address - map::kConfig);
+  if (place.of_thread) throw_no_access(access, "write");
+  return {access.core, place.owner == ConfigWindow::kBothBanks ? Target::both_banks : Target::bank,
+          place.owner, place.word};
+}
+
+Stall TileBus::store_to_tensix(const BusAccess& access, Region region, uint32_t value, Cycle now) {
+  TensixThread* thread = is_trisc(access.core) ? &tensix_.threads[thread_of(access.core)] : nullptr;
+  const Resources resources = thread != nullptr ? resources_of(access, region) : 0;
+  if (thread != nullptr) {
+    if (const Stall stall = thread->clear_to_access(resources, true, now)) return stall;
+  }
+  if (region == Region::tdma)
+    return tensix_.mover.try_write_for(access.core, access.address, value);
+
+  RegisterStore store = register_addressed(access, region);
   store.value = value;
   store.arrival = now + parameters_.config_store_latency;
-  return tensix_.config_unit.try_post(store);
+  const Stall stall = tensix_.config_unit.try_post(store);
+  if (!stall && thread != nullptr) thread->note_posted_store(resources);
+  return stall;
 }
 
 Stall TileBus::store_to_pc_buffer_page(const BusAccess& access, uint32_t value, Cycle now) {
@@ -229,6 +282,37 @@ Stall TileBus::store_to_pc_buffer_page(const BusAccess& access, uint32_t value, 
     return {StallReason::pc_buffer_full, &queue.changed};
   queue.push(value);
   return {};
+}
+
+// The queue status and the busy status show the core's own thread, and then all three together.
+// Four streams' phases and their message counts follow.
+uint32_t TileBus::read_status(CoreId core, unsigned index, Cycle now) {
+  enum : unsigned { kQueues, kBusy, kPhases, kMessageCounts = kPhases + 4 };
+  if (index >= kPhases) {
+    const uint32_t source = tensix_.config.state().get(
+        thread_of(core), cfg::STREAM_ID_TRISC_SEC0_BankSel, (index - kPhases) % 4);
+    return registers_.read_register(
+        stream::register_address(
+            source, index < kMessageCounts ? stream::kCurrentPhase : stream::kMessagesReceived),
+        now);
+  }
+  std::array<uint32_t, kThreads> kinds{};
+  for (unsigned i = 0; i < kThreads; ++i) {
+    TensixThread& thread = tensix_.threads[i];
+    kinds[i] = thread.queue_status() | (index == kBusy ? thread.gate.backend_status(now) : 0);
+  }
+  const uint32_t all = kinds[0] | kinds[1] | kinds[2];
+  const uint32_t own = is_trisc(core) ? kinds[thread_of(core)] : all;
+  if (index == kBusy) return own | all << thread_status::kBits;
+  const uint32_t any_lane = any_vector_lane_enabled() ? 1U << thread_status::kBits : 0;
+  return (own | any_lane) | (all | any_lane) << (thread_status::kBits + 2);
+}
+
+// All lanes are enabled until an instruction changes that.
+bool TileBus::any_vector_lane_enabled() const {
+  if (tensix_.sfpu.busy_cycles() != 0)
+    throw_not_modelled("the vector lanes' state in tt_cfg_qstatus");
+  return true;
 }
 
 void TileBus::on_core_reset(CoreId core, bool held) {

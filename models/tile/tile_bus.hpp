@@ -16,6 +16,8 @@ class TileBus final : public sc_core::sc_module, public riscv::CoreBusIf {
 
   riscv::BusReply load(const riscv::BusAccess& access, Cycle now) override;
   Stall store(const riscv::BusAccess& access, uint32_t value, Cycle now) override;
+  Stall push(const riscv::BusAccess& access, std::span<const uint32_t> words) override;
+  uint32_t read_status(CoreId core, unsigned index, Cycle now) override;
   riscv::InstructionRam* instruction_ram(CoreId core) override;
 
   // The core whose local RAM appears at this address, if any. The host can use these addresses on
@@ -31,6 +33,7 @@ class TileBus final : public sc_core::sc_module, public riscv::CoreBusIf {
     instruction_ram,
     local_ram_alias,
     mop_config,
+    dest,
     gprs,
     push,
     pc_buffer,
@@ -41,12 +44,15 @@ class TileBus final : public sc_core::sc_module, public riscv::CoreBusIf {
   Region region_of(const riscv::BusAccess& access) const;
   static unsigned thread_addressed(const riscv::BusAccess& access, uint32_t base);
   static RegisterStore gpr_addressed(const riscv::BusAccess& access);
-  riscv::BusReply load_from_tensix(const riscv::BusAccess& access, Region region);
+  riscv::BusReply load_from_tensix(const riscv::BusAccess& access, Region region, Cycle now);
+  Stall store_to_tensix(const riscv::BusAccess& access, Region region, uint32_t value, Cycle now);
+  Resources resources_of(const riscv::BusAccess& access, Region region) const;
+  RegisterStore register_addressed(const riscv::BusAccess& access, Region region) const;
+  bool any_vector_lane_enabled() const;
   riscv::BusReply load_mailbox(const riscv::BusAccess& access);
   riscv::BusReply load_from_trisc_page(const riscv::BusAccess& access, Cycle now);
   Stall await_idle_trisc(unsigned thread, Cycle now);
   Stall store_to_pc_buffer_page(const riscv::BusAccess& access, uint32_t value, Cycle now);
-  Stall post(RegisterStore store, uint32_t value, Cycle now);
 
   RiscvParameters parameters_;
   riscv::CoreTraits traits_;

@@ -1,6 +1,7 @@
 #include "models/tensix/config/config_unit.hpp"
 
 #include "models/common/bits.hpp"
+#include "models/tensix/sync/stream_registers.hpp"
 
 namespace tensim {
 namespace {
@@ -21,9 +22,8 @@ Admission ConfigUnit::try_issue(const Instruction& instruction, Cycle now) {
     config->write_thread(instruction.thread, operands.reg(), operands.value());
     return {};
   }
-  // WRCFG enters a stage ahead of the others, so only it can follow a WRCFG directly.
-  const bool stage_taken = instruction.opcode() != Opcode::WRCFG && now < access_stage_free_at_;
-  if (stage_taken || !port_.grant(instruction.thread, now)) return Stall{StallReason::unit_busy};
+  if (now < entry_free_at(instruction.opcode()) || !port_.grant(instruction.thread, now))
+    return Stall{StallReason::unit_busy};
   const uint32_t cycles = start(instruction, now);
   port_.occupy(instruction.thread, now + cycles);
   busy_cycles_ += cycles;
@@ -32,6 +32,13 @@ Admission ConfigUnit::try_issue(const Instruction& instruction, Cycle now) {
     return Admission::holding_thread(parameters_.read_latency);
   }
   return {};
+}
+
+// STREAMWRCFG enters the pipeline at its start, WRCFG one stage before the access, and the others
+// at the access. None may overtake another.
+Cycle ConfigUnit::entry_free_at(Opcode opcode) const {
+  if (opcode == Opcode::STREAMWRCFG) return 0;
+  return opcode == Opcode::WRCFG ? gpr_stage_free_at_ : access_stage_free_at_;
 }
 
 // Returns the cycles until the next instruction may start.
@@ -73,6 +80,17 @@ uint32_t ConfigUnit::start(const Instruction& instruction, Cycle now) {
       const uint32_t cycles = parameters_.shift_mask_latency;
       schedule({thread, false, bank, operands.cfg_reg(), 1, {value}, now + cycles});
       return cycles;
+    }
+    case Opcode::STREAMWRCFG: {
+      const isa::STREAMWRCFG operands{instruction.word};
+      const uint32_t word = config->state().checked_word(operands.cfg_reg());
+      const uint32_t source =
+          config->state().get(thread, cfg::STREAM_ID_SYNC_SEC0_BankSel, operands.stream_id_sel());
+      const uint32_t value = registers->read_register(
+          stream::register_address(source, operands.stream_reg_addr()), now);
+      schedule({thread, false, bank, word, 1, {value}, now + parameters_.stream_write_latency});
+      gpr_stage_free_at_ = access_stage_free_at_ - 1;
+      return 1;
     }
     default: throw_opcode_not_modelled(instruction);
   }

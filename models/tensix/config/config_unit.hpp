@@ -5,6 +5,7 @@
 #include "models/chip/chip_description.hpp"
 #include "models/tensix/config/config_registers.hpp"
 #include "models/tensix/execution_unit.hpp"
+#include "models/tensix/register_bus.hpp"
 #include "models/tensix/scalar/gprs.hpp"
 
 namespace tensim {
@@ -26,11 +27,13 @@ class ConfigUnitIf : public ExecutionUnitIf {
   virtual Stall stores_landed(CoreId core) = 0;
 };
 
-// Executes SETC16, WRCFG, RDCFG, RMWCIB and CFGSHIFTMASK, and lands the cores' register stores.
+// Executes SETC16, WRCFG, RDCFG, RMWCIB, CFGSHIFTMASK and STREAMWRCFG, and lands the cores'
+// register stores.
 class ConfigUnit final : public sc_core::sc_module, public ConfigUnitIf, public Stepper {
  public:
   sc_core::sc_port<ConfigIf> config{"config"};
   sc_core::sc_port<GprIf> gprs{"gprs"};
+  sc_core::sc_port<RegisterBusIf> registers{"registers"};
 
   ConfigUnit(const sc_core::sc_module_name& name, const ConfigUnitParameters& parameters);
 
@@ -54,6 +57,7 @@ class ConfigUnit final : public sc_core::sc_module, public ConfigUnitIf, public 
     Cycle due;
   };
 
+  Cycle entry_free_at(isa::Opcode opcode) const;
   uint32_t start(const Instruction& instruction, Cycle now);
   uint32_t shift_and_mask(isa::CFGSHIFTMASK operands, unsigned thread,
                           const ConfigBank& bank) const;
@@ -63,6 +67,7 @@ class ConfigUnit final : public sc_core::sc_module, public ConfigUnitIf, public 
 
   ConfigUnitParameters parameters_;
   IssuePort port_;
+  Cycle gpr_stage_free_at_ = 0;
   Cycle access_stage_free_at_ = 0;
   std::deque<Write> writes_;
   std::deque<RegisterStore> stores_;

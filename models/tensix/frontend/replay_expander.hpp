@@ -3,7 +3,7 @@
 #include <array>
 #include <optional>
 
-#include "models/tensix/execution_unit.hpp"
+#include "models/tensix/frontend/queued_instruction.hpp"
 
 namespace tensim {
 
@@ -11,16 +11,18 @@ namespace tensim {
 class ReplayExpander {
  public:
   bool playing() const { return to_play_ > 0; }
+  // The REPLAY that is playing.
+  const QueuedInstruction& trigger() const { return trigger_; }
 
-  Instruction play() {
+  QueuedInstruction play() {
     --to_play_;
-    Instruction played = trigger_;
+    QueuedInstruction played = trigger_;
     played.word = buffer_[position_++ % buffer_.size()];
     return played;
   }
 
   // Takes the next instruction while not playing, and returns what leaves in the same cycle.
-  std::optional<Instruction> accept(const Instruction& instruction) {
+  std::optional<QueuedInstruction> accept(const QueuedInstruction& instruction) {
     if (to_record_ > 0) {
       --to_record_;
       buffer_[position_++ % buffer_.size()] = instruction.word;
@@ -45,7 +47,7 @@ class ReplayExpander {
 
  private:
   std::array<uint32_t, 32> buffer_{};
-  Instruction trigger_;
+  QueuedInstruction trigger_;
   uint32_t position_ = 0;
   uint32_t to_play_ = 0;
   uint32_t to_record_ = 0;

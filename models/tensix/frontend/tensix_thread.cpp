@@ -1,5 +1,7 @@
 #include "models/tensix/frontend/tensix_thread.hpp"
 
+#include "models/tensix/frontend/thread_status.hpp"
+
 namespace tensim {
 
 using isa::Opcode;
@@ -11,22 +13,43 @@ TensixThread::TensixThread(const sc_core::sc_module_name& name, unsigned index, 
       index_(index),
       chip_(chip),
       parameters_(parameters),
-      pushed_(parameters.push_fifo_depth + (index == 0 ? parameters.thread0_extra_depth : 0)),
+      slots_(parameters.push_fifo_depth + (index == 0 ? parameters.thread0_extra_depth : 0)),
+      pushed_(slots_ + kMostFusedWords - 1),
       before_replay_(parameters.replay_fifo_depth),
-      before_gate_(parameters.gate_fifo_depth) {}
+      before_gate_(parameters.gate_fifo_depth),
+      auto_sync_(index) {}
 
-Stall TensixThread::try_push(uint32_t word, CoreId core, uint32_t pc) {
+Stall TensixThread::try_push(std::span<const uint32_t> words, CoreId core, uint32_t pc) {
   const bool from_trisc = is_trisc(core);
-  if (from_trisc ? slots_held_ == pushed_.capacity() : before_replay_.full()) {
+  if (from_trisc ? slots_held_ >= slots_ : before_replay_.full()) {
     return {StallReason::fifo_full, &room_};
   }
-  (from_trisc ? pushed_ : before_replay_).push_back({word, pc, core, index_, chip_, from_trisc});
-  if (from_trisc) {
-    ++slots_held_;
-    if (isa::opcode_of(word) == Opcode::MOP) ++queued_mops_;
+  for (const uint32_t word : words) {
+    const QueuedInstruction instruction{{word, pc, core, index_, chip_, from_trisc}, {}};
+    if (from_trisc) {
+      accept_from_trisc(instruction);
+    } else {
+      before_replay_.push_back(instruction);
+    }
+    pc += 4;
   }
   wake();
   return {};
+}
+
+void TensixThread::accept_from_trisc(QueuedInstruction instruction) {
+  if (instruction.opcode() == Opcode::RESOURCEDECL &&
+      isa::unit_of(instruction.word, chip_) != isa::Unit::none) {
+    return auto_sync_.declare({instruction.word});
+  }
+  if (auto_sync_.is_on(*config_state_)) {
+    instruction.use =
+        auto_sync_.classify(instruction.word, *config_state_, is_empty() || !tracked_any_);
+    tracked_any_ = true;
+  }
+  pushed_.push_back(instruction);
+  ++slots_held_;
+  if (instruction.opcode() == Opcode::MOP) ++queued_mops_;
 }
 
 // Downstream first, so that an instruction moves one stage a cycle.
@@ -36,12 +59,16 @@ Cycle TensixThread::step(Cycle now) {
 
   bool moved = false;
   if (!before_gate_.empty()) {
-    const Stall stall = gate.try_issue(before_gate_.front(), now);
+    const QueuedInstruction& oldest = before_gate_.front();
+    Stall stall = tracked_any_ ? await_posted_stores(oldest.use, now) : Stall{};
+    if (!stall) stall = gate.try_issue(oldest, now);
     gate_stall_ = stall.reason;
     if (stall) {
       next = std::min(next, stall.retry(*this, now));
     } else {
-      free_slot(before_gate_.front());
+      issued_use_.reads |= oldest.use.reads;
+      issued_use_.writes |= oldest.use.writes;
+      free_slot(oldest);
       before_gate_.pop_front();
       ++issued_;
       moved = true;
@@ -50,6 +77,7 @@ Cycle TensixThread::step(Cycle now) {
   moved |= step_replay_expander();
   moved |= step_mop_expander(now);
   if (!moved) return next;
+  moved_.wake_all();
   if (is_empty()) emptied_.wake_all();
   return now + 1;
 }
@@ -61,10 +89,10 @@ bool TensixThread::step_replay_expander() {
     return true;
   }
   if (before_replay_.empty()) return false;
-  const Instruction taken = before_replay_.front();
+  const QueuedInstruction taken = before_replay_.front();
   if (before_replay_.full()) room_.wake_all();
   before_replay_.pop_front();
-  const std::optional<Instruction> emitted = replay_.accept(taken);
+  const std::optional<QueuedInstruction> emitted = replay_.accept(taken);
   if (emitted) before_gate_.push_back(*emitted);
   if (!emitted || !emitted->holds_fifo_slot) free_slot(taken);
   return true;
@@ -75,7 +103,7 @@ bool TensixThread::step_mop_expander(Cycle now) {
   if (before_replay_.full()) return false;
   if (!mop_.expanding()) {
     if (pushed_.empty()) return false;
-    const Instruction taken = pushed_.front();
+    const QueuedInstruction taken = pushed_.front();
     if (taken.opcode() != Opcode::MOP && now < mop_bubble_until_) return true;
     pushed_.pop_front();
     if (taken.opcode() != Opcode::MOP && taken.opcode() != Opcode::MOP_CFG) {
@@ -92,8 +120,8 @@ bool TensixThread::step_mop_expander(Cycle now) {
     mop_.start({taken.word});
   }
   if (mop_.expanding()) {
-    expanding_mop_.word = mop_.next();
     before_replay_.push_back(expanding_mop_);
+    before_replay_.back().word = mop_.next();
   }
   if (!mop_.expanding()) {
     mop_bubble_until_ = now + 1 + parameters_.mop_bubble;
@@ -119,6 +147,51 @@ Stall TensixThread::drained(Cycle now) {
 
 Stall TensixThread::mops_expanded() {
   return queued_mops_ == 0 ? Stall{} : Stall{StallReason::mop_drain, &mops_done_};
+}
+
+template <typename Visit>
+void TensixThread::for_each_queued(Visit visit) const {
+  for (const Fifo* fifo : {&pushed_, &before_replay_, &before_gate_}) {
+    for (const QueuedInstruction& instruction : *fifo) visit(instruction);
+  }
+  if (mop_.expanding()) visit(expanding_mop_);
+  if (replay_.playing()) visit(replay_.trigger());
+}
+
+uint32_t TensixThread::queue_status() const {
+  uint32_t status = 0;
+  for_each_queued(
+      [&](const Instruction& instruction) { status |= thread_status::bits_of(instruction); });
+  return status;
+}
+
+Stall TensixThread::clear_to_access(Resources resources, bool is_store, Cycle now) {
+  if (!tracked_any_) return {};
+  const auto conflicts = [&](const ResourceUse& use) {
+    return ((is_store ? use.touched() : use.writes) & resources) != 0;
+  };
+  bool queued = false;
+  for_each_queued(
+      [&](const QueuedInstruction& instruction) { queued |= conflicts(instruction.use); });
+  if (queued) return {StallReason::auto_sync, &moved_};
+  if (!conflicts(issued_use_)) return {};
+  if (const Stall stall = gate.registers_written(now)) return {StallReason::auto_sync, stall.until};
+  issued_use_.writes &= ~resources;
+  if (is_store) issued_use_.reads &= ~resources;
+  return {};
+}
+
+// A conflicting instruction from before the store would have held it back, so this one is later.
+Stall TensixThread::await_posted_stores(const ResourceUse& use, Cycle now) {
+  if ((use.touched() & posted_stores_) != 0) {
+    if (const Stall stall = gate.config->stores_landed(trisc_of(index_))) {
+      linger_until_ = kNever;
+      return {StallReason::auto_sync, stall.until};
+    }
+    posted_stores_ = 0;
+  }
+  if (linger_until_ == kNever) linger_until_ = now + use.linger_cycles;
+  return now < linger_until_ ? Stall{StallReason::auto_sync} : Stall{};
 }
 
 void TensixThread::discard_unexpanded() {

@@ -1,7 +1,9 @@
 #pragma once
 
 #include <boost/circular_buffer.hpp>
+#include <span>
 
+#include "models/tensix/frontend/auto_sync.hpp"
 #include "models/tensix/frontend/mop_expander.hpp"
 #include "models/tensix/frontend/replay_expander.hpp"
 #include "models/tensix/frontend/wait_gate.hpp"
@@ -14,16 +16,25 @@ namespace tensim {
 // Core B pushes into the second FIFO. Each stage moves one instruction a cycle.
 class TensixThread final : public sc_core::sc_module, public Stepper {
  public:
+  sc_core::sc_port<ConfigIf> config{"config"};
   WaitGate gate;
 
   TensixThread(const sc_core::sc_module_name& name, unsigned index, Generation chip,
                const FrontendParameters& parameters);
 
-  Stall try_push(uint32_t word, CoreId core, uint32_t pc);
+  // Fused words need room for only the first, and come from consecutive addresses.
+  Stall try_push(std::span<const uint32_t> words, CoreId core, uint32_t pc);
   void write_mop_config(unsigned slot, uint32_t value) { mop_.config.at(slot) = value; }
   // The conditions behind tensix_sync and mop_sync.
   Stall drained(Cycle now);
   Stall mops_expanded();
+  // Auto TTSync, for the thread's own TRISC. An access waits for earlier instructions that it
+  // conflicts with, and later ones wait for a store that has been posted.
+  const AutoSync& auto_sync() const { return auto_sync_; }
+  Stall clear_to_access(Resources resources, bool is_store, Cycle now);
+  void note_posted_store(Resources resources) { posted_stores_ |= resources; }
+  // The kinds of instruction in the front end, as thread_status.hpp numbers them.
+  uint32_t queue_status() const;
   // What a soft reset of the TRISC does.
   void discard_unexpanded();
 
@@ -33,8 +44,14 @@ class TensixThread final : public sc_core::sc_module, public Stepper {
   std::optional<Wait> wait(Cycle now) const;
 
  private:
-  using Fifo = boost::circular_buffer<Instruction>;
+  using Fifo = boost::circular_buffer<QueuedInstruction>;
+  static constexpr uint32_t kMostFusedWords = 4;
 
+  void end_of_elaboration() override { config_state_ = &config->state(); }
+  void accept_from_trisc(QueuedInstruction instruction);
+  Stall await_posted_stores(const ResourceUse& use, Cycle now);
+  template <typename Visit>
+  void for_each_queued(Visit visit) const;
   bool step_replay_expander();
   bool step_mop_expander(Cycle now);
   void free_slot(const Instruction& instruction);
@@ -43,6 +60,8 @@ class TensixThread final : public sc_core::sc_module, public Stepper {
   uint8_t index_;
   Generation chip_;
   FrontendParameters parameters_;
+  const ConfigState* config_state_ = nullptr;
+  uint32_t slots_;
   Fifo pushed_;
   Fifo before_replay_;
   Fifo before_gate_;
@@ -51,10 +70,16 @@ class TensixThread final : public sc_core::sc_module, public Stepper {
   uint32_t slots_held_ = 0;
   uint32_t queued_mops_ = 0;
   MopExpander mop_;
-  Instruction expanding_mop_;
+  QueuedInstruction expanding_mop_;
   Cycle mop_bubble_until_ = 0;
   ReplayExpander replay_;
+  AutoSync auto_sync_;
+  bool tracked_any_ = false;
+  ResourceUse issued_use_;  // Of instructions past the gate, whose writes may not have landed.
+  Resources posted_stores_ = 0;
+  Cycle linger_until_ = 0;  // kNever while a posted store holds the gate.
   StallReason gate_stall_ = StallReason::none;
+  WaitList moved_;
   WaitList room_;
   WaitList emptied_;
   WaitList mops_done_;

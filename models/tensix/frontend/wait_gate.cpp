@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include "models/tensix/frontend/thread_status.hpp"
+
 namespace tensim {
 namespace {
 
@@ -53,7 +55,9 @@ uint32_t block_bits_of(Unit unit) {
   }
 }
 
-bool is_wait(Opcode opcode) { return opcode == Opcode::STALLWAIT || opcode == Opcode::SEMWAIT; }
+bool is_wait(Opcode opcode) {
+  return opcode == Opcode::STALLWAIT || opcode == Opcode::SEMWAIT || opcode == Opcode::STREAMWAIT;
+}
 
 }  // namespace
 
@@ -76,6 +80,8 @@ Stall WaitGate::check_conditions(Cycle now) {
   if (latched_.opcode() == Opcode::STALLWAIT) {
     conditions = wormhole ? isa::wormhole::STALLWAIT{latched_.word}.conditions()
                           : isa::STALLWAIT{latched_.word}.conditions();
+  } else if (latched_.opcode() == Opcode::STREAMWAIT) {
+    return sync->check_stream(latched_, now);
   } else if (const isa::SEMWAIT wait{latched_.word}; wait.conditions() != 0) {
     return sync->check(wait);
   }
@@ -152,8 +158,7 @@ ExecutionUnitIf& WaitGate::unit_for(const Instruction& instruction, Unit unit) {
     case Unit::vector: return *vector.operator->();
     case Unit::mover: return *mover.operator->();
     case Unit::frontend:
-      if (instruction.opcode() == Opcode::RESOURCEDECL) throw_not_modelled("Auto TTSync");
-      throw_undefined("a MOP, MOP_CFG or REPLAY got past its expander");
+      throw_undefined("an instruction for the front end got past the stage that handles it");
     default: throw_undefined("no Tensix instruction has this opcode");
   }
 }
@@ -167,15 +172,40 @@ Stall WaitGate::backend_drained(Cycle now) {
   return config->drained(thread_, now);
 }
 
+Stall WaitGate::registers_written(Cycle now) {
+  if (const Stall stall = scalar->drained(thread_, now)) return stall;
+  return config->drained(thread_, now);
+}
+
+uint32_t WaitGate::backend_status(Cycle now) {
+  uint32_t status = latched_stall_ ? thread_status::bits_of(Unit::sync) : 0;
+  const auto add = [&](Unit unit, auto& port) {
+    if (port->drained(thread_, now)) status |= thread_status::bits_of(unit);
+  };
+  add(Unit::scalar, scalar);
+  add(Unit::mover, mover);
+  add(Unit::unpacker, unpacker0);
+  add(Unit::unpacker, unpacker1);
+  add(Unit::packer, packer);
+  add(Unit::config, config);
+  add(Unit::vector, vector);
+  add(Unit::matrix, matrix);
+  return status;
+}
+
 std::string WaitGate::explain(const Instruction& instruction, StallReason reason) const {
   if (reason == StallReason::mutex) return sync->explain(instruction);
   if (!latched_stall_ || !blocks(instruction, isa::unit_of(instruction.word, instruction.chip))) {
     return std::string(describe(reason));
   }
-  return fmt::format(
-      "{}, behind the {} at pc {:#x}",
-      reason == StallReason::semaphore ? sync->explain(latched_) : std::string(describe(reason)),
-      latched_.opcode() == Opcode::SEMWAIT ? "SEMWAIT" : "STALLWAIT", latched_.pc);
+  const bool of_sync_unit = reason == StallReason::semaphore || reason == StallReason::stream;
+  const Opcode wait = latched_.opcode();
+  return fmt::format("{}, behind the {} at pc {:#x}",
+                     of_sync_unit ? sync->explain(latched_) : std::string(describe(reason)),
+                     wait == Opcode::SEMWAIT     ? "SEMWAIT"
+                     : wait == Opcode::STALLWAIT ? "STALLWAIT"
+                                                 : "STREAMWAIT",
+                     latched_.pc);
 }
 
 }  // namespace tensim

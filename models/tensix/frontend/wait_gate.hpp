@@ -10,7 +10,7 @@
 namespace tensim {
 
 // The last stage of a thread's front end: it holds the oldest instruction until its unit accepts
-// it and no latched STALLWAIT or SEMWAIT blocks it.
+// it and no latched STALLWAIT, SEMWAIT or STREAMWAIT blocks it.
 class WaitGate final : public sc_core::sc_module {
  public:
   sc_core::sc_port<ExecutionUnitIf> misc{"misc"};
@@ -34,6 +34,10 @@ class WaitGate final : public sc_core::sc_module {
   Stall try_issue(const Instruction& instruction, Cycle now);
   // Stalls while any unit has work of this thread.
   Stall backend_drained(Cycle now);
+  // Stalls while an instruction of this thread has yet to write a GPR or the configuration.
+  Stall registers_written(Cycle now);
+  // The units with work of this thread, as thread_status.hpp numbers them.
+  uint32_t backend_status(Cycle now);
   // What `instruction`, last refused for `reason`, waits for.
   std::string explain(const Instruction& instruction, StallReason reason) const;
 

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "models/common/bits.hpp"
+#include "models/tensix/sync/stream_registers.hpp"
 
 namespace tensim {
 namespace {
@@ -22,10 +23,17 @@ bool mutex_exists(uint32_t index, Generation chip) {
 Admission SyncUnit::try_issue(const Instruction& instruction, Cycle now) {
   const Opcode opcode = instruction.opcode();
   if (opcode == Opcode::ATGETM || opcode == Opcode::ATRELM) return use_mutex(instruction);
-  if (opcode == Opcode::STREAMWAIT) throw_opcode_not_modelled(instruction);
   if (!port_.grant(instruction.thread, now)) return Stall{StallReason::unit_busy};
   port_.occupy(instruction.thread, now + 1);
   if (opcode == Opcode::STALLWAIT || opcode == Opcode::SEMWAIT) return {};
+  if (opcode == Opcode::STREAMWAIT) {
+    const isa::STREAMWAIT wait{instruction.word};
+    const uint32_t high = config->state().get(
+        instruction.thread,
+        wait.target_sel() == 0 ? cfg::STREAMWAIT_PHASE_HI_Val : cfg::STREAMWAIT_NUM_MSGS_HI_Val);
+    stream_targets_[instruction.thread] = high << 10 | wait.target_value();
+    return {};
+  }
 
   const isa::SEMINIT operands{instruction.word};  // SEMPOST and SEMGET select the same way.
   for (unsigned index = 0; index < kSemaphoreCount; ++index) {
@@ -97,7 +105,29 @@ Stall SyncUnit::check(isa::SEMWAIT wait) {
   return unmet ? Stall{StallReason::semaphore, &semaphores_[*unmet].changed} : Stall{};
 }
 
+uint32_t SyncUnit::stream_of(const Instruction& wait) const {
+  return config->state().get(wait.thread, cfg::STREAM_ID_SYNC_SEC0_BankSel,
+                             bits(isa::STREAMWAIT{wait.word}.wait_stream_sel(), 0, 2));
+}
+
+Stall SyncUnit::check_stream(const Instruction& wait, Cycle now) {
+  const uint32_t address = stream::register_address(
+      stream_of(wait), isa::STREAMWAIT{wait.word}.target_sel() == 0 ? stream::kCurrentPhase
+                                                                    : stream::kMessagesReceived);
+  if (registers->read_register(address, now) >= stream_targets_[wait.thread]) return {};
+  Watchpoint* watchpoint = watchpoint_of_register ? watchpoint_of_register(address) : nullptr;
+  if (watchpoint == nullptr) return {StallReason::stream};
+  watchpoint->add(*this);
+  return {StallReason::stream, &register_changed_};
+}
+
 std::string SyncUnit::explain(const Instruction& instruction) const {
+  if (instruction.opcode() == Opcode::STREAMWAIT) {
+    return fmt::format(
+        "the {} of stream {} to reach {}",
+        isa::STREAMWAIT{instruction.word}.target_sel() == 0 ? "phase" : "message count",
+        stream_of(instruction), stream_targets_[instruction.thread]);
+  }
   if (instruction.opcode() != Opcode::SEMWAIT) {
     const uint32_t index = isa::ATGETM{instruction.word}.mutex_index();
     if (!mutex_exists(index, instruction.chip))

@@ -1,10 +1,13 @@
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <string>
 
 #include "models/common/watchpoint.hpp"
+#include "models/tensix/config/config_registers.hpp"
 #include "models/tensix/execution_unit.hpp"
+#include "models/tensix/register_bus.hpp"
 
 namespace tensim {
 
@@ -14,19 +17,27 @@ class SyncUnitIf : public ExecutionUnitIf {
  public:
   // Stalls while the condition of this SEMWAIT says to keep waiting.
   virtual Stall check(isa::SEMWAIT wait) = 0;
-  // What a stalled SEMWAIT, ATGETM or ATRELM waits for.
+  // The same for a STREAMWAIT.
+  virtual Stall check_stream(const Instruction& wait, Cycle now) = 0;
+  // What a stalled SEMWAIT, STREAMWAIT, ATGETM or ATRELM waits for.
   virtual std::string explain(const Instruction& instruction) const = 0;
 };
 
 // Eight semaphores and four mutexes, or seven on Wormhole. STALLWAIT and SEMWAIT take a turn here
 // too, on their way to the wait gate's latch.
-class SyncUnit final : public sc_core::sc_module, public SyncUnitIf {
+class SyncUnit final : public sc_core::sc_module, public SyncUnitIf, private Watcher {
  public:
+  sc_core::sc_port<ConfigIf> config{"config"};
+  sc_core::sc_port<RegisterBusIf> registers{"registers"};
+  // What announces a change of a register. Without an answer, STREAMWAIT looks in every cycle.
+  std::function<Watchpoint*(uint32_t address)> watchpoint_of_register;
+
   explicit SyncUnit(const sc_core::sc_module_name& name) : sc_module(name) {}
 
   Admission try_issue(const Instruction& instruction, Cycle now) override;
   Stall drained(unsigned /*thread*/, Cycle /*now*/) override { return {}; }
   Stall check(isa::SEMWAIT wait) override;
+  Stall check_stream(const Instruction& wait, Cycle now) override;
   std::string explain(const Instruction& instruction) const override;
 
   // The cores' side.
@@ -46,6 +57,8 @@ class SyncUnit final : public sc_core::sc_module, public SyncUnitIf {
     unsigned waiting_threads = 0;
   };
 
+  void before_change() override { register_changed_.wake_all(); }
+  uint32_t stream_of(const Instruction& wait) const;
   Stall use_mutex(const Instruction& instruction);
   static void count(Semaphore& semaphore, bool up);
   static void set(Semaphore& semaphore, uint32_t value);
@@ -55,6 +68,8 @@ class SyncUnit final : public sc_core::sc_module, public SyncUnitIf {
   std::array<Semaphore, kSemaphoreCount> semaphores_;
   std::array<Mutex, 8> mutexes_;  // Number 1 does not exist.
   WaitList mutex_released_;
+  std::array<uint32_t, kThreads> stream_targets_{};
+  WaitList register_changed_;
 };
 
 }  // namespace tensim

@@ -141,7 +141,7 @@ TEST_CASE("STOREIND to Src waits for its bank, and reaches only one face") {
              Contains("row 16 of SrcB"));
 }
 
-TEST_CASE("SETDMAREG's special form clears GPRs, or refuses to read the packers") {
+TEST_CASE("SETDMAREG's special form clears GPRs, and refuses to read Blackhole's packer") {
   const auto after = [](uint32_t size, uint32_t half) {
     Program program;
     for (uint32_t gpr = 4; gpr < 8; ++gpr) program.set_gpr(gpr, ~0U);
@@ -152,7 +152,7 @@ TEST_CASE("SETDMAREG's special form clears GPRs, or refuses to read the packers"
   CHECK(after(1, 11) == Words{~0U, 0, ~0U, ~0U});
   CHECK(after(2, 11) == Words{0, 0, 0, 0});
   CHECK(after(3, 11) == Words{0xFFFF0000, 0xFF00FFFF, 0, ~0U});
-  CHECK_THAT(fault_of(kWormhole, Program().tensix({tt::SETDMAREG(2, 0, 1, 0)})),
+  CHECK_THAT(fault_of(kBlackhole, Program().tensix({tt::SETDMAREG(2, 0, 1, 0)})),
              Contains("not modelled"));
 }
 

@@ -111,7 +111,8 @@ GridPoint NiuConfig::set_up_translation(const Floorplan& floorplan, GridPoint pl
   fill_table(layout_.y_table, tables.rows);
   words_[kFlags] = 1U << kTranslateBit;
   words_[kRowsKeepingX] = wormhole ? 0 : 0b11;
-  return logical;
+  // In the rows whose X is not translated, a tile has no name but its own.
+  return translate(logical) == own_ ? logical : GridPoint{own_.x, logical.y};
 }
 
 void NiuConfig::fill_table(unsigned table, const std::vector<unsigned>& entries) {

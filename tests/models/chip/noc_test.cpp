@@ -1,3 +1,5 @@
+#include "models/chip/chip.hpp"
+#include "sim/engine/systemc_context.hpp"
 #include "tests/models/chip/noc_bench.hpp"
 
 namespace tensim::test {
@@ -256,6 +258,25 @@ TEST_CASE("A core that polls a NoC counter is parked") {
   CHECK(bench.settle() < 200);
   bench.issue(kA, {kRead, {kB, kFrom}, {kA, kTo}, 4});
   bench.await(kA, kFrom, 7);
+}
+
+TEST_CASE("A chip in a bench of the user's own has every tile in its hierarchy") {
+  ChipDescription description = chip_named("blackhole");
+  description.tensix_columns = {1, 3};
+  description.tensix_rows = {2, 5};
+  const Stores stores = NocBench(description).stores_for(write_of(4, kA, kB));
+  const SystemcContext context;
+  const SystemcContext::Scope scope(context);
+  Chip chip("chip", description);
+  sc_core::sc_get_curr_simcontext()->initialize(true);
+  CHECK(sc_core::sc_find_object("chip.tile_3_2.niu1") != nullptr);
+  chip.node(kA).write(kFrom, ramp(4));
+  for (const auto& [address, value] : stores) chip.node(kA).write(address, bytes_of(value));
+  while (!chip.quiescent()) chip.step_every_part();
+  std::vector<uint8_t> landed(4);
+  chip.node(kB).read(kTo, landed);
+  CHECK(landed == ramp(4));
+  CHECK(chip.now() == one_word_cycles(5));
 }
 
 }  // namespace

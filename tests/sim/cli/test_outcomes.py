@@ -111,6 +111,6 @@ class Failing(JobTest):
         self.assertRegex(output, r"tile 1,2 trisc1 pc 0x\w+: .*0x40000000\n +at kernel.cpp:4\n")
 
     def test_something_not_modelled(self):
-        self.write_kernel(tensix(0x22000000))  # CONV3S1 has no public specification.
+        self.write_kernel('asm volatile("mret");')  # There are no interrupts to return from.
         output, _ = self.failure(JOB, 5, "not-modelled")
         self.assertRegex(output, r"tile 1,2 trisc1 pc 0x\w+: .*\n +at kernel.cpp:4\n")

@@ -74,10 +74,10 @@ class Agenda {
       }
       if (next_timer_ <= now_) fire_timers();
       // A part that is woken by one ahead of it in the order still acts in this cycle.
-      for (uint32_t remaining = ~0U; const uint32_t due = awake_ & ~spinning_ & remaining;) {
+      for (uint32_t due = awake_ & ~spinning_; due != 0;) {
         const int index = std::countr_zero(due);
-        remaining = ~1U << index;
         run(index);
+        due = awake_ & ~spinning_ & ~1U << index;
       }
       ++now_;
     }

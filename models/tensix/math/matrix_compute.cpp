@@ -100,9 +100,8 @@ Stall MatrixUnit::element_wise(const Issue& issue, ElementOp op) {
   });
 }
 
-// What is left of earlier chips' convolutions and average pools: DEST += 0, on 4 rows.
+// The convolutions and average pools: DEST += 0, on 4 rows.
 Stall MatrixUnit::add_nothing(const Issue& issue) {
-  if (!issue.config.on_wormhole()) throw_opcode_not_modelled(issue.instruction);
   const MatrixMode mode = mode_of(issue);
   const DestRows rows =
       issue.dest_rows(isa::CONV3S1{issue.instruction.word}.dst(), 4, mode.dest_32b);

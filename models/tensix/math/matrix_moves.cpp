@@ -162,7 +162,6 @@ Stall MatrixUnit::transpose_srcb(const Issue& issue) {
 // erratum it gets that of the one before.
 Stall MatrixUnit::shift_srca(const Issue& issue) {
   enum Direction : uint32_t { kRight = 2, kLeft = 3 };
-  if (!issue.config.on_wormhole()) throw_opcode_not_modelled(issue.instruction);
   const uint32_t direction = isa::SHIFTXA{issue.instruction.word}.shift_mode();
   if (direction != kRight && direction != kLeft) throw_not_modelled("SHIFTXA in a halo mode");
   if (const Stall stall = claim(issue, 1)) return stall;

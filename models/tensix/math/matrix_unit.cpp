@@ -10,6 +10,12 @@ SrcStyle style_of(FormatCode format) {
   return traits_of(format).five_bit_exponent ? SrcStyle::fp16 : SrcStyle::bf16;
 }
 
+// What remains of earlier chips' convolutions and average pools.
+bool adds_nothing(Opcode opcode) {
+  return opcode == Opcode::CONV3S1 || opcode == Opcode::CONV3S2 || opcode == Opcode::MFCONV3S1 ||
+         opcode == Opcode::APOOL3S1 || opcode == Opcode::APOOL3S2;
+}
+
 }  // namespace
 
 unsigned MatrixUnit::Issue::address_mode() const {
@@ -62,6 +68,11 @@ MatrixUnit::MatrixUnit(const sc_core::sc_module_name& name, const MatrixUnitPara
                parameters.dest_write_to_read_stall) {}
 
 Admission MatrixUnit::try_issue(const Instruction& instruction, Cycle now) {
+  // Only Wormhole's pages describe these.
+  if (instruction.chip != Generation::wormhole &&
+      (adds_nothing(instruction.opcode()) || instruction.opcode() == Opcode::SHIFTXA)) {
+    throw_opcode_not_modelled(instruction);
+  }
   if (const Stall stall = check_operands(instruction.opcode())) return stall;
   if (in_shadow(instruction.opcode(), now)) return Stall{StallReason::move_shadow};
   return execute({instruction, now, MatrixConfig(config->state(), instruction.thread),
@@ -72,7 +83,7 @@ Admission MatrixUnit::try_issue(const Instruction& instruction, Cycle now) {
 // Instructions wait for the banks that they read. Those that only write a bank do not.
 Stall MatrixUnit::check_operands(Opcode opcode) {
   const auto owned = [](auto& src) { return src->owned_by(SrcSide::matrix, SrcSide::matrix); };
-  switch (opcode) {
+  switch (adds_nothing(opcode) ? Opcode::GAPOOL : opcode) {
     case Opcode::MVMUL:
     case Opcode::DOTPV:
     case Opcode::GAPOOL:
@@ -80,11 +91,6 @@ Stall MatrixUnit::check_operands(Opcode opcode) {
     case Opcode::ELWADD:
     case Opcode::ELWSUB:
     case Opcode::ELWMUL:
-    case Opcode::CONV3S1:
-    case Opcode::CONV3S2:
-    case Opcode::MFCONV3S1:
-    case Opcode::APOOL3S1:
-    case Opcode::APOOL3S2:
       if (const Stall stall = owned(srca)) return stall;
       return owned(srcb);
     case Opcode::SHIFTXA:
@@ -132,12 +138,8 @@ Stall MatrixUnit::execute(const Issue& issue) {
     case Opcode::TRNSPSRCB: return transpose_srcb(issue);
     case Opcode::SHIFTXA: return shift_srca(issue);
     case Opcode::SHIFTXB: return shift_srcb(issue);
-    case Opcode::CONV3S1:
-    case Opcode::CONV3S2:
-    case Opcode::MFCONV3S1:
-    case Opcode::APOOL3S1:
-    case Opcode::APOOL3S2: return add_nothing(issue);
     default:
+      if (adds_nothing(issue.instruction.opcode())) return add_nothing(issue);
       if (const Stall stall = claim(issue, 1)) return stall;
       control(issue);
       return {};

@@ -304,15 +304,8 @@ uint32_t TileBus::read_status(CoreId core, unsigned index, Cycle now) {
   const uint32_t all = kinds[0] | kinds[1] | kinds[2];
   const uint32_t own = is_trisc(core) ? kinds[thread_of(core)] : all;
   if (index == kBusy) return own | all << thread_status::kBits;
-  const uint32_t any_lane = any_vector_lane_enabled() ? 1U << thread_status::kBits : 0;
+  const uint32_t any_lane = tensix_.sfpu.any_lane_enabled() ? 1U << thread_status::kBits : 0;
   return (own | any_lane) | (all | any_lane) << (thread_status::kBits + 2);
-}
-
-// All lanes are enabled until an instruction changes that.
-bool TileBus::any_vector_lane_enabled() const {
-  if (tensix_.sfpu.busy_cycles() != 0)
-    throw_not_modelled("the vector lanes' state in tt_cfg_qstatus");
-  return true;
 }
 
 void TileBus::on_core_reset(CoreId core, bool held) {

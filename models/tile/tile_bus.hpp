@@ -48,7 +48,6 @@ class TileBus final : public sc_core::sc_module, public riscv::CoreBusIf {
   Stall store_to_tensix(const riscv::BusAccess& access, Region region, uint32_t value, Cycle now);
   Resources resources_of(const riscv::BusAccess& access, Region region) const;
   RegisterStore register_addressed(const riscv::BusAccess& access, Region region) const;
-  bool any_vector_lane_enabled() const;
   riscv::BusReply load_mailbox(const riscv::BusAccess& access);
   riscv::BusReply load_from_trisc_page(const riscv::BusAccess& access, Cycle now);
   Stall await_idle_trisc(unsigned thread, Cycle now);

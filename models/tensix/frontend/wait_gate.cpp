@@ -65,6 +65,7 @@ WaitGate::WaitGate(const sc_core::sc_module_name& name, unsigned thread, uint32_
     : sc_module(name), thread_(thread), release_lag_(release_lag) {}
 
 Stall WaitGate::review_latched_wait(Cycle now) {
+  if (!latched_stall_ && latched_until_ != kNever) return {};
   if (latched_until_ == kNever) {
     latched_stall_ = check_conditions(now);
     if (latched_stall_) return latched_stall_;

@@ -38,6 +38,7 @@ class Datapath {
   const Traits& traits() const { return traits_; }
   const Settings& settings() const { return settings_; }
   const RegisterFile& registers() const { return registers_; }
+  LaneMask enabled_lanes() const { return predication_.enabled(); }
 
  private:
   // An SFPSWAP between its two cycles.

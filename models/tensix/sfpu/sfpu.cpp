@@ -14,10 +14,6 @@ using sfpu::DestFormat;
 using sfpu::Operation;
 using sfpu::SubUnit;
 
-// Blackhole's stack in DEST.
-constexpr cfg::Name kStackBase{{7, 0, 16}, {}};         // DEST_SP_BASE_Base
-constexpr cfg::ThreadName kStackStep{{36, 0, 10}, {}};  // SFPU_STACK_Incr
-
 template <typename View>
 DestFormat configured_format(const View& config) {
   if (config.flag(cfg::SFPU_DEST_FMT_Enable)) throw_not_modelled("SFPU_DEST_FMT");
@@ -81,10 +77,10 @@ Stall Sfpu::claim_with_dest(const Instruction& instruction, const Operation& op,
   // One format addresses through the stack pointer and the others through the row counter. Each
   // takes the low two bits of the other.
   const bool on_stack = static_cast<DestFormat>(op.modifier) == DestFormat::int32_all_lanes;
-  const uint32_t stack_step = on_stack ? view(kStackStep) : 0;
+  const uint32_t stack_step = on_stack ? view(cfg::SFPU_STACK_Incr) : 0;
   uint32_t stack_pointer = stack_pointers_[instruction.thread];
   if (!stores && stack_pointer != 0) stack_pointer -= stack_step;
-  const uint32_t by_stack = stack_pointer + view(kStackBase);
+  const uint32_t by_stack = stack_pointer + view(cfg::DEST_SP_BASE_Base);
   const uint32_t by_counter = counters.dest.value() + view(cfg::DEST_REGW_BASE_Base);
   const uint32_t address = isa::SFPLOAD{op.word}.dest_reg_addr() +
                            view(cfg::DEST_TARGET_REG_CFG_MATH_Offset) +

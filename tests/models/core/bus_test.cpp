@@ -160,6 +160,14 @@ TEST_CASE("The status CSRs show what is queued and what is running") {
   CHECK(bench.reports(brisc) == Words{kBoth | kBoth << 13 | kLanesEnabled});
 }
 
+TEST_CASE("The queue status CSR shows whether any vector lane is enabled") {
+  const bool flag = GENERATE(false, true);
+  constexpr uint32_t kSetUseAndFlag = 10;
+  Program program;
+  program.tensix({tt::SFPENCC(flag ? 3 : 1, 0, 0, kSetUseAndFlag)}).tensix_sync().report_csr(0xBC0);
+  CHECK(reports_of(kBlackhole, program) == Words{flag ? 1U << 11 | 1U << 24 : 0});
+}
+
 TEST_CASE("The stream status CSRs follow a stream on a TRISC, and are scratch elsewhere") {
   Bench bench(kBlackhole);
   bench.write(map::kStreamRegisters + 0x5000 + 4 * 29, {77});

@@ -27,7 +27,8 @@ SECTIONS {
   .shared_with_host : ALIGN(16) { KEEP(*(.shared_with_host)) }
   ASSERT(. <= image_limit, "the kernel does not fit its core's share of L1")
 
-  .data local_ram_start : { *(.sdata .sdata.* .data .data.*) }
+  . = local_ram_start; /* Not the address of .data, which the linker drops if it is empty. */
+  .data : { *(.sdata .sdata.* .data .data.*) }
   .bss : ALIGN(4) {
     tensim_bss_start = .;
     *(.sbss .sbss.* .bss .bss.* COMMON)

@@ -8,6 +8,13 @@
 #include "models/tile/address_names.hpp"
 
 namespace tensim::riscv {
+namespace {
+
+[[noreturn]] void throw_wild_fetch(uint32_t address) {
+  throw_undefined(fmt::format("instruction fetch from {:#x}, which is not a word of L1", address));
+}
+
+}  // namespace
 
 Core::Core(const sc_core::sc_module_name& name, CoreId id, const ChipDescription& chip)
     : sc_module(name),
@@ -77,10 +84,7 @@ const Decoded& Core::fetch() {
 
 uint32_t Core::fetch_outside_l1() {
   const std::optional<uint32_t> word = instruction_at(state_->pc);
-  if (!word) {
-    throw_undefined(
-        fmt::format("instruction fetch from {:#x}, which is not a word of L1", state_->pc));
-  }
+  if (!word) throw_wild_fetch(state_->pc);
   if (state_->spin.on_trial()) instruction_ram_->watchpoint.add(*this);
   return *word;
 }
@@ -120,6 +124,7 @@ Cycle Core::issue(Cycle now) {
     case Format::load:
       if (instruction.op == Op::jalr) {
         const uint32_t target = (a + instruction.immediate) & ~1U;
+        if (!instruction_at(target)) throw_wild_fetch(target);  // Here it has a source line.
         return execute_jump(instruction, target, state.predictor.indirect_jump(state.pc, target),
                             now);
       }
@@ -282,6 +287,11 @@ void Core::settle() {
   due_ += turns * loop.period;
   instructions_ += turns * loop.instructions;
   while (due_ < now) step(due_);
+}
+
+std::optional<CoreRegisters> Core::registers() const {
+  if (!state_) return std::nullopt;
+  return CoreRegisters{state_->pc, state_->x};
 }
 
 Site Core::site(uint32_t pc, Cycle now) const {

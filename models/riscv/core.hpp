@@ -33,10 +33,12 @@ class Core final : public sc_core::sc_module, public Stepper, private Watcher, p
 
   Cycle step(Cycle now) override;
 
-  // Brings a parked core up to date. Call it before the two queries below.
+  // Brings a parked core up to date. Call it before the queries below.
   void settle();
   Cycle busy_cycles() const { return instructions_; }
   std::optional<Wait> wait(Cycle now) const;
+  // Empty in reset.
+  std::optional<CoreRegisters> registers() const;
 
  private:
   // What reset clears.

@@ -1,6 +1,7 @@
 // What a tile tells about itself between cycles.
 #pragma once
 
+#include <array>
 #include <string>
 
 #include "models/common/fault.hpp"
@@ -11,6 +12,11 @@ struct UnitActivity {
   std::string unit;  // "trisc0", "thread1", "unpacker0", "matrix", "packer", ...
   Cycle busy_cycles = 0;
   bool operator==(const UnitActivity&) const = default;
+};
+
+struct CoreRegisters {
+  uint32_t pc = 0;
+  std::array<uint32_t, 32> x{};
 };
 
 // A core or a Tensix thread that cannot go on by itself.

@@ -37,6 +37,11 @@ std::vector<UnitActivity> TensixTile::activity() {
   return activity;
 }
 
+std::optional<CoreRegisters> TensixTile::registers_of(CoreId core) {
+  cores_[index_of(core)].settle();
+  return cores_[index_of(core)].registers();
+}
+
 std::vector<Wait> TensixTile::waits() {
   std::vector<Wait> waits;
   for (riscv::Core& core : cores_) {

@@ -17,6 +17,7 @@ class TensixTile final : public ProcessorTile {
   // Between cycles.
   std::vector<UnitActivity> activity();
   std::vector<Wait> waits();
+  std::optional<CoreRegisters> registers_of(CoreId core);
 
  private:
   void on_reset(CoreId core, bool held) override;

@@ -98,4 +98,8 @@ std::vector<UnitActivity> Simulator::activity(GridPoint tile) {
 
 std::vector<Wait> Simulator::waits(GridPoint tile) { return parts_->chip->tile(tile).waits(); }
 
+std::optional<CoreRegisters> Simulator::registers(GridPoint tile, CoreId core) {
+  return parts_->chip->tile(tile).registers_of(core);
+}
+
 }  // namespace tensim

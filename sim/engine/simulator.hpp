@@ -55,6 +55,8 @@ class Simulator {
 
   std::vector<UnitActivity> activity(GridPoint tile);
   std::vector<Wait> waits(GridPoint tile);
+  // Empty for a core in reset.
+  std::optional<CoreRegisters> registers(GridPoint tile, CoreId core);
 
  private:
   struct Parts;

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "models/isa/memory_map.hpp"
+#include "models/riscv/extensions/register_names.hpp"
 #include "sim/input/files.hpp"
 #include "sim/job/runner.hpp"
 
@@ -19,6 +20,14 @@ void write_file(const fs::path& file, std::string_view contents) {
 
 std::string folder_name(GridPoint tile) { return fmt::format("tile_{}_{}", tile.x, tile.y); }
 
+std::string listing_of(const CoreRegisters& registers) {
+  std::string text = fmt::format("pc {:#010x}\n", registers.pc);
+  for (unsigned number = 1; number < registers.x.size(); ++number) {
+    text += fmt::format("{} {:#010x}\n", riscv::integer_register_name(number), registers.x[number]);
+  }
+  return text;
+}
+
 void dump_tile(const TilePlan& tile, const ChipDescription& chip, Simulator& simulator,
                const fs::path& folder) {
   const auto dump_memory = [&](std::string_view name, uint32_t address, uint32_t size) {
@@ -30,6 +39,10 @@ void dump_tile(const TilePlan& tile, const ChipDescription& chip, Simulator& sim
   for (const CoreImage& image : tile.images.cores) {
     dump_memory(name_of(image.core), host_address(image.core, map::kLocalRam),
                 local_ram_bytes(chip, image.core));
+    if (const std::optional<CoreRegisters> registers =
+            simulator.registers(tile.place, image.core)) {
+      write_file(folder / fmt::format("{}.txt", name_of(image.core)), listing_of(*registers));
+    }
   }
 }
 

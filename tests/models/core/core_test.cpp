@@ -190,7 +190,7 @@ TEST_CASE("A fault names its tile, core and PC, and leaves the state readable") 
       {Program().load(a0, 0x80000000), "0x80000000", "pc 0x6038"},
       {Program().store(0x80000000, 1).nops(5), "0x80000000", "pc 0x6040"},
       {Program().store(map::kGprs, 1, 2), "less than a word", "pc 0x6040"},
-      {Program().jump(0x200000), "instruction fetch from 0x200000", "pc 0x200000"},
+      {Program().jump(0x200000), "instruction fetch from 0x200000", "pc 0x6038"},
       {Program().tensix({tt::NOP(), 0xBF000000}), "no Tensix instruction", "pc 0x6034"},
       {Program().tensix({tt::RSTDMA()}), "not modelled: the instruction RSTDMA", "pc 0x6030"},
   }));

@@ -46,6 +46,16 @@ class Faults(CopyJobTest):
     def test_a_wild_load(self):
         self.check("if (args[1] == 2) out[0] = out[0x10000000];", 3, "0x40020000", "blackhole")
 
+    def test_a_wild_call(self):
+        self.check("if (args[1] == 2) reinterpret_cast<void (*)()>(out + 0x10000000)();", 3,
+                   "instruction fetch from 0x40020000", "blackhole")
+        lines = self.read("state/tile_2_4/trisc2.txt").decode().splitlines()
+        registers = {name: int(value, 0) for name, value in map(str.split, lines)}
+        self.assertEqual(len(registers), 32)
+        self.assertIn(0x40020000, registers.values())
+        self.assertEqual(registers["sp"] >> 12, 0xFFB00)
+        self.assertEqual(self.words("state/tile_2_4/l1.bin")[registers["pc"] // 4] & 0x7F, 0x67)
+
     def test_a_wild_store(self):
         self.check("if (args[1] == 2) out[0x10000000] = 1;", 3, "0x40020000", "wormhole")
 

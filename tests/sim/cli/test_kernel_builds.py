@@ -25,6 +25,11 @@ class Builds(JobTest):
                      f"- {{source: kernel.cpp, cores: [brisc, ncrisc]}}\n{OUT}")
         self.assertEqual(self.words("out.bin"), [10, 11, 12, 13, 14])
 
+    def test_variables_are_in_local_ram_even_if_all_are_zero(self):
+        self.write_kernel("static int zero; out[0] = reinterpret_cast<std::uint32_t>(&zero);")
+        self.run_job(job_with())
+        self.assertEqual(self.words("out.bin")[0], 0xFFB00000)
+
     def test_defines_and_names_reach_the_compiler_as_text(self):
         name = "-a $(b) `c`;.kernel"
         self.write_kernel("out[0] = sizeof TEXT; out[1] = FLAG; out[2] = SUM;", name)

@@ -6,9 +6,11 @@ TensixTile::TensixTile(const sc_core::sc_module_name& name, GridPoint place,
                        const ChipDescription& chip)
     : ProcessorTile(name, place, chip, chip.l1_bytes),
       tensix_("tensix", chip),
-      bus_("bus", chip.riscv, tensix_, registers_, cores_) {
+      debug_("debug", tensix_, cores_),
+      bus_("bus", chip.riscv, tensix_, registers_, debug_, cores_) {
   registers_.config(tensix_.config);
   registers_.tdma(tensix_.mover);
+  registers_.debug(debug_);
   tensix_.l1(l1_);
   tensix_.registers(registers_);
   tensix_.join(agenda_);

@@ -24,6 +24,7 @@ class TensixTile final : public ProcessorTile {
   riscv::Core* aliased_core(uint64_t address) override { return bus_.aliased_core(address); }
 
   Coprocessor tensix_;
+  DebugRegisters debug_;
   TileBus bus_;
 };
 

@@ -30,7 +30,7 @@ unsigned mailbox_peer_at(uint32_t address) {
 }  // namespace
 
 TileBus::TileBus(const sc_core::sc_module_name& name, const RiscvParameters& parameters,
-                 Coprocessor& tensix, TileRegisters& registers,
+                 Coprocessor& tensix, TileRegisters& registers, const DebugRegisters& debug,
                  sc_core::sc_vector<riscv::Core>& cores)
     : sc_module(name),
       parameters_(parameters),
@@ -38,6 +38,7 @@ TileBus::TileBus(const sc_core::sc_module_name& name, const RiscvParameters& par
       config_window_(tensix.config.state().chip),
       tensix_(tensix),
       registers_(registers),
+      debug_(debug),
       cores_(cores),
       mailboxes_(parameters.mailbox_depth) {
   tensix.sync_unit.watchpoint_of_register = [&registers](uint32_t address) {
@@ -99,6 +100,7 @@ BusReply TileBus::load(const BusAccess& access, Cycle now) {
   const uint32_t address = access.address & ~3U;
   switch (const Region region = region_of(access)) {
     case Region::registers:
+      debug_.check_load_by_core(address);
       return {{},
               registers_.read_register(address, now),
               parameters_.load_latency_control,

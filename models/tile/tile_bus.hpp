@@ -3,6 +3,7 @@
 #include "models/riscv/core.hpp"
 #include "models/tensix/coprocessor.hpp"
 #include "models/tile/config_window.hpp"
+#include "models/tile/debug_registers.hpp"
 #include "models/tile/mailboxes.hpp"
 #include "models/tile/tile_registers.hpp"
 
@@ -12,7 +13,8 @@ namespace tensim {
 class TileBus final : public sc_core::sc_module, public riscv::CoreBusIf {
  public:
   TileBus(const sc_core::sc_module_name& name, const RiscvParameters& parameters,
-          Coprocessor& tensix, TileRegisters& registers, sc_core::sc_vector<riscv::Core>& cores);
+          Coprocessor& tensix, TileRegisters& registers, const DebugRegisters& debug,
+          sc_core::sc_vector<riscv::Core>& cores);
 
   riscv::BusReply load(const riscv::BusAccess& access, Cycle now) override;
   Stall store(const riscv::BusAccess& access, uint32_t value, Cycle now) override;
@@ -58,6 +60,7 @@ class TileBus final : public sc_core::sc_module, public riscv::CoreBusIf {
   ConfigWindow config_window_;
   Coprocessor& tensix_;
   TileRegisters& registers_;
+  const DebugRegisters& debug_;
   sc_core::sc_vector<riscv::Core>& cores_;
   Mailboxes mailboxes_;
   struct PcBuffer {

@@ -6,6 +6,7 @@
 
 #include "models/common/bits.hpp"
 #include "models/isa/memory_map.hpp"
+#include "models/tile/debug_registers.hpp"
 
 namespace tensim {
 namespace {
@@ -65,6 +66,7 @@ uint32_t TileRegisters::stored(uint32_t address) const {
 uint32_t TileRegisters::read_register(uint32_t address, Cycle now) {
   if (auto* device = noc_device_at(address)) return device->read_register(address, now);
   if (is_tdma(address)) return tdma->read_register(address, now);
+  if (DebugRegisters::holds(address)) return debug->read_register(address, now);
   switch (address) {
     case map::kWallClockLow: latched_clock_high_ = now >> 32; return static_cast<uint32_t>(now);
     case map::kWallClockHighLive: return now >> 32;
@@ -76,6 +78,7 @@ uint32_t TileRegisters::read_register(uint32_t address, Cycle now) {
 void TileRegisters::write_register(uint32_t address, uint32_t value) {
   if (auto* device = noc_device_at(address)) return device->write_register(address, value);
   if (is_tdma(address)) return tdma->write_register(address, value);
+  if (DebugRegisters::holds(address)) return debug->write_register(address, value);
   if (is_wall_clock(address)) return;
   check_is_storage(address);
   if (address == map::kFeatureDisable) config->set_feature_disable(value);
@@ -113,7 +116,8 @@ bool TileRegisters::keeps_local_ram(CoreId core) const {
 
 Watchpoint* TileRegisters::watchpoint(uint32_t address) {
   if (auto* device = noc_device_at(address)) return device->watchpoint(address);
-  return is_wall_clock(address) || is_tdma(address) ? nullptr : &watchpoint_;
+  const bool changes = is_wall_clock(address) || is_tdma(address) || DebugRegisters::holds(address);
+  return changes ? nullptr : &watchpoint_;
 }
 
 }  // namespace tensim

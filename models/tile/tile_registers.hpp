@@ -12,12 +12,13 @@
 namespace tensim {
 
 // The registers that the cores, the scalar unit and the host all reach: soft reset and reset
-// addresses and the wall clock, and the way to those of the mover and the NoC.
+// addresses and the wall clock, and the way to those of the mover, the NoC and debuggers.
 class TileRegisters final : public sc_core::sc_module, public RegisterBusIf {
  public:
-  // An Ethernet tile has neither of the first two, and keeps their addresses away.
+  // An Ethernet tile has none of the first three, and keeps their addresses away.
   sc_core::sc_port<ConfigIf, 1, sc_core::SC_ZERO_OR_MORE_BOUND> config{"config"};
   sc_core::sc_port<RegisterBusIf, 1, sc_core::SC_ZERO_OR_MORE_BOUND> tdma{"tdma"};
+  sc_core::sc_port<RegisterBusIf, 1, sc_core::SC_ZERO_OR_MORE_BOUND> debug{"debug"};
   sc_core::sc_port<WatchedRegistersIf, 2> nius{"nius"};
   sc_core::sc_port<WatchedRegistersIf> streams{"streams"};
 

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "models/chip/arc_tile.hpp"
 #include "models/chip/host_link.hpp"
 #include "models/memory/sparse_memory.hpp"
 #include "models/tile/ethernet_tile.hpp"
@@ -30,6 +31,9 @@ Chip::Chip(const sc_core::sc_module_name& name, const ChipDescription& descripti
   for (unsigned index = 0; index < floorplan_.places(); ++index) {
     const GridPoint place = floorplan_.place_of(index);
     if (floorplan_.has_cores(place) && !elaborate_) build_tile(place);
+    if (floorplan_.kind_at(place) == TileKind::arc)
+      add_memory("arc", {place}, description.dram, UINT64_MAX,
+                 std::make_unique<ArcTile>(description));
   }
 }
 

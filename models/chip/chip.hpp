@@ -7,7 +7,7 @@ namespace tensim {
 
 class HostLink;
 
-// The grid: Tensix tiles, DRAM, the PCI Express and Ethernet tiles, and the NoCs between them.
+// The grid: Tensix tiles, DRAM, the PCI Express, Ethernet and ARC tiles, and the NoCs between them.
 class Chip final : public sc_core::sc_module {
  public:
   // Runs a function that constructs a tile, and elaborates the result.

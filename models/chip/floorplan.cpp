@@ -37,6 +37,7 @@ Floorplan::Floorplan(const ChipDescription& chip)
   channels_.resize(places());
   for (unsigned index = 0; index < places(); ++index) {
     if (is_ethernet_place(generation_, place_of(index))) kinds_[index] = TileKind::ethernet;
+    if (place_of(index) == arc_place(generation_)) kinds_[index] = TileKind::arc;
   }
   for (const unsigned y : chip.tensix_rows) {
     for (const unsigned x : chip.tensix_columns) kinds_[index_of({x, y})] = TileKind::tensix;
@@ -59,12 +60,18 @@ GridPoint Floorplan::place_at(unsigned noc, GridPoint coordinates) const {
   return mirrored_for(noc, coordinates);
 }
 
+uint32_t Floorplan::node_id(unsigned noc, GridPoint place) const {
+  const GridPoint own = mirrored_for(noc, place);
+  const uint32_t routes_x_first = noc == 0 ? 1 : 0;
+  return own.x | own.y << 6 | columns_ << 12 | rows_ << 19 | routes_x_first << 28;
+}
+
 TileKind Floorplan::modelled_kind_at(GridPoint place) const {
   const TileKind kind = kind_at(place_at(0, place));
   if (kind == TileKind::other) {
-    throw_not_modelled(
-        fmt::format("the tile at {},{}, which is not a Tensix, DRAM, PCI Express or Ethernet tile",
-                    place.x, place.y));
+    throw_not_modelled(fmt::format(
+        "the tile at {},{}, which is not a Tensix, DRAM, PCI Express, Ethernet or ARC tile",
+        place.x, place.y));
   }
   return kind;
 }

@@ -8,10 +8,14 @@ namespace tensim {
 
 inline constexpr unsigned kNocs = 2;
 
-enum class TileKind : uint8_t { other, tensix, dram, pcie, ethernet };
+enum class TileKind : uint8_t { other, tensix, dram, pcie, ethernet, arc };
 
 constexpr uint32_t ethernet_l1_bytes(Generation chip) {
   return chip == Generation::wormhole ? 256 << 10 : 512 << 10;
+}
+
+constexpr GridPoint arc_place(Generation chip) {
+  return chip == Generation::wormhole ? GridPoint{0, 10} : GridPoint{8, 0};
 }
 
 // Which tile is at each place of the torus.
@@ -32,6 +36,8 @@ class Floorplan {
   }
   // The place that a NoC's own coordinates name. Throws Fault if they are off the torus.
   GridPoint place_at(unsigned noc, GridPoint coordinates) const;
+  // What NOC_NODE_ID reads there.
+  uint32_t node_id(unsigned noc, GridPoint place) const;
 
   TileKind kind_at(GridPoint place) const { return kinds_[index_of(place)]; }
   bool has_cores(GridPoint place) const {

@@ -146,8 +146,10 @@ void NiuConfig::write(uint32_t offset, uint32_t value) {
   words_[index] = value;
 }
 
+bool NiuConfig::translates() const { return bit(words_[kFlags], kTranslateBit); }
+
 GridPoint NiuConfig::translate(GridPoint given) const {
-  if (!bit(words_[kFlags], kTranslateBit)) return given;
+  if (!translates()) return given;
   const GridPoint low{given.x % 32, given.y % 32};
   return {bit(words_[kRowsKeepingX], low.y) ? given.x : entry(layout_.x_table, low.x),
           bit(words_[kColumnsKeepingY], low.x) ? given.y : entry(layout_.y_table, low.y)};

@@ -16,6 +16,7 @@ class NiuConfig {
   uint32_t read(uint32_t offset) const;
   void write(uint32_t offset, uint32_t value);
 
+  bool translates() const;
   // From the coordinates that software gives to this NoC's own.
   GridPoint translate(GridPoint given) const;
   bool refuses_multicast() const;

@@ -108,10 +108,7 @@ uint32_t Niu::identifier(bool of_endpoint) const {
       earlier_tiles += floorplan_.kind_at(floorplan_.place_of(index)) == kind ? 1 : 0;
     return noc_ << 24 | type << 16 | bits(earlier_tiles, 0, 8);
   }
-  const GridPoint own = floorplan_.mirrored_for(noc_, place_);
-  const uint32_t routes_x_first = noc_ == 0 ? 1 : 0;
-  return own.x | own.y << 6 | floorplan_.columns() << 12 | floorplan_.rows() << 19 |
-         routes_x_first << 28;
+  return floorplan_.node_id(noc_, place_);
 }
 
 }  // namespace tensim

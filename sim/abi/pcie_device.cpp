@@ -4,10 +4,22 @@
 
 #include <algorithm>
 
+#include "models/chip/arc_tile.hpp"
+
 namespace tensim {
 namespace {
 
 constexpr uint64_t kWindowRegisters = 0x1FC00000;
+
+// Wormhole's BAR0 ends with the ARC tile's memory and then its registers.
+std::optional<uint64_t> arc_address(Generation chip, unsigned bar, uint64_t offset) {
+  constexpr uint64_t kMemoryAperture = 0x1FE80000;
+  constexpr uint64_t kRegisterAperture = kMemoryAperture + ArcFirmware::kMemoryBytes;
+  if (chip != Generation::wormhole || bar != 0 || offset < kMemoryAperture) return std::nullopt;
+  return ArcTile::kWormholeBase + (offset < kRegisterAperture
+                                       ? ArcFirmware::kMemory + offset - kMemoryAperture
+                                       : ArcTile::kRegisters + offset - kRegisterAperture);
+}
 
 }  // namespace
 
@@ -48,6 +60,8 @@ void PcieDevice::read_bar(BarOffset at, std::span<uint8_t> bytes) {
   if (const auto target = windows_.resolve(at.bar, at.offset, bytes.size())) {
     if (target->multicast) throw_undefined("a host read through a multicast TLB window");
     simulator_.read(target->tiles.front(), target->address, bytes);
+  } else if (const auto address = arc_address(floorplan_.generation(), at.bar, at.offset)) {
+    simulator_.read(arc_place(floorplan_.generation()), *address, bytes);
   } else {
     std::ranges::copy(registers_at(at, bytes.size()), bytes.begin());
   }
@@ -56,6 +70,8 @@ void PcieDevice::read_bar(BarOffset at, std::span<uint8_t> bytes) {
 void PcieDevice::write_bar(BarOffset at, std::span<const uint8_t> bytes) {
   if (const auto target = windows_.resolve(at.bar, at.offset, bytes.size())) {
     for (const GridPoint place : target->tiles) write_place(place, target->address, bytes);
+  } else if (const auto address = arc_address(floorplan_.generation(), at.bar, at.offset)) {
+    simulator_.write(arc_place(floorplan_.generation()), *address, bytes);
   } else {
     std::ranges::copy(bytes, registers_at(at, bytes.size()).begin());
     if (at.bar == 2) dma_.on_write(at.offset, *this);

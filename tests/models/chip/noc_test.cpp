@@ -167,7 +167,7 @@ TEST_CASE("Requests that the hardware does not define are refused") {
       {{kWrite, {kA, kFrom}, {kB, map::kSoftReset}, 8}, "fill a register"},
       {{kWrite, {kA, kFrom}, {kB, kTo}, 0}, "no bytes"},
       {{kWrite, {kA, kFrom}, {{20, 0}, kTo}, 4}, "outside the NoC"},
-      {{kWrite, {kA, kFrom}, {{8, 0}, kTo}, 4}, "the tile at 8,0"},
+      {{kWrite, {kA, kFrom}, {{8, 2}, kTo}, 4}, "the tile at 8,2"},
       {{kWrite | kInline, {kB, kTo}, {}, 0xF}, "unsafe on Blackhole"},
       {{kRead | kMulticast, {kB, kFrom}, {kA, kTo}, 4}, "cannot be a multicast"},
       {{kAtomic, {{17, 12}, 0}, {}, 0x107C}, "not a word of L1"},

@@ -128,6 +128,29 @@ TEST_CASE("Wormhole's convolutions and average pools add nothing, and release th
   CHECK(bench.srca.bank_of(SrcSide::matrix) == 1);
 }
 
+TEST_CASE("SHIFTXB rotates a row to the left, or shifts a zero in") {
+  MatrixBench bench(GENERATE(Generation::blackhole, Generation::wormhole), 1, 2);
+  SrcRow& row = bench.srcb.modify(0).row(9);
+  std::iota(row.begin(), row.end(), 100);
+  const bool zero = GENERATE(false, true);
+  bench.run(bench.matrix, op::SHIFTXB(0, zero, 9));
+  CHECK(row.front() == 101);
+  CHECK(row.back() == (zero ? 0 : 100));
+}
+
+TEST_CASE("DOTPV is an MVMUL that never broadcasts") {
+  MatrixBench bench(GENERATE(Generation::blackhole, Generation::wormhole), 1, 2);
+  bench.run(bench.matrix, op::DOTPV(0, 0, 1, 0, 0));
+  for (unsigned row = 0; row < 9; ++row) CHECK(bench.result(row) == (row < 8 ? 32.0F : 0.0F));
+}
+
+TEST_CASE("MOVDBGA2D reads a bank that the unit does not own") {
+  MatrixBench bench(GENERATE(Generation::blackhole, Generation::wormhole), 1, 2);
+  bench.srca.reset_ownership();
+  bench.run(bench.matrix, op::MOVDBGA2D(0, 0, 0, 0, 3));
+  CHECK(bench.result(3) == 1);
+}
+
 TEST_CASE("moves leave blocked columns alone") {
   MatrixBench bench(Generation::blackhole, 1, 2);
   bench.fill_dest(0, Halves(16, 0x4100));

@@ -50,7 +50,7 @@ TEST_CASE("A load's GPR is stale until FLUSHDMA has waited for it") {
       {{kNop, 0}, {tt::FLUSHDMA(0b1110), 0}, {tt::FLUSHDMA(1), 9}, {tt::FLUSHDMA(0), 9}}));
   Program program = pointing_at_data();
   program.tensix({tt::LOADIND(1, 0, 0, 2, kLine), between, tt::ADDDMAREG(1, 3, 0, 2)});
-  Bench bench(kBlackhole);
+  Bench bench(GENERATE(kBlackhole, kWormhole));
   CHECK(bench.write(kData, {9}).start(trisc0, program.report_gprs({3})).run().reports() ==
         Words{seen});
 }
@@ -109,7 +109,7 @@ TEST_CASE("ATINCGETPTR steps a FIFO's pointers, and waits while it is full or em
           {pop, {5, 5}, {5, 5}, {0}},
           {push_two, {6, 2}, {6, 2}, {0}},
       }));
-  Bench bench(kBlackhole);
+  Bench bench(GENERATE(kBlackhole, kWormhole));
   bench.write(kData, before)
       .start(trisc0, pointing_at_data().tensix({instruction}).report_gprs({2}));
   CHECK(bench.run().reports() == result);

@@ -4,7 +4,8 @@
 #   documented  Tenstorrent's ISA documentation states it, on the page named.
 #   inherited   The documentation states it for Wormhole only.
 #   assumed     Nothing public states it.
-# Where the documentation says "at least", the figure is that least value. None is fitted.
+#   fitted      Chosen so that a kernel which works on silicon works here.
+# Where the documentation says "at least", the figure is that least value.
 format: 1
 name: blackhole
 generation: blackhole             # Which instruction set, registers and errata the tiles have.

@@ -54,6 +54,9 @@ riscv:                            # The page is BabyRISCV/README unless another 
   data_cache_lines: 4             # documented; of 16 bytes
   data_cache_hits_per_flush: 128  # documented as a chance of about 0.8%; a fixed count is assumed
   fusion_width: 4                 # documented: inline Tensix words that a TRISC pushes in a cycle
+  instruction_cache_lines: 0      # assumed: lines of 16 bytes; with none, no fetch waits
+  small_instruction_cache_lines: 0  # assumed: the same for trisc1 and NCRISC
+  instruction_miss_cycles: 4      # assumed
 
 frontend:
   push_fifo_depth: 29             # documented: PushTensixInstruction; 32 only with fused pushes

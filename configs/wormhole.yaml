@@ -40,6 +40,9 @@ riscv:                            # The page is BabyRISCV/README unless another 
   pc_buffer_depth: 16             # documented: PCBufs
   data_cache_lines: 0             # documented: there is no data cache
   fusion_width: 1                 # documented: there is no fusion
+  instruction_cache_lines: 128    # documented: InstructionCache; lines of 16 bytes
+  small_instruction_cache_lines: 32  # documented: trisc1 and NCRISC
+  instruction_miss_cycles: 4      # fitted: 8 to L1, part of it prefetched; with 2, tt-llk's top-k fails
 
 frontend:
   push_fifo_depth: 16             # documented: the front end's diagram

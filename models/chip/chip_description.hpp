@@ -40,6 +40,9 @@ struct RiscvParameters {
   uint32_t data_cache_lines;
   uint32_t data_cache_hits_per_flush;
   uint32_t fusion_width;
+  uint32_t instruction_cache_lines;
+  uint32_t small_instruction_cache_lines;
+  uint32_t instruction_miss_cycles;
 };
 
 struct FrontendParameters {

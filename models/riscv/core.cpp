@@ -101,6 +101,12 @@ Cycle Core::issue(Cycle now) {
   State& state = *state_;
   if (state.paused) return kNever;
   if (now < state.scoreboard.stage_free_at()) return state.scoreboard.stage_free_at();
+  if (state.pc < l1_bytes_.size()) {
+    if (const Cycle fetched = state.instruction_cache.ready_at(state.pc, now); now < fetched) {
+      state.spin.forget();
+      return fetched;
+    }
+  }
   const Decoded& instruction = fetch();
   if (const Cycle ready = state.scoreboard.issue_cycle(instruction); now < ready) return ready;
 

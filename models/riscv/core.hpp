@@ -7,6 +7,7 @@
 #include "models/riscv/core_traits.hpp"
 #include "models/riscv/csr_file.hpp"
 #include "models/riscv/extensions/vector_unit.hpp"
+#include "models/riscv/instruction_cache.hpp"
 #include "models/riscv/spin_detector.hpp"
 #include "models/riscv/store_queue.hpp"
 #include "models/tile/status.hpp"
@@ -43,11 +44,18 @@ class Core final : public sc_core::sc_module, public Stepper, private Watcher, p
  private:
   // What reset clears.
   struct State {
-    State(CoreId id, const RiscvParameters& parameters) : scoreboard(parameters), csrs(id) {}
+    State(CoreId id, const RiscvParameters& parameters)
+        : scoreboard(parameters),
+          instruction_cache(id == CoreId::trisc1 || id == CoreId::ncrisc
+                                ? parameters.small_instruction_cache_lines
+                                : parameters.instruction_cache_lines,
+                            parameters.instruction_miss_cycles),
+          csrs(id) {}
 
     uint32_t pc = 0;
     IntegerRegisters x{};
     Scoreboard scoreboard;
+    InstructionCache instruction_cache;
     BranchPredictor predictor;
     SpinDetector spin;
     CsrFile csrs;

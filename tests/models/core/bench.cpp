@@ -18,6 +18,8 @@ ChipDescription one_tile_of(Generation chip) {
   ChipDescription description = kChips[chip == kWormhole ? 1 : 0];
   description.tensix_columns.resize(1);
   description.tensix_rows.resize(1);
+  // The documented latencies are those with a warm instruction cache.
+  description.riscv.instruction_cache_lines = description.riscv.small_instruction_cache_lines = 0;
   return description;
 }
 

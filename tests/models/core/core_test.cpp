@@ -1,6 +1,7 @@
 // The cores' pipeline, store queue and data cache, and their faults.
 #include <catch2/catch.hpp>
 
+#include "sim/engine/chip_loader.hpp"
 #include "tests/models/core/bench.hpp"
 
 namespace tensim::test {
@@ -182,6 +183,21 @@ TEST_CASE("Wormhole has only RV32IM") {
   const uint32_t word = GENERATE(0x7C002573, 0x0000252F, 0x20B52533, 0x60051513, 0x00000053);
   CHECK(fault_of(kBlackhole, Program().raw(word)).empty());
   CHECK_THAT(fault_of(kWormhole, Program().raw(word)), Contains("illegal instruction"));
+}
+
+TEST_CASE("A loop of 50 lines fits trisc0's instruction cache on Wormhole, but not trisc1's") {
+  const auto [core, misses_per_turn] =
+      GENERATE(table<CoreId, Cycle>({{trisc0, 0}, {CoreId::trisc1, 50}}));
+  const auto fourth_turn = [core = core](const ChipDescription& chip) {
+    const auto end_of = [&](uint32_t turns) {
+      Program loop = Program().li(a0, turns).nops(198).addi(a0, a0, -1).bne(a0, zero, -199);
+      return Bench(chip).start(core, loop.store(kData, 1)).run_until(kData, 1);
+    };
+    return end_of(4) - end_of(3);
+  };
+  const ChipDescription chip = *built_in_chip("wormhole");
+  CHECK(fourth_turn(chip) ==
+        fourth_turn(one_tile_of(kWormhole)) + misses_per_turn * chip.riscv.instruction_miss_cycles);
 }
 
 TEST_CASE("A fault names its tile, core and PC, and leaves the state readable") {

@@ -24,12 +24,13 @@ SECTIONS {
     tensim_constructors_end = .;
     *(.rodata .rodata.* .srodata .srodata.*)
   }
-  .shared_with_host : ALIGN(16) { KEEP(*(.shared_with_host)) }
+  .shared_with_host : ALIGN(16) { KEEP(*(.shared_with_host)) *(.context) }
   ASSERT(. <= image_limit, "the kernel does not fit its core's share of L1")
 
   . = local_ram_start; /* Not the address of .data, which the linker drops if it is empty. */
   .data : { *(.sdata .sdata.* .data .data.*) }
   .bss : ALIGN(4) {
+    *(.bss.uncleared)
     tensim_bss_start = .;
     *(.sbss .sbss.* .bss .bss.* COMMON)
     . = ALIGN(4);

@@ -3,6 +3,7 @@
 #include <cstring>
 
 #include "ckernel_config.h"
+#include "tensim_context.h"
 #include "tensim_kernel.h"
 
 namespace {
@@ -19,11 +20,15 @@ namespace {
 
 }  // namespace
 
+[[gnu::weak]] void run_kernel(const std::uint32_t* /*args*/) { kernel_main(); }
+
 extern "C" {
 
 [[gnu::section(".shared_with_host")]] std::uint32_t tensim_args[tensim::kArgumentCount];
 [[gnu::section(".shared_with_host")]] volatile std::uint32_t tensim_done;
 [[gnu::section(".shared_with_host")]] volatile tensim::ZoneLog tensim_zones;
+// The linker drops this from a kernel that does not use it.
+[[gnu::section(".context")]] tensim::context::KernelContext tensim_context;
 
 // From kernel.ld.
 using Constructor = void (*)();

@@ -9,7 +9,7 @@
 
 namespace tensim {
 
-inline constexpr std::uint32_t kArgumentCount = 64;
+inline constexpr std::uint32_t kArgumentCount = 256;
 inline constexpr std::uint32_t kZoneCapacity = 128;
 
 struct ZoneRecord {
@@ -31,5 +31,6 @@ extern volatile std::uint32_t tensim_done;
 extern volatile tensim::ZoneLog tensim_zones;
 }
 
-// Defined by the kernel, once for each core that the job launches.
+// The kernel defines one of these two, once for each core that the job launches.
 void run_kernel(const std::uint32_t* args);
+void kernel_main();

@@ -30,6 +30,7 @@ add_library(
   images.cpp
   job.cpp
   kernel_builder.cpp
+  kernel_context.cpp
   kernel_elfs.cpp
   outputs.cpp
   plan.cpp

@@ -27,12 +27,13 @@ DmaCallbacks dma_callbacks;
 struct OpenChip {
   RunOptions options = options_from_environment();
   ChipDescription chip = built_in_chip(TENSIM_CHIP).value();
-  Simulator simulator{chip, options.scheduler};
+  Simulator simulator{chip, options};
   PcieDevice device{chip, simulator, dma_callbacks};
 
-  void report(std::vector<Finding> findings) {
+  void report(const std::vector<Finding>& last_findings) {
     if (options.report.empty()) return;
-    Report report{simulator.now(), std::move(findings)};
+    Report report{simulator.now(), simulator.findings()};
+    report.findings.insert(report.findings.end(), last_findings.begin(), last_findings.end());
     for (const GridPoint tile : device.tiles_in_use())
       report.tiles.push_back({tile, simulator.activity(tile)});
     write_report(report, options.report);

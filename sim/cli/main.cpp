@@ -14,7 +14,7 @@ namespace fs = std::filesystem;
 
 constexpr const char* kExitStatusHelp =
     "Exit status:\n"
-    "  0  passed          3  undefined behaviour\n"
+    "  0  passed          3  race or undefined behaviour\n"
     "  1  wrong result    4  deadlock or cycle limit\n"
     "  2  bad input       5  the kernel uses something that is not modelled\n"
     "\n"
@@ -46,7 +46,7 @@ int run_job(const fs::path& file, const std::optional<std::string>& chip,
   job::check_outputs(plan, options);
   if (dump) job::check_dump_folder(*dump);
   std::cerr << plan.compiler_warnings;
-  Simulator simulator(plan.chip, options.scheduler);
+  Simulator simulator(plan.chip, options);
   const job::Outcome outcome = job::run(plan, simulator, options.max_cycles);
   if (dump) job::write_dump(plan, simulator, *dump);
   job::write_outputs(plan, options, outcome, simulator);
@@ -62,6 +62,7 @@ int run_command_line(int argc, char** argv) {
   std::optional<std::string> chip;
   std::optional<std::string> dump;
   RunOptions options;
+  options.check = true;
 
   CLI::App& run = *program.add_subcommand("run", "Run a job, check its results and count cycles");
   run.add_option("job", file, "The job file, in YAML")->required()->type_name("FILE");

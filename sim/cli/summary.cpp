@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "sim/cli/profile_tables.hpp"
 #include "sim/job/data/tensor_layout.hpp"
@@ -17,15 +18,15 @@ std::string describe(const Access& access) {
   if (!access.role.empty()) text += fmt::format("  {}\n", access.role);
   text += fmt::format("    tile {},{} {} pc {:#x}: {}\n", site.tile.x, site.tile.y,
                       name_of(site.core), site.pc, site.instruction);
-  if (!access.source.user.empty()) text += fmt::format("    at {}\n", access.source.user);
-  for (const std::string& line : access.source.inlined) text += fmt::format("      in {}\n", line);
+  for (const char* lead = "    at"; const SourceFrame& frame : access.source)
+    text += fmt::format("{} {}\n", std::exchange(lead, "      in"), frame.place());
   return text;
 }
 
 bool differ_only_in_tile(const Access& a, const Access& b) {
   const auto rest = [](const Access& access) {
     return std::tie(access.role, access.site.core, access.site.pc, access.site.instruction,
-                    access.source.user, access.source.inlined);
+                    access.source);
   };
   return a.site.tile != b.site.tile && rest(a) == rest(b);
 }
@@ -74,8 +75,11 @@ std::string summary_of(const Report& report) {
   std::string text =
       fmt::format("{}: {} cycles\n", report.passed() ? "PASS" : "FAIL", report.cycles);
   for (const Finding& finding : report.findings) {
-    text += fmt::format("\n{}: {}\n", finding.kind, finding.message);
+    text += fmt::format("\n{}{}: {}\n", finding.severity == Severity::warning ? "warning: " : "",
+                        finding.kind, finding.message);
     text += describe(finding.accesses);
+    if (!finding.fix.empty()) text += fmt::format("  fix: {}\n", finding.fix);
+    if (finding.count > 1) text += fmt::format("  this happened {} times\n", finding.count);
   }
   for (const Mismatch& mismatch : report.mismatches) {
     text += describe(mismatch, place_of(mismatch, report));

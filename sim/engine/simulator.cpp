@@ -29,11 +29,11 @@ struct Simulator::Parts {
   std::unique_ptr<Scheduler> scheduler;
 };
 
-Simulator::Simulator(const ChipDescription& chip, SchedulerKind scheduler)
+Simulator::Simulator(const ChipDescription& chip, const SimulatorOptions& options)
     : parts_(std::make_unique<Parts>()) {
   const SystemcContext::Scope scope(parts_->context);
   parts_->chip = std::make_unique<Chip>("chip", chip, elaborate_alone);
-  if (scheduler == SchedulerKind::clocked) {
+  if (options.scheduler == SchedulerKind::clocked) {
     parts_->scheduler =
         std::make_unique<ClockedScheduler>("scheduler", *parts_->chip, chip.clock_mhz);
   } else {
@@ -91,6 +91,8 @@ RunEnd Simulator::run_until(std::span<const WordCondition> conditions, Cycle lim
 }
 
 Cycle Simulator::now() const { return parts_->chip->now(); }
+
+std::vector<Finding> Simulator::findings() { return {}; }
 
 std::vector<UnitActivity> Simulator::activity(GridPoint tile) {
   return parts_->chip->tile(tile).activity();

@@ -7,12 +7,19 @@
 
 #include "models/chip/chip_description.hpp"
 #include "models/tile/status.hpp"
+#include "sim/engine/finding.hpp"
 
 namespace tensim {
 
 class AddressSpace;
 
 enum class SchedulerKind { fast, clocked };
+
+struct SimulatorOptions {
+  SchedulerKind scheduler = SchedulerKind::fast;
+  bool check = false;                        // Look for races. Data and cycles do not change.
+  std::optional<uint64_t> jitter_seed = {};  // Vary delays within what the hardware allows.
+};
 
 // Holds when the aligned 32-bit word at this address of L1 or DRAM has `value` in the bits of
 // `mask`.
@@ -32,7 +39,9 @@ enum class RunEnd {
 // Every member may throw Fault. After one the state can be inspected, but not advanced.
 class Simulator {
  public:
-  Simulator(const ChipDescription& chip, SchedulerKind scheduler);
+  Simulator(const ChipDescription& chip, const SimulatorOptions& options);
+  Simulator(const ChipDescription& chip, SchedulerKind scheduler)
+      : Simulator(chip, SimulatorOptions{scheduler}) {}
   ~Simulator();
   Simulator(const Simulator&) = delete;
   Simulator& operator=(const Simulator&) = delete;
@@ -52,6 +61,9 @@ class Simulator {
   RunEnd run_until(std::span<const WordCondition> conditions, Cycle limit);
   // The number of cycles simulated so far.
   Cycle now() const;
+
+  // What the checker has found so far, with no source lines. Empty if it is off.
+  std::vector<Finding> findings();
 
   std::vector<UnitActivity> activity(GridPoint tile);
   std::vector<Wait> waits(GridPoint tile);

@@ -18,13 +18,23 @@ Json json_of(GridPoint tile) { return {tile.x, tile.y}; }
 Json text_or_null(const std::string& text) { return text.empty() ? Json() : Json(text); }
 
 Json json_of(const Access& access) {
+  const SourceFrame user = access.source.empty() ? SourceFrame() : access.source.front();
+  Json inlined = Json::array();
+  Json inlined_functions = Json::array();
+  for (size_t i = 1; i < access.source.size(); ++i) {
+    inlined.push_back(access.source[i].place());
+    inlined_functions.push_back(text_or_null(access.source[i].function));
+  }
   return {{"tile", json_of(access.site.tile)},
           {"core", name_of(access.site.core)},
           {"pc", access.site.pc},
-          {"source", text_or_null(access.source.user)},
-          {"inlined", access.source.inlined},
+          {"source", access.source.empty() ? Json() : Json(user.place())},
+          {"function", text_or_null(user.function)},
+          {"inlined", inlined},
+          {"inlined_functions", inlined_functions},
           {"cycle", access.site.cycle},
-          {"instruction", access.site.instruction}};
+          {"instruction", access.site.instruction},
+          {"role", text_or_null(access.role)}};
 }
 
 Json json_of(const Mismatch& mismatch) {
@@ -73,6 +83,9 @@ Json json_of(const Finding& finding) {
   return {{"kind", finding.kind},
           {"severity", finding.severity == Severity::error ? "error" : "warning"},
           {"message", message},
+          {"subject", text_or_null(finding.subject)},
+          {"fix", text_or_null(finding.fix)},
+          {"count", finding.count},
           {"accesses", json_of(finding.accesses)}};
 }
 
@@ -85,10 +98,7 @@ Json json_of(const TileProfile& profile) {
 
 }  // namespace
 
-bool Report::passed() const {
-  const auto is_error = [](const Finding& finding) { return finding.severity == Severity::error; };
-  return mismatches.empty() && std::none_of(findings.begin(), findings.end(), is_error);
-}
+bool Report::passed() const { return exit_status_of(*this) == kExitPassed; }
 
 Finding finding_of(const Fault& fault) {
   const bool undefined = fault.kind == Fault::Kind::undefined;
@@ -109,6 +119,16 @@ Finding hang_finding(const std::vector<Wait>& waits) {
 
 int exit_status_of(const Fault& fault) {
   return fault.kind == Fault::Kind::undefined ? kExitUndefined : kExitNotModelled;
+}
+
+int exit_status_of(const Report& report) {
+  int status = report.mismatches.empty() ? kExitPassed : kExitWrongResult;
+  for (const Finding& finding : report.findings) {
+    if (finding.severity != Severity::error) continue;
+    if (finding.kind == "not-modelled") return kExitNotModelled;
+    status = finding.kind == "hang" && status != kExitUndefined ? kExitHang : kExitUndefined;
+  }
+  return status;
 }
 
 std::string report_json(const Report& report) {

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "models/tile/status.hpp"
+#include "sim/engine/finding.hpp"
 
 namespace tensim {
 
@@ -16,27 +17,6 @@ enum ExitStatus : int {
   kExitUndefined = 3,
   kExitHang = 4,
   kExitNotModelled = 5,
-};
-
-// Each is "file:line", or empty if unknown.
-struct SourceLines {
-  std::string user;
-  std::vector<std::string> inlined;  // The calls that lead from there to the instruction.
-};
-
-struct Access {
-  Site site;
-  SourceLines source = {};
-  std::string role = {};  // Its part in the finding: "thread2 waits for semaphore 1".
-};
-
-enum class Severity { error, warning };
-
-struct Finding {
-  std::string kind;
-  Severity severity = Severity::error;
-  std::string message;
-  std::vector<Access> accesses;
 };
 
 // A place in the 32×32 tiles of a buffer. Row and column count within the 16×16 face.
@@ -89,6 +69,9 @@ Finding finding_of(const Fault& fault);
 // Names every one of `waits`: the caller leaves out cores that have finished.
 Finding hang_finding(const std::vector<Wait>& waits);
 int exit_status_of(const Fault& fault);
+// A cause goes before its effects: what is not modelled, then a race or undefined behaviour, then a
+// hang, then a wrong result. Warnings do not count.
+int exit_status_of(const Report& report);
 
 std::string report_json(const Report& report);
 // Replaces the file in one step. Throws InputError.

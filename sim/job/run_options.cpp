@@ -24,6 +24,14 @@ void add_run_options(CLI::App& command, RunOptions& options) {
         options.scheduler = name == "fast" ? SchedulerKind::fast : SchedulerKind::clocked;
         return name == "fast" || name == "clocked";
       });
+  command.add_flag_callback(
+      "--check", [&options] { options.check = true; },
+      "Look for races and undefined behaviour (default)");
+  command
+      .add_flag_callback(
+          "--no-check", [&options] { options.check = false; },
+          "Do not look for them, which is faster")
+      ->excludes("--check");
   add("--report", "FILE", "Write cycles and findings to this file, as JSON", "a file name",
       [&options](const std::string& text) {
         options.report = text;

@@ -12,13 +12,12 @@ class App;
 
 namespace tensim {
 
-struct RunOptions {
-  SchedulerKind scheduler = SchedulerKind::fast;
+struct RunOptions : SimulatorOptions {
   std::filesystem::path report;  // Empty for none.
   Cycle max_cycles = 100'000'000;
 };
 
-// Parsing `command` then fills `options`.
+// Parsing `command` then fills `options`, which holds the defaults until then.
 void add_run_options(CLI::App& command, RunOptions& options);
 
 // Flags are separated by spaces, and values may be quoted. Throws InputError.

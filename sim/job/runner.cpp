@@ -22,7 +22,6 @@ void check_buffers(const Plan& plan, Simulator& simulator, Outcome& outcome) {
       mismatch->place = place;
       if (buffer.spec.dram) mismatch->dram_channel = buffer.spec.dram->channel;
       outcome.report.mismatches.push_back(*mismatch);
-      outcome.exit_status = kExitWrongResult;
     }
   }
 }
@@ -73,18 +72,20 @@ Outcome run(const Plan& plan, Simulator& simulator, Cycle max_cycles) {
       check_buffers(plan, simulator, outcome);
     } else {
       outcome.report.findings.push_back(explain_hang(plan, simulator, end));
-      outcome.exit_status = kExitHang;
     }
   } catch (const Fault& fault) {
     outcome.report.findings.push_back(finding_of(fault));
-    outcome.exit_status = exit_status_of(fault);
   }
+  const std::vector<Finding> races = simulator.findings();
+  outcome.report.findings.insert(outcome.report.findings.begin(), races.begin(), races.end());
+  outcome.exit_status = exit_status_of(outcome.report);
 
   outcome.report.cycles = simulator.now() - started_at;
   outcome.report.tiles = profiles_since(at_start, plan, simulator);
   locate_sources(plan, outcome.report.findings);
   for (Finding& finding : outcome.report.findings) {
-    for (Access& access : finding.accesses) access.site.cycle -= started_at;
+    for (Access& access : finding.accesses)
+      access.site.cycle -= std::min(started_at, access.site.cycle);
   }
   return outcome;
 }

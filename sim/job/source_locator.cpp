@@ -24,26 +24,28 @@ bool in_library(const SourceLine& line, const fs::path& library_root) {
          file.starts_with((resolved(library_root / "models/isa") / "").string());
 }
 
-std::string text_of(const SourceLine& line) {
-  return fmt::format("{}:{}", display_path(resolved(line.file)), line.line);
+SourceFrame frame_of(const SourceLine& line) {
+  return {display_path(resolved(line.file)), static_cast<unsigned>(line.line), {}};
 }
 
-SourceLines source_of(const std::vector<SourceLine>& lines, const fs::path& library_root) {
+std::vector<SourceFrame> source_of(const std::vector<SourceLine>& lines,
+                                   const fs::path& library_root) {
   if (lines.empty()) return {};
   // The innermost line outside our library; or, if none is in it, the outermost call, since the
   // code may have been built against another library.
   const auto is_ours = [&](const SourceLine& line) { return in_library(line, library_root); };
   auto user = std::find_if_not(lines.begin(), lines.end(), is_ours);
   if (user == lines.end() || user == lines.begin()) user = lines.end() - 1;
-  SourceLines source{text_of(*user), {}};
-  while (user != lines.begin()) source.inlined.push_back(text_of(*--user));
+  std::vector<SourceFrame> source{frame_of(*user)};
+  while (user != lines.begin()) source.push_back(frame_of(*--user));
   return source;
 }
 
 }  // namespace
 
 void locate_sources(const Plan& plan, std::vector<Finding>& findings) {
-  std::map<std::pair<const ElfFile*, uint32_t>, SourceLines> known;  // Many tiles stop alike.
+  std::map<std::pair<const ElfFile*, uint32_t>, std::vector<SourceFrame>>
+      known;  // Many tiles stop alike.
   for (Finding& finding : findings) {
     for (Access& access : finding.accesses) {
       const Site& site = access.site;

@@ -14,6 +14,8 @@ inline std::uint32_t section_tiles;
 // As last configured.
 inline bool wide_dest;
 inline std::uint32_t source_formats[2];
+// The programmed operation is a copy that must change no bit.
+inline bool copies_exactly;
 
 // The rows that one matrix instruction writes, and that one move from DEST reads.
 inline constexpr std::uint32_t kBlockRows = 8;
@@ -43,13 +45,16 @@ inline void apply_number_mode() {
   drain_before_config(p_stall::MATH);
   write_config(field::ALU_ACC_CTRL_Fp32_enabled, wide_dest);
   write_config(field::ALU_ACC_CTRL_INT8_math_enabled, either_source_is<Int8, UInt8, Int32>());
-  // A move would take a small integer for a denormal and flush it.
-  write_config(field::ALU_ACC_CTRL_Zero_Flag_disabled_src, either_source_is<UInt16>());
-  if constexpr (chip::kImpliesSourceFormats) {
-    write_config(field::DISABLE_IMPLIED_SRCA_FMT_Base, 0);
-    write_config(field::DISABLE_IMPLIED_SRCB_FMT_Base, 0);
-  } else {
-    write_config(field::ALU_FORMAT_SPEC_REG0_SrcA, source_formats[SrcA]);
+  // A move would flush -0, and a small integer, which it takes for a denormal.
+  write_config(field::ALU_ACC_CTRL_Zero_Flag_disabled_src,
+               copies_exactly || either_source_is<UInt16>());
+  // Only as TF32 does a move fill a 32-bit value.
+  const bool widens = copies_exactly && wide_dest;
+  write_config(field::DISABLE_IMPLIED_SRCA_FMT_Base, widens);
+  write_config(field::DISABLE_IMPLIED_SRCB_FMT_Base, 0);
+  if (widens || !chip::kImpliesSourceFormats) {
+    write_config(field::ALU_FORMAT_SPEC_REG0_SrcA,
+                 widens ? to_underlying(Tf32) : source_formats[SrcA]);
     write_config(field::ALU_FORMAT_SPEC_REG1_SrcB, source_formats[SrcB]);
   }
 }
@@ -69,8 +74,12 @@ constexpr std::uint32_t await_banks(std::uint32_t valid_conditions) {
   return TT_OP_STALLWAIT(p_stall::STALL_MATH, p_stall::MATH | valid_conditions);
 }
 
-inline void begin_operation() {
+inline void begin_operation(bool exact_copy = false) {
   constexpr CounterStep kClear{.clr = true};
+  if (exact_copy != copies_exactly) {
+    copies_exactly = exact_copy;
+    apply_number_mode();
+  }
   drain_before_config(p_stall::MATH);
   addr_mod_t{}.set(kStay);
   addr_mod_t{.srca = kClear, .srcb = kClear, .dest = kClear, .fidelity = kClear}.set(kRestart);

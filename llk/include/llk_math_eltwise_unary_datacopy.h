@@ -11,12 +11,19 @@ namespace math {
 
 inline std::uint32_t copied_faces;
 
-// A move keeps every bit, but only an addition of the zeros in the other register can widen or
-// broadcast.
-inline void program_copy(bool by_addition, BroadcastType broadcast, std::uint32_t banks,
-                         std::uint32_t rows_per_bank) {
+// An addition of the zeros in the other register widens any format, and broadcasts. An exact move
+// keeps NaNs and -0, but widens only floats that have eight exponent bits.
+enum class CopyMethod { kMove, kExactMove, kAddition };
+
+inline void program_copy(CopyMethod method, BroadcastType broadcast, std::uint32_t num_faces,
+                         bool tilize) {
   constexpr std::uint32_t kNextBlock = ADDR_MOD_2;
-  begin_operation();
+  const bool by_addition = method == CopyMethod::kAddition;
+  const bool one_bank = tilize && chip::kTilizeInterleavesFaces;
+  const std::uint32_t banks = one_bank ? 1 : num_faces;
+  const std::uint32_t rows_per_bank = one_bank ? kTileRegisterRows : FACE_R_DIM;
+  copied_faces = num_faces;
+  begin_operation(method == CopyMethod::kExactMove);
   addr_mod_t{.srca = {kBlockRows}, .srcb = {srcb_step(broadcast)}, .dest = {kBlockRows}}.set(
       kNextBlock);
   ckernel_template loop(banks, rows_per_bank / kBlockRows,
@@ -55,10 +62,9 @@ inline void _llk_math_eltwise_unary_datacopy_init_(std::uint32_t num_faces = TIL
   LLK_ASSERT(!skip_bh_tilize_workaround, "8-bit formats cannot be tilized");
   require_whole_faces(FACE_R_DIM, num_faces);
   if (tilize) require_whole_tile(FACE_R_DIM, num_faces);
-  math::copied_faces = num_faces;
-  constexpr bool kOneBank = tilize && chip::kTilizeInterleavesFaces;
-  math::program_copy(type == B2D || is_fp32_dest_acc_en, broadcast, kOneBank ? 1 : num_faces,
-                     kOneBank ? kTileRegisterRows : FACE_R_DIM);
+  using enum math::CopyMethod;
+  math::program_copy(type == B2D || is_fp32_dest_acc_en ? kAddition : kMove, broadcast, num_faces,
+                     tilize);
 }
 
 template <DataCopyType type, DstSync, bool is_fp32_dest_acc_en, BroadcastType = NONE,

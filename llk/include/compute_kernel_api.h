@@ -1,0 +1,3 @@
+#pragma once
+
+#include "compute_kernel_api/compute_kernel_api.h"

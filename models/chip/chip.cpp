@@ -60,6 +60,8 @@ void Chip::build_tile(GridPoint place) {
   };
   nodes_[floorplan_.index_of(place)] =
       elaborate_ ? elaborate_(construct) : std::shared_ptr<ProcessorTile>(construct());
+  const unsigned index = floorplan_.index_of(place);
+  if (jitter_seed_) nodes_[index]->vary_delays(*jitter_seed_, index);
 }
 
 Node& Chip::node(GridPoint place) {
@@ -82,6 +84,27 @@ TensixTile& Chip::tile(GridPoint place) {
 }
 
 void Chip::attach_host_memory(AddressSpace& host) { host_link_->attach(host); }
+
+void Chip::vary_delays(uint64_t seed) {
+  jitter_seed_ = seed;
+  for (unsigned index = 0; index < nodes_.size(); ++index) {
+    if (nodes_[index]) nodes_[index]->vary_delays(seed, index);
+  }
+}
+
+std::optional<std::vector<TensixTile*>> Chip::tiles_if_only_cores_act() const {
+  if (network_.idle_from() > now_) return std::nullopt;
+  std::vector<TensixTile*> tiles;
+  for (const std::shared_ptr<Node>& node : nodes_) {
+    if (auto* tile = dynamic_cast<TensixTile*>(node.get())) {
+      if (!tile->only_cores_act()) return std::nullopt;
+      tiles.push_back(tile);
+    } else if (node && !node->quiescent()) {
+      return std::nullopt;
+    }
+  }
+  return tiles;
+}
 
 bool Chip::quiescent() const {
   return network_.idle_from() <= now_ && std::ranges::all_of(active_, &Node::quiescent);

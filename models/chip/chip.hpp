@@ -23,11 +23,15 @@ class Chip final : public sc_core::sc_module {
   Node& node(GridPoint place);
   TensixTile& tile(GridPoint place);
   void attach_host_memory(AddressSpace& host);
+  // Turns jitter on. Call it before the first cycle.
+  void vary_delays(uint64_t seed);
 
   // The next cycle to simulate.
   Cycle now() const { return now_; }
   // Nothing can happen any more without the host.
   bool quiescent() const;
+  // The Tensix tiles in use, if nothing but their cores has work under way.
+  std::optional<std::vector<TensixTile*>> tiles_if_only_cores_act() const;
 
   // The two ways to advance, which end in the same state. Both throw Fault.
   void step_every_part();
@@ -52,6 +56,7 @@ class Chip final : public sc_core::sc_module {
   std::vector<std::shared_ptr<Node>> nodes_;  // By place; a DRAM channel is at several.
   // Only these are simulated. The rest are quiescent, and their time lags until they are needed.
   std::vector<Node*> active_;
+  std::optional<uint64_t> jitter_seed_;
   Cycle now_ = 0;
   Cycle last_retired_at_ = 0;
 };

@@ -26,6 +26,8 @@ class Node : public AddressSpace {
   virtual void interrupt_on_write(uint32_t address) = 0;
   bool take_interrupt() { return agenda_.take_interrupt(); }
 
+  void vary_delays(uint64_t seed, uint64_t identity) { agenda_.vary_delays(seed, identity); }
+
   // Tells of a packet before it arrives.
   virtual void expect(Arrival arrival) = 0;
 

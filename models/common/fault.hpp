@@ -15,6 +15,7 @@ struct Site {
   uint32_t pc = 0;
   Cycle cycle = 0;
   std::string instruction;
+  uint32_t caller = 0;  // The core's call stack, as its CallTree numbers it.
 };
 
 // The simulated program did something that the model cannot carry on from.

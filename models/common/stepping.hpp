@@ -6,6 +6,7 @@
 #include <bit>
 #include <utility>
 
+#include "models/common/jitter.hpp"
 #include "models/common/types.hpp"
 
 namespace tensim {
@@ -29,6 +30,8 @@ class Stepper {
   // The cycle under way, or between cycles the next one.
   Cycle current_cycle() const;
 
+  Jitter jitter_;
+
  private:
   friend class Agenda;
   friend class WaitList;
@@ -45,7 +48,24 @@ class Agenda {
     parts_.at(count_++) = &part;
   }
 
+  // Successive seeds make each part in turn the slow one. Half of the others keep exact time.
+  void vary_delays(uint64_t seed, uint64_t identity) {
+    constexpr unsigned kFewestTurns = 4;
+    const unsigned slow = (seed + Jitter::mix(identity)) % std::max(count_, kFewestTurns);
+    for (unsigned index = 0; index < count_; ++index) {
+      const uint64_t own = Jitter::mix(Jitter::mix(seed) + identity * parts_.size() + index);
+      parts_[index]->jitter_ = {own, index == slow  ? Jitter::Pace::slow
+                                     : own % 2 == 0 ? Jitter::Pace::uneven
+                                                    : Jitter::Pace::exact};
+    }
+  }
+
   Cycle now() const { return now_; }
+  // Whether the part will act again without being woken.
+  bool is_active(const Stepper& part) const { return ((awake_ | timed_) & part.bit_) != 0; }
+  bool any_active_before(const Stepper& part) const {
+    return ((awake_ | timed_) & (part.bit_ - 1)) != 0;
+  }
   bool quiescent() const { return ((awake_ | timed_) & ~spinning_) == 0; }
   // No part acts before this cycle.
   Cycle next_due() const {

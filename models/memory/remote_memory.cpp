@@ -57,7 +57,7 @@ void RemoteMemory::schedule(const Arrival& arrival, Cycle now) {
   Controller& controller = controllers_[std::min<uint64_t>(
       packet.to.address / bytes_per_controller_, controllers_.size() - 1)];
   const uint64_t fractions = controller.leftover_fractions + packet.length * fractions_per_byte_;
-  const Cycle start = std::max(now, controller.free_at);
+  const Cycle start = std::max(now + jitter_.delay(), controller.free_at);
   const Cycle end = std::max(start + fractions / kFractionsPerCycle, arrival.tail_at());
   controller = {end, fractions % kFractionsPerCycle};
   const Cycle due = packet.kind == Packet::Kind::read ? start : end;
@@ -71,7 +71,7 @@ void RemoteMemory::serve(const Task& task, Cycle now) {
   if (packet.header_copy_address) throw_not_modelled("NOC_PACKET_TAG_HEADER_STORE outside L1");
   if (!packet.reply_to) return;
   std::shared_ptr<Packet> response = packet.response(task.arrival.place, noc_.flit_bytes);
-  Cycle earliest = now + noc_.response_latency + latency_;
+  Cycle earliest = now + noc_.response_latency + latency_ + jitter_.delay();
   if (reads) {
     read(packet.to.address, response->data);
     // Flits leave back to back, so the first waits until the last will be ready in time.

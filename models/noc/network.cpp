@@ -121,7 +121,8 @@ void Network::hop(Header&& header, Link link) {
 }
 
 void Network::eject(Header&& header) {
-  const Cycle start = book(*header.packet, header.at, to_tile, header.cycle);
+  const Cycle start =
+      book(*header.packet, header.at, to_tile, header.cycle + header.packet->lateness);
   deliver_({start + parameters_.ejection_latency, header.at, std::move(header.packet)});
 }
 

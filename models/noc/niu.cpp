@@ -72,8 +72,9 @@ void Niu::book(Command& command, Cycle now) {
   // A linked transaction keeps the path that its first packet reserved.
   const bool reserves = request.reserves_path && !in_linked_transaction_;
   in_linked_transaction_ = packet->linked;
+  packet->lateness = jitter_.delay();
   const Cycle header_at =
-      network->send(packet, now + parameters_.request_latency +
+      network->send(packet, now + parameters_.request_latency + jitter_.delay() +
                                 (reserves ? parameters_.path_reservation_latency : 0));
   departures_.push_back({header_at, packet, request.from});
   command.booked = std::move(packet);
@@ -211,7 +212,9 @@ void Niu::perform_atomic(const Packet& request, Cycle now) {
 }
 
 void Niu::respond(std::shared_ptr<Packet> response, std::optional<uint64_t> from, Cycle now) {
-  const Cycle header_at = network->send(response, now + parameters_.response_latency);
+  response->lateness = jitter_.delay();
+  const Cycle header_at =
+      network->send(response, now + parameters_.response_latency + jitter_.delay());
   departures_.push_back({header_at, std::move(response), from});
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <deque>
+#include <map>
 
 #include "models/common/stepping.hpp"
 #include "models/noc/counters.hpp"
@@ -25,6 +26,11 @@ class Niu final : public sc_core::sc_module, public Stepper, public WatchedRegis
   uint32_t read_register(uint32_t address, Cycle now) override;
   void write_register(uint32_t address, uint32_t value) override;
   Watchpoint* watchpoint(uint32_t address) override;
+
+  // For a register of a command buffer, the address of that buffer's NOC_CMD_CTRL.
+  std::optional<uint32_t> command_register_for(uint32_t address) const;
+  // What a store there would start, once `stored` has been written. Throws Fault.
+  Request preview(uint32_t command_register, const std::map<uint32_t, uint32_t>& stored) const;
 
   void expect(Arrival arrival);
   Cycle step(Cycle now) override;

@@ -70,6 +70,22 @@ Watchpoint* Niu::watchpoint(uint32_t address) {
   return counter ? &counters_.watchpoint(*counter) : &watchpoint_;
 }
 
+std::optional<uint32_t> Niu::command_register_for(uint32_t address) const {
+  const uint32_t field = address % layout_.initiator_stride;
+  if (address % kRegisterBytes / layout_.initiator_stride >= kInitiators || field > layout_.command)
+    return std::nullopt;
+  return address - field + layout_.command;
+}
+
+Request Niu::preview(uint32_t command_register, const std::map<uint32_t, uint32_t>& stored) const {
+  Initiator fields = initiators_.at(command_register % kRegisterBytes / layout_.initiator_stride);
+  for (const auto& [address, value] : stored) {
+    const uint32_t field = address - (command_register - layout_.command);
+    if (field < layout_.command) fields.write(field, value);
+  }
+  return fields.decode({floorplan_, config_, place_, noc_});
+}
+
 void Niu::start(unsigned initiator) {
   if (network.size() == 0) throw_not_modelled("a NoC request from a tile without a network");
   if (bit(busy_initiators_, initiator)) {

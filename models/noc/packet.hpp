@@ -44,6 +44,7 @@ struct Packet {
   std::optional<uint64_t> header_copy_address;  // Where the first 16 bytes are written as well.
   uint32_t atomic_code = 0;
   uint32_t atomic_operand = 0;
+  uint32_t lateness = 0;  // Jitter on its last link, where it holds up those behind it too.
   // The sender fills this in flit by flit, ahead of every receiver.
   std::vector<uint8_t> data;
 

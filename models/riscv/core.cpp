@@ -2,10 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "models/isa/memory_map.hpp"
-#include "models/riscv/disassembler.hpp"
 #include "models/riscv/integer_ops.hpp"
-#include "models/tile/address_names.hpp"
 
 namespace tensim::riscv {
 namespace {
@@ -44,6 +41,8 @@ void Core::enter_reset() {
 void Core::leave_reset(uint32_t pc, bool clear_local_ram) {
   state_ = std::make_unique<State>(id_, parameters_);
   state_->pc = pc;
+  calls.restart();
+  state_->scoreboard.hold_until(current_cycle() + jitter_.delay());
   if (clear_local_ram && traits_.clears_local_ram) {
     std::fill(local_ram_.begin(), local_ram_.end(), 0);
     state_->local_ram_ready_at =
@@ -182,6 +181,12 @@ Cycle Core::execute_jump(const Decoded& instruction, uint32_t target,
   const Cycle next =
       complete(instruction, now + 1, now + 1 + (redirects ? parameters_.mispredict_bubble : 0));
   state.pc = target;
+  constexpr unsigned kReturnAddress = 1;
+  if (instruction.rd == kReturnAddress) {
+    calls.on_call(pc);
+  } else if (instruction.op == Op::jalr) {
+    calls.on_return(target);
+  }
   if (verdict.learned || state.waiting_load || !stores.empty()) {
     state.spin.forget();
   } else if (target <= pc && state.spin.on_backward_jump(target, state.x, state.scoreboard,
@@ -293,45 +298,6 @@ void Core::settle() {
   due_ += turns * loop.period;
   instructions_ += turns * loop.instructions;
   while (due_ < now) step(due_);
-}
-
-std::optional<CoreRegisters> Core::registers() const {
-  if (!state_) return std::nullopt;
-  return CoreRegisters{state_->pc, state_->x};
-}
-
-Site Core::site(uint32_t pc, Cycle now) const {
-  const std::optional<uint32_t> word = instruction_at(pc);
-  return {{}, id_, pc, now, word ? disassemble(*word, pc, chip_) : "no instruction"};
-}
-
-std::optional<Wait> Core::wait(Cycle now) const {
-  if (!state_) return std::nullopt;
-  const auto blocked = [&](StallReason reason, const BusAccess& access) {
-    std::string what = fmt::format("waits for {}", describe(reason));
-    if (access.address == map::kTensixSync) {
-      what = "waits in tensix_sync for its thread to finish";
-    } else if (reason == StallReason::mailbox_empty || reason == StallReason::mailbox_full) {
-      what = fmt::format("waits for {} in {}",
-                         reason == StallReason::mailbox_empty ? "a word" : "room",
-                         name_of_address(access.address));
-    }
-    return Wait{basename(), what, site(access.pc, now)};
-  };
-  if (const auto store = stores.blocked()) return blocked(store->reason, store->access);
-  if (const auto& load = state_->waiting_load) return blocked(load->reason, load->access);
-  if (state_->paused) return Wait{basename(), "is paused at ebreak", site(state_->pc, now), true};
-  if (!state_->spin.proven()) return Wait{basename(), "is running", site(state_->pc, now)};
-  const SpinDetector::Loop& loop = state_->spin.loop();
-  if (!loop.polled_address)
-    return Wait{basename(), "is in an endless loop", site(loop.head, now), true};
-  const uint32_t address = *loop.polled_address;
-  const bool stale = data_cache.is_stale(l1_bytes_.data(), address);
-  return Wait{
-      basename(),
-      fmt::format("polls {}, which stays {:#x}{}", name_of_address(address), loop.polled_value,
-                  stale ? " in its data cache, though L1 has changed" : ""),
-      site(loop.polling_pc, now)};
 }
 
 }  // namespace tensim::riscv

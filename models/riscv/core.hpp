@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "models/riscv/branch_predictor.hpp"
+#include "models/riscv/call_tree.hpp"
 #include "models/riscv/core_traits.hpp"
 #include "models/riscv/csr_file.hpp"
 #include "models/riscv/extensions/vector_unit.hpp"
@@ -23,6 +24,7 @@ class Core final : public sc_core::sc_module, public Stepper, private Watcher, p
   sc_core::sc_port<CoreBusIf> bus{"bus"};
   DataCache data_cache;
   StoreQueue stores;
+  CallTree calls;
 
   Core(const sc_core::sc_module_name& name, CoreId id, const ChipDescription& chip);
 
@@ -40,6 +42,13 @@ class Core final : public sc_core::sc_module, public Stepper, private Watcher, p
   std::optional<Wait> wait(Cycle now) const;
   // Empty in reset.
   std::optional<CoreRegisters> registers() const;
+  // Whether it is paused, or a load or a store of its is kept waiting.
+  bool is_held_up() const;
+  // Empty unless it is a word of L1 or of the instruction RAM.
+  std::optional<uint32_t> instruction_at(uint32_t pc) const;
+  // A CSR that shows the coprocessor or a stream. Empty for any other.
+  std::optional<uint32_t> steady_csr(uint32_t number, Cycle now);
+  bool is_local(uint32_t address) const;
 
  private:
   // What reset clears.
@@ -63,6 +72,7 @@ class Core final : public sc_core::sc_module, public Stepper, private Watcher, p
     VectorUnit vector_unit;
     bool paused = false;
     Cycle local_ram_ready_at = 0;
+    uint64_t jittered_instruction = ~uint64_t{0};  // The last that drew a delay.
     // A load that its target keeps waiting, while independent instructions carry on.
     struct WaitingLoad {
       Decoded instruction;
@@ -96,19 +106,18 @@ class Core final : public sc_core::sc_module, public Stepper, private Watcher, p
   Cycle await_quiet_memory(Cycle now);
   Cycle await_turn_to_store(Cycle now);
   Cycle await_local_ram();
+  Cycle await_jitter(Cycle now);
   Cycle retry_waiting_load(State::WaitingLoad& load, Cycle now);
   Cycle complete_serialising(const Decoded& instruction, Cycle now);
   Cycle complete(const Decoded& instruction, Cycle result_at, Cycle stage_free_at);
 
   const Decoded& fetch();
   uint32_t fetch_outside_l1();
-  std::optional<uint32_t> instruction_at(uint32_t pc) const;
   DataCache::Read read_l1(uint32_t address);
   uint32_t store_merge_cycles() const;
   uint32_t divide_cycles(Op op, uint32_t dividend, uint32_t divisor) const;
   BusAccess access_of(const Decoded& instruction) const;
   void set_register(unsigned number, uint32_t value);
-  bool is_local(uint32_t address) const;
   Site site(uint32_t pc, Cycle now) const;
 
   // The vector unit's view of memory.

@@ -15,6 +15,7 @@ struct BusAccess {
   uint32_t pc;
   uint32_t address;
   uint32_t bytes;
+  uint32_t caller = 0;  // As in Site.
 };
 
 struct BusReply {

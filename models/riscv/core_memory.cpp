@@ -16,7 +16,8 @@ uint32_t read_bytes(const uint8_t* memory, uint32_t address) {
 // The hardware rounds a misaligned address down.
 BusAccess Core::access_of(const Decoded& instruction) const {
   const uint32_t bytes = instruction.access_bytes();
-  return {id_, state_->pc, (state_->x[instruction.rs1] + instruction.immediate) & -bytes, bytes};
+  return {id_, state_->pc, (state_->x[instruction.rs1] + instruction.immediate) & -bytes, bytes,
+          calls.current()};
 }
 
 bool Core::is_local(uint32_t address) const { return address - map::kLocalRam < local_ram_.size(); }
@@ -40,6 +41,18 @@ Cycle Core::await_local_ram() {
   return state_->local_ram_ready_at;
 }
 
+// A slow fetch or a busy L1 bank, where it can be seen: before an access that leaves the core. A
+// loop that may be parked keeps exact time, since the fast scheduler skips its turns.
+Cycle Core::await_jitter(Cycle now) {
+  State& state = *state_;
+  if (!jitter_.on() || state.spin.on_trial() || state.spin.proven() ||
+      std::exchange(state.jittered_instruction, instructions_) == instructions_) {
+    return now;
+  }
+  state.scoreboard.hold_until(now + jitter_.delay());
+  return state.scoreboard.stage_free_at();
+}
+
 Cycle Core::execute_load(const Decoded& instruction, Cycle now) {
   State& state = *state_;
   const BusAccess access = access_of(instruction);
@@ -56,6 +69,7 @@ Cycle Core::execute_load(const Decoded& instruction, Cycle now) {
     return stall.retry(*this, now);
   if (now < state.scoreboard.load_slot_at()) return state.scoreboard.load_slot_at();
   if (state.waiting_load && state.csrs.is_strongly_ordered()) return kNever;
+  if (const Cycle turn = await_jitter(now); turn > now) return turn;
   return access.address < l1_bytes_.size() ? load_from_l1(instruction, access, now)
                                            : load_from_bus(instruction, access, now);
 }
@@ -76,7 +90,7 @@ Cycle Core::load_from_l1(const Decoded& instruction, const BusAccess& access, Cy
   const uint32_t value = extend_loaded(instruction, word >> access.address % 4 * 8);
   if (state.spin.on_trial()) {
     l1->watch(access.address, *this);
-    state.spin.note_load(access.pc, access.address, value);
+    state.spin.note_load(access.pc, access.caller, access.address, value);
   }
   set_register(instruction.rd, value);
   if (hit) {
@@ -102,7 +116,7 @@ Cycle Core::load_from_bus(const Decoded& instruction, const BusAccess& access, C
   const uint32_t value = extend_loaded(instruction, reply.word >> access.address % 4 * 8);
   if (state.spin.on_trial()) {
     reply.stable_until->add(*this);
-    state.spin.note_load(access.pc, access.address, value);
+    state.spin.note_load(access.pc, access.caller, access.address, value);
   }
   set_register(instruction.rd, value);
   state.scoreboard.take_load_slot(now + reply.latency - 1);
@@ -153,6 +167,7 @@ Cycle Core::execute_store(const Decoded& instruction, const BusAccess& access, u
 Cycle Core::await_turn_to_store(Cycle now) {
   State& state = *state_;
   state.spin.forget();
+  if (const Cycle turn = await_jitter(now); turn > now) return turn;
   if (state.csrs.is_strongly_ordered()) return await_quiet_memory(now);
   const StallReason reason = state.waiting_load ? state.waiting_load->reason : StallReason::none;
   return reason == StallReason::register_store || reason == StallReason::auto_sync ? kNever : now;
@@ -172,7 +187,7 @@ Cycle Core::execute_inline_words(const Decoded& instruction, Cycle now) {
     words[count] = isa::from_inline_word(*next);
   }
 
-  const BusAccess access{id_, state.pc, map::kInstructionPush, 4};
+  const BusAccess access{id_, state.pc, map::kInstructionPush, 4, calls.current()};
   if (!stores.empty() || bus->push(access, {words.data(), count})) {
     if (const Stall stall = stores.room()) return stall.retry(*this, now);
     stores.add_push(access, {words.data(), count});
@@ -216,7 +231,8 @@ void Core::store(uint32_t address, unsigned bytes, uint32_t value) {
   if (is_local(address)) {
     std::memcpy(&local_ram_[address - map::kLocalRam], &value, bytes);
   } else {
-    stores.add({id_, state_->pc, address, bytes}, value, store_merge_cycles(), current_cycle());
+    stores.add({id_, state_->pc, address, bytes, calls.current()}, value, store_merge_cycles(),
+               current_cycle());
   }
 }
 

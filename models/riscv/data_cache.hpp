@@ -41,6 +41,15 @@ class DataCache {
            line->words[address % kLineBytes / 4] != load_as<uint32_t>(l1 + (address & ~3U));
   }
 
+  // Calls `visit` with the address and the value of each word.
+  template <typename Visit>
+  void for_each_word(Visit visit) const {
+    for (const Line& line : lines_) {
+      for (uint32_t i = 0; i < line.words.size(); ++i)
+        visit(line.number * kLineBytes + 4 * i, line.words[i]);
+    }
+  }
+
   void evict(uint32_t address) {
     std::erase_if(lines_, [=](const Line& line) { return line.number == address / kLineBytes; });
   }

@@ -38,6 +38,7 @@ class Scoreboard {
                      retire_queue_.oldest()});
   }
   Cycle stage_free_at() const { return stage_free_at_; }
+  void hold_until(Cycle cycle) { stage_free_at_ = cycle; }
 
   // `result_at` is kNever for a load that its target keeps waiting.
   void issue(unsigned rd, Cycle result_at, Cycle stage_free_at) {

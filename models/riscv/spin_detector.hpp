@@ -25,6 +25,7 @@ class SpinDetector {
     std::optional<uint32_t> polled_address;
     uint32_t polled_value = 0;
     uint32_t polling_pc = 0;
+    uint32_t polling_caller = 0;
   };
 
   // The core did or saw something that need not repeat.
@@ -33,10 +34,11 @@ class SpinDetector {
   bool proven() const { return stage_ == Stage::proven; }
   const Loop& loop() const { return loop_; }
 
-  void note_load(uint32_t pc, uint32_t address, uint32_t value) {
+  void note_load(uint32_t pc, uint32_t caller, uint32_t address, uint32_t value) {
     loop_.polled_address = address;
     loop_.polled_value = value;
     loop_.polling_pc = pc;
+    loop_.polling_caller = caller;
   }
 
   // Returns true at the moment that a loop is proven.

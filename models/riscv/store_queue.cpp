@@ -45,6 +45,7 @@ void StoreQueue::add(const BusAccess& access, uint32_t value, uint32_t merge_cyc
   };
   if (entries_.empty() || !joins(entries_.back())) {
     entries_.push_back({access, value, access.address < l1->size()});
+    if (jitter_.on()) entries_.back().leaves_from = now + 1 + jitter_.delay();
   }
   Entry& entry = entries_.back();
   entry.access = access;
@@ -76,6 +77,7 @@ void StoreQueue::discard() {
 
 Cycle StoreQueue::step(Cycle now) {
   if (entries_.empty()) return kNever;
+  if (now < entries_.front().leaves_from) return entries_.front().leaves_from;
   // A copy, because a store can put this very core into reset.
   const Entry entry = entries_.front();
   if (entry.in_l1) {
@@ -92,7 +94,8 @@ Cycle StoreQueue::step(Cycle now) {
                         entry.access.core,
                         entry.access.pc,
                         now,
-                        fmt::format("store of {:#x} to {:#x}", entry.value, entry.access.address)};
+                        fmt::format("store of {:#x} to {:#x}", entry.value, entry.access.address),
+                        entry.access.caller};
       throw;
     }
   }
@@ -124,6 +127,19 @@ void StoreQueue::write_l1(const Entry& entry, Cycle now) {
     if (bit(entry.byte_mask, i)) line[i] = entry.line[i];
   }
   l1->write(address, line);
+}
+
+std::optional<std::vector<StoreQueue::PendingByte>> StoreQueue::pending_bytes() const {
+  if (atomic_result_) return std::nullopt;
+  std::vector<PendingByte> bytes;
+  for (const Entry& entry : entries_) {
+    if (!entry.in_l1 || entry.atomic) return std::nullopt;
+    for (unsigned i = 0; i < kLineBytes; ++i) {
+      if (bit(entry.byte_mask, i))
+        bytes.push_back({entry.access.address / kLineBytes * kLineBytes + i, entry.line[i]});
+    }
+  }
+  return bytes;
 }
 
 std::optional<StoreQueue::Blocked> StoreQueue::blocked() const {

@@ -43,6 +43,12 @@ class StoreQueue final : public sc_core::sc_module, public Stepper {
     StallReason reason;
   };
   std::optional<Blocked> blocked() const;
+  // The bytes on their way to L1, oldest first. Empty if anything else is on its way.
+  struct PendingByte {
+    uint32_t address;
+    uint8_t value;
+  };
+  std::optional<std::vector<PendingByte>> pending_bytes() const;
 
  private:
   static constexpr uint32_t kLineBytes = 16;
@@ -56,6 +62,7 @@ class StoreQueue final : public sc_core::sc_module, public Stepper {
     uint32_t byte_mask = 0;
     Cycle merge_until = 0;
     uint32_t inline_words = 0;  // In `line`.
+    Cycle leaves_from = 0;
   };
 
   static uint32_t byte_mask_of(uint32_t address, uint32_t bytes) {

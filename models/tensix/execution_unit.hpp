@@ -18,9 +18,10 @@ struct Instruction {
   Generation chip = Generation::blackhole;
   // Still counted against the depth of the thread's first FIFO.
   bool holds_fifo_slot = false;
+  uint32_t caller = 0;  // As in Site.
 
   isa::Opcode opcode() const { return isa::opcode_of(word); }
-  Site site(Cycle now) const { return {{}, core, pc, now, isa::disassemble(word, chip)}; }
+  Site site(Cycle now) const { return {{}, core, pc, now, isa::disassemble(word, chip), caller}; }
 };
 
 // Runs `work`, and blames `instruction` for any fault in it.

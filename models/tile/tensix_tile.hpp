@@ -18,6 +18,13 @@ class TensixTile final : public ProcessorTile {
   std::vector<UnitActivity> activity();
   std::vector<Wait> waits();
   std::optional<CoreRegisters> registers_of(CoreId core);
+  riscv::Core& core(CoreId id);
+  const Coprocessor& coprocessor() const { return tensix_; }
+  // The aligned word that a load would give. Empty if that has an effect, or changes by itself.
+  std::optional<uint32_t> peek(CoreId core, uint32_t address);
+  bool only_cores_act() const;
+  // Neither the core nor its store queue will act until something wakes it.
+  bool is_asleep(CoreId core) const;
 
  private:
   void on_reset(CoreId core, bool held) override;

@@ -244,7 +244,7 @@ Stall TileBus::store(const BusAccess& access, uint32_t value, Cycle now) {
 Stall TileBus::push(const BusAccess& access, std::span<const uint32_t> words) {
   if (access.core == CoreId::ncrisc) throw_undefined("ncrisc cannot push Tensix instructions");
   return tensix_.threads[thread_addressed(access, map::kInstructionPush)].try_push(
-      words, access.core, access.pc);
+      words, access.core, access.pc, access.caller);
 }
 
 RegisterStore TileBus::register_addressed(const BusAccess& access, Region region) const {
@@ -277,7 +277,8 @@ Stall TileBus::store_to_pc_buffer_page(const BusAccess& access, uint32_t value, 
   if (is_trisc(access.core)) {
     // An even value posts a semaphore and an odd one takes it. The words below them ignore stores.
     if (access.address < map::kSemaphores) return {};
-    return tensix_.sync_unit.try_count(semaphore_at(access.address), !bit(value, 0), now);
+    const Instruction store{.pc = access.pc, .core = access.core, .caller = access.caller};
+    return tensix_.sync_unit.try_count(semaphore_at(access.address), !bit(value, 0), store, now);
   }
   WordQueue& queue = pc_buffers_[thread_addressed(access, map::kPcBuffer)].queue;
   if (queue.size() >= parameters_.pc_buffer_depth)

@@ -22,6 +22,10 @@ class TileBus final : public sc_core::sc_module, public riscv::CoreBusIf {
   uint32_t read_status(CoreId core, unsigned index, Cycle now) override;
   riscv::InstructionRam* instruction_ram(CoreId core) override;
 
+  // What a load would give, with no effect. Empty if it would have one, or the word changes by
+  // itself.
+  std::optional<uint32_t> peek(CoreId core, uint32_t address, Cycle now);
+
   // The core whose local RAM appears at this address, if any. The host can use these addresses on
   // Wormhole too, where the cores cannot.
   riscv::Core* aliased_core(uint64_t address);

@@ -33,6 +33,7 @@ Simulator::Simulator(const ChipDescription& chip, const SimulatorOptions& option
     : parts_(std::make_unique<Parts>()) {
   const SystemcContext::Scope scope(parts_->context);
   parts_->chip = std::make_unique<Chip>("chip", chip, elaborate_alone);
+  if (options.jitter_seed) parts_->chip->vary_delays(*options.jitter_seed);
   if (options.scheduler == SchedulerKind::clocked) {
     parts_->scheduler =
         std::make_unique<ClockedScheduler>("scheduler", *parts_->chip, chip.clock_mhz);
@@ -99,6 +100,14 @@ std::vector<UnitActivity> Simulator::activity(GridPoint tile) {
 }
 
 std::vector<Wait> Simulator::waits(GridPoint tile) { return parts_->chip->tile(tile).waits(); }
+
+std::vector<uint32_t> Simulator::calls_leading_to(const Site& site) {
+  if (site.caller == 0) return {};
+  auto* tile = dynamic_cast<TensixTile*>(&parts_->chip->node(site.tile));
+  return tile != nullptr ? tile->core(site.core).calls.calls(site.caller) : std::vector<uint32_t>();
+}
+
+Chip& Simulator::chip() { return *parts_->chip; }
 
 std::optional<CoreRegisters> Simulator::registers(GridPoint tile, CoreId core) {
   return parts_->chip->tile(tile).registers_of(core);

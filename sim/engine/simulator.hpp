@@ -12,6 +12,7 @@
 namespace tensim {
 
 class AddressSpace;
+class Chip;
 
 enum class SchedulerKind { fast, clocked };
 
@@ -69,6 +70,10 @@ class Simulator {
   std::vector<Wait> waits(GridPoint tile);
   // Empty for a core in reset.
   std::optional<CoreRegisters> registers(GridPoint tile, CoreId core);
+  // The addresses of the calls that the core was in, innermost first.
+  std::vector<uint32_t> calls_leading_to(const Site& site);
+  // For what inspects the models between runs.
+  Chip& chip();
 
  private:
   struct Parts;

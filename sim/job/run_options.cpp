@@ -32,6 +32,12 @@ void add_run_options(CLI::App& command, RunOptions& options) {
           "--no-check", [&options] { options.check = false; },
           "Do not look for them, which is faster")
       ->excludes("--check");
+  add("--jitter", "SEED", "Vary delays within what the hardware allows, repeatably for each seed",
+      "an integer from 0 up", [&options](const std::string& text) {
+        const int64_t seed = parse_integer(text).value_or(-1);
+        options.jitter_seed = seed;
+        return seed >= 0;
+      });
   add("--report", "FILE", "Write cycles and findings to this file, as JSON", "a file name",
       [&options](const std::string& text) {
         options.report = text;

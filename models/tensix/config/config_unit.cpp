@@ -25,7 +25,7 @@ Admission ConfigUnit::try_issue(const Instruction& instruction, Cycle now) {
   if (now < entry_free_at(instruction.opcode()) || !port_.grant(instruction.thread, now))
     return Stall{StallReason::unit_busy};
   const uint32_t cycles = start(instruction, now);
-  port_.occupy(instruction.thread, now + cycles);
+  port_.occupy(instruction.thread, now + cycles + jitter_.delay());
   busy_cycles_ += cycles;
   if (instruction.opcode() == Opcode::RDCFG && reads_hold_on(instruction.chip)) {
     access_stage_free_at_ = now + parameters_.read_latency;
@@ -133,6 +133,7 @@ Stall ConfigUnit::try_post(const RegisterStore& store) {
     return {StallReason::register_store, &store_landed_};
   }
   stores_.push_back(store);
+  stores_.back().arrival += jitter_.delay();
   wake();
   return {};
 }

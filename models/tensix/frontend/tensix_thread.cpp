@@ -19,13 +19,14 @@ TensixThread::TensixThread(const sc_core::sc_module_name& name, unsigned index, 
       before_gate_(parameters.gate_fifo_depth),
       auto_sync_(index) {}
 
-Stall TensixThread::try_push(std::span<const uint32_t> words, CoreId core, uint32_t pc) {
+Stall TensixThread::try_push(std::span<const uint32_t> words, CoreId core, uint32_t pc,
+                             uint32_t caller) {
   const bool from_trisc = is_trisc(core);
   if (from_trisc ? slots_held_ >= slots_ : before_replay_.full()) {
     return {StallReason::fifo_full, &room_};
   }
   for (const uint32_t word : words) {
-    const QueuedInstruction instruction{{word, pc, core, index_, chip_, from_trisc}, {}};
+    const QueuedInstruction instruction{{word, pc, core, index_, chip_, from_trisc, caller}, {}};
     if (from_trisc) {
       accept_from_trisc(instruction);
     } else {
@@ -47,6 +48,8 @@ void TensixThread::accept_from_trisc(QueuedInstruction instruction) {
         auto_sync_.classify(instruction.word, *config_state_, is_empty() || !tracked_any_);
     tracked_any_ = true;
   }
+  if (jitter_.on() && pushed_.empty() && intake_from_ <= current_cycle())
+    intake_from_ = current_cycle() + 1 + jitter_.delay();
   pushed_.push_back(instruction);
   ++slots_held_;
   if (instruction.opcode() == Opcode::MOP) ++queued_mops_;
@@ -105,6 +108,7 @@ bool TensixThread::step_mop_expander(Cycle now) {
     if (pushed_.empty()) return false;
     const QueuedInstruction taken = pushed_.front();
     if (taken.opcode() != Opcode::MOP && now < mop_bubble_until_) return true;
+    if (now < intake_from_) return true;
     pushed_.pop_front();
     if (taken.opcode() != Opcode::MOP && taken.opcode() != Opcode::MOP_CFG) {
       before_replay_.push_back(taken);
@@ -205,7 +209,16 @@ void TensixThread::discard_unexpanded() {
 std::optional<Wait> TensixThread::wait(Cycle now) const {
   if (before_gate_.empty() || gate_stall_ == StallReason::none) return std::nullopt;
   const Instruction& blocked = before_gate_.front();
-  return Wait{basename(), "waits for " + gate.explain(blocked, gate_stall_), blocked.site(now)};
+  Wait wait{basename(), {}, blocked.site(now)};
+  wait.reason = gate_stall_;
+  gate.explain(blocked, wait);
+  return wait;
+}
+
+std::vector<Instruction> TensixThread::queued() const {
+  std::vector<Instruction> instructions;
+  for_each_queued([&](const Instruction& instruction) { instructions.push_back(instruction); });
+  return instructions;
 }
 
 }  // namespace tensim

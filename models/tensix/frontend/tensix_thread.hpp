@@ -23,7 +23,7 @@ class TensixThread final : public sc_core::sc_module, public Stepper {
                const FrontendParameters& parameters);
 
   // Fused words need room for only the first, and come from consecutive addresses.
-  Stall try_push(std::span<const uint32_t> words, CoreId core, uint32_t pc);
+  Stall try_push(std::span<const uint32_t> words, CoreId core, uint32_t pc, uint32_t caller);
   void write_mop_config(unsigned slot, uint32_t value) { mop_.config.at(slot) = value; }
   // The conditions behind tensix_sync and mop_sync.
   Stall drained(Cycle now);
@@ -42,6 +42,8 @@ class TensixThread final : public sc_core::sc_module, public Stepper {
 
   Cycle busy_cycles() const { return issued_; }
   std::optional<Wait> wait(Cycle now) const;
+  // What has been pushed and has not issued.
+  std::vector<Instruction> queued() const;
 
  private:
   using Fifo = boost::circular_buffer<QueuedInstruction>;
@@ -72,6 +74,7 @@ class TensixThread final : public sc_core::sc_module, public Stepper {
   MopExpander mop_;
   QueuedInstruction expanding_mop_;
   Cycle mop_bubble_until_ = 0;
+  Cycle intake_from_ = 0;  // Jitter keeps the first FIFO shut until then.
   ReplayExpander replay_;
   AutoSync auto_sync_;
   bool tracked_any_ = false;

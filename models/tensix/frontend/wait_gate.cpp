@@ -194,19 +194,20 @@ uint32_t WaitGate::backend_status(Cycle now) {
   return status;
 }
 
-std::string WaitGate::explain(const Instruction& instruction, StallReason reason) const {
-  if (reason == StallReason::mutex) return sync->explain(instruction);
-  if (!latched_stall_ || !blocks(instruction, isa::unit_of(instruction.word, instruction.chip))) {
-    return std::string(describe(reason));
-  }
-  const bool of_sync_unit = reason == StallReason::semaphore || reason == StallReason::stream;
-  const Opcode wait = latched_.opcode();
-  return fmt::format("{}, behind the {} at pc {:#x}",
-                     of_sync_unit ? sync->explain(latched_) : std::string(describe(reason)),
-                     wait == Opcode::SEMWAIT     ? "SEMWAIT"
-                     : wait == Opcode::STALLWAIT ? "STALLWAIT"
-                                                 : "STREAMWAIT",
-                     latched_.pc);
+void WaitGate::explain(const Instruction& instruction, Wait& wait) const {
+  wait.what = fmt::format("waits for {}", describe(wait.reason));
+  if (wait.reason == StallReason::mutex) return sync->explain(instruction, wait);
+  if (!latched_stall_ || !blocks(instruction, isa::unit_of(instruction.word, instruction.chip)))
+    return;
+  if (wait.reason == StallReason::semaphore || wait.reason == StallReason::stream)
+    sync->explain(latched_, wait);
+  wait.behind = latched_.site(wait.site.cycle);
+  const Opcode opcode = latched_.opcode();
+  wait.what += fmt::format(", behind the {} at pc {:#x}",
+                           opcode == Opcode::SEMWAIT     ? "SEMWAIT"
+                           : opcode == Opcode::STALLWAIT ? "STALLWAIT"
+                                                         : "STREAMWAIT",
+                           latched_.pc);
 }
 
 }  // namespace tensim

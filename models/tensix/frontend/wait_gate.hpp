@@ -38,8 +38,8 @@ class WaitGate final : public sc_core::sc_module {
   Stall registers_written(Cycle now);
   // The units with work of this thread, as thread_status.hpp numbers them.
   uint32_t backend_status(Cycle now);
-  // What `instruction`, last refused for `reason`, waits for.
-  std::string explain(const Instruction& instruction, StallReason reason) const;
+  // Fills in what `instruction`, last refused for the wait's reason, waits for.
+  void explain(const Instruction& instruction, Wait& wait) const;
 
  private:
   Stall check_conditions(Cycle now);

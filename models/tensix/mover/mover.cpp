@@ -82,7 +82,7 @@ void Mover::start(const Transfer& transfer, Cycle now) {
   announce_change();
   transfer_ = transfer;
   units_moved_ = 0;
-  first_unit_at_ = now + parameters_.latency;
+  first_unit_at_ = now + parameters_.latency + jitter_.delay();
 }
 
 Cycle Mover::next_unit_at() const {

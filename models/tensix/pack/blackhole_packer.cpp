@@ -34,7 +34,8 @@ Admission BlackholePacker::try_issue(const Instruction& instruction, Cycle now) 
   if (const std::optional<PackRequest> request =
           planner_.plan(operands, PackerConfig(config->state(), thread), bank,
                         adcs->counters(named_thread, AdcUser::packer))) {
-    pipeline_.push_back({instruction, bank, *request, now + parameters_.read_latency});
+    pipeline_.push_back(
+        {instruction, bank, *request, now + parameters_.read_latency + jitter_.delay()});
     in_flight_.enter(thread);
     wake();
   }
@@ -109,7 +110,7 @@ void BlackholePacker::read(Work& work, Cycle now) {
   const uint32_t cycles = std::max(rows.wide ? parameters_.read_cycles_32b : 1, write_cycles);
   busy_cycles_ += cycles;
   next_read_ = now + cycles;
-  work.due = now + cycles - 1 + parameters_.write_latency;
+  work.due = now + cycles - 1 + parameters_.write_latency + jitter_.delay();
   ++read_;
 }
 

@@ -29,7 +29,7 @@ void WormholePackers::TilePosition::advance(unsigned datums, const PackRun& run)
 }
 
 Cycle WormholePackers::Packer::read_due() const {
-  return read < queue.size() ? std::max(queue[read].start, next_read) : kNever;
+  return read < queue.size() && !beats.full() ? std::max(queue[read].start, next_read) : kNever;
 }
 
 WormholePackers::WormholePackers(const sc_core::sc_module_name& name,
@@ -81,7 +81,8 @@ void WormholePackers::issue_runs(const Instruction& instruction, unsigned named,
                                ? context.get(cfg::THCON_SEC0_REG1_Addr_cnt_context) % kThreads
                                : thread;
     counters_used |= 1U << owner;
-    enqueue(index, {instruction, config->state().bank_of(thread), now + parameters_.read_latency,
+    enqueue(index, {instruction, config->state().bank_of(thread),
+                    now + parameters_.read_latency + jitter_.delay(),
                     plan_run(operands, context, adcs->counters(owner, AdcUser::packer), sideband_),
                     nullptr});
   }
@@ -215,7 +216,7 @@ void WormholePackers::read(unsigned index, Cycle now) {
       std::max(run.conversion.dest_32b ? parameters_.read_cycles_32b : 1, write_cycles);
   packer.busy_cycles += cycles;
   packer.next_read = now + cycles;
-  beat.due = now + cycles - 1 + parameters_.write_latency;
+  beat.due = now + cycles - 1 + parameters_.write_latency + jitter_.delay();
   beat.ends_work = run.remaining == 0;
   packer.beats.push_back(beat);
   if (beat.ends_work) ++packer.read;

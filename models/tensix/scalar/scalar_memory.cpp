@@ -83,7 +83,7 @@ uint64_t ScalarUnit::atomic_line_of(const Instruction& instruction) const {
 }
 
 uint32_t ScalarUnit::send(MemoryRequest request, Cycle now) {
-  request.due = now + parameters_.memory_latency;
+  request.due = now + parameters_.memory_latency + jitter_.delay();
   requests_.push_back(request);
   in_flight_.enter(request.instruction.thread);
   wake();

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "models/common/bits.hpp"
+#include "models/isa/memory_map.hpp"
 #include "models/tensix/sync/stream_registers.hpp"
 
 namespace tensim {
@@ -43,7 +44,7 @@ Admission SyncUnit::try_issue(const Instruction& instruction, Cycle now) {
       set(semaphore, operands.init_value());
       semaphore.max = operands.max_value();
     } else {
-      count(semaphore, opcode == Opcode::SEMPOST);
+      count(semaphore, opcode == Opcode::SEMPOST, instruction, now);
     }
   }
   return {};
@@ -73,14 +74,16 @@ Stall SyncUnit::use_mutex(const Instruction& instruction) {
   return {};
 }
 
-Stall SyncUnit::try_count(unsigned index, bool up, Cycle now) {
+Stall SyncUnit::try_count(unsigned index, bool up, const Instruction& store, Cycle now) {
   if (now < port_.free_at()) return {StallReason::unit_busy};
-  count(semaphores_[index], up);
+  count(semaphores_[index], up, store, now);
   return {};
 }
 
 // The count saturates at 0 and 15. The maximum matters only to SEMWAIT.
-void SyncUnit::count(Semaphore& semaphore, bool up) {
+void SyncUnit::count(Semaphore& semaphore, bool up, const Instruction& by, Cycle now) {
+  Counts& counts = up ? semaphore.posts : semaphore.gets;
+  counts = {counts.total + 1, by, now};
   if (semaphore.value != (up ? kLargestCount : 0)) set(semaphore, semaphore.value + (up ? 1 : -1));
 }
 
@@ -121,29 +124,42 @@ Stall SyncUnit::check_stream(const Instruction& wait, Cycle now) {
   return {StallReason::stream, &register_changed_};
 }
 
-std::string SyncUnit::explain(const Instruction& instruction) const {
+void SyncUnit::explain(const Instruction& instruction, Wait& wait) const {
   if (instruction.opcode() == Opcode::STREAMWAIT) {
-    return fmt::format(
-        "the {} of stream {} to reach {}",
-        isa::STREAMWAIT{instruction.word}.target_sel() == 0 ? "phase" : "message count",
-        stream_of(instruction), stream_targets_[instruction.thread]);
-  }
-  if (instruction.opcode() != Opcode::SEMWAIT) {
+    const bool of_phase = isa::STREAMWAIT{instruction.word}.target_sel() == 0;
+    wait.word = {stream::register_address(
+        stream_of(instruction), of_phase ? stream::kCurrentPhase : stream::kMessagesReceived)};
+    wait.what = fmt::format("waits for the {} of stream {} to reach {}",
+                            of_phase ? "phase" : "message count", stream_of(instruction),
+                            stream_targets_[instruction.thread]);
+  } else if (instruction.opcode() != Opcode::SEMWAIT) {
     const uint32_t index = isa::ATGETM{instruction.word}.mutex_index();
-    if (!mutex_exists(index, instruction.chip))
-      return fmt::format("mutex {}, which does not exist", index);
-    return fmt::format("mutex {}, held by thread{}", index,
-                       mutexes_[index].holder.value_or(instruction.thread));
+    if (mutex_exists(index, instruction.chip))
+      wait.holder = mutexes_[index].holder.value_or(instruction.thread);
+    wait.what = wait.holder
+                    ? fmt::format("waits for mutex {}, held by thread{}", index, *wait.holder)
+                    : fmt::format("waits for mutex {}, which does not exist", index);
+  } else if (const std::optional<unsigned> index = first_unmet({instruction.word})) {
+    const Semaphore& semaphore = semaphores_[*index];
+    wait.word = {map::kSemaphores + 4 * *index, semaphore.value};
+    const bool for_post =
+        bit(isa::SEMWAIT{instruction.word}.conditions(), kWhileZero) && semaphore.value == 0;
+    wait.what = fmt::format(
+        "waits for semaphore {} (value {}) to {}", *index, semaphore.value,
+        for_post ? "be posted" : fmt::format("fall below its maximum of {}", semaphore.max));
   }
-  const isa::SEMWAIT wait{instruction.word};
-  const std::optional<unsigned> index = first_unmet(wait);
-  if (!index) return std::string(describe(StallReason::wait_release));
-  const Semaphore& semaphore = semaphores_[*index];
-  if (bit(wait.conditions(), kWhileZero) && semaphore.value == 0) {
-    return fmt::format("semaphore {} (value 0) to be posted", *index);
-  }
-  return fmt::format("semaphore {} (value {}) to fall below its maximum of {}", *index,
-                     semaphore.value, semaphore.max);
+}
+
+SemaphoreHistory SyncUnit::history(unsigned index) const {
+  const auto last_of = [](const Counts& counts) -> std::optional<Site> {
+    if (counts.total == 0) return std::nullopt;
+    Site site = counts.last.site(counts.last_at);
+    if (counts.last.word == 0) site.instruction = "a store to the semaphore";
+    return site;
+  };
+  const Semaphore& semaphore = semaphores_.at(index);
+  return {last_of(semaphore.posts), last_of(semaphore.gets), semaphore.posts.total,
+          semaphore.gets.total};
 }
 
 }  // namespace tensim

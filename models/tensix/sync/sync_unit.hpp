@@ -8,6 +8,7 @@
 #include "models/tensix/config/config_registers.hpp"
 #include "models/tensix/execution_unit.hpp"
 #include "models/tensix/register_bus.hpp"
+#include "models/tile/status.hpp"
 
 namespace tensim {
 
@@ -19,8 +20,8 @@ class SyncUnitIf : public ExecutionUnitIf {
   virtual Stall check(isa::SEMWAIT wait) = 0;
   // The same for a STREAMWAIT.
   virtual Stall check_stream(const Instruction& wait, Cycle now) = 0;
-  // What a stalled SEMWAIT, STREAMWAIT, ATGETM or ATRELM waits for.
-  virtual std::string explain(const Instruction& instruction) const = 0;
+  // Fills in what a stalled SEMWAIT, STREAMWAIT, ATGETM or ATRELM waits for.
+  virtual void explain(const Instruction& instruction, Wait& wait) const = 0;
 };
 
 // Eight semaphores and four mutexes, or seven on Wormhole. STALLWAIT and SEMWAIT take a turn here
@@ -38,17 +39,26 @@ class SyncUnit final : public sc_core::sc_module, public SyncUnitIf, private Wat
   Stall drained(unsigned /*thread*/, Cycle /*now*/) override { return {}; }
   Stall check(isa::SEMWAIT wait) override;
   Stall check_stream(const Instruction& wait, Cycle now) override;
-  std::string explain(const Instruction& instruction) const override;
+  void explain(const Instruction& instruction, Wait& wait) const override;
+  SemaphoreHistory history(unsigned index) const;
 
   // The cores' side.
   uint32_t semaphore_value(unsigned index) const { return semaphores_[index].value; }
-  Stall try_count(unsigned index, bool up, Cycle now);
+  // `store` has no word: it only tells where the core was.
+  Stall try_count(unsigned index, bool up, const Instruction& store, Cycle now);
   Watchpoint& watchpoint(unsigned index) { return semaphores_[index].watchpoint; }
 
  private:
+  struct Counts {
+    uint64_t total = 0;
+    Instruction last;
+    Cycle last_at = 0;
+  };
   struct Semaphore {
     uint8_t value = 0;
     uint8_t max = 0;
+    Counts posts;
+    Counts gets;
     WaitList changed;
     Watchpoint watchpoint;
   };
@@ -60,7 +70,7 @@ class SyncUnit final : public sc_core::sc_module, public SyncUnitIf, private Wat
   void before_change() override { register_changed_.wake_all(); }
   uint32_t stream_of(const Instruction& wait) const;
   Stall use_mutex(const Instruction& instruction);
-  static void count(Semaphore& semaphore, bool up);
+  static void count(Semaphore& semaphore, bool up, const Instruction& by, Cycle now);
   static void set(Semaphore& semaphore, uint32_t value);
   std::optional<unsigned> first_unmet(isa::SEMWAIT wait) const;
 

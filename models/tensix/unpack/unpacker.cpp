@@ -22,7 +22,7 @@ Admission Unpacker::try_issue(const Instruction& instruction, Cycle now) {
   const bool is_nop = instruction.opcode() == isa::Opcode::UNPACR_NOP;
   const uint32_t cycles = is_nop ? 1 : parameters_.address_cycles;
   const UnpackerConfig latched(config->state(), thread);
-  Work work{instruction, now + cycles, config->state().bank_of(thread)};
+  Work work{instruction, now + cycles + jitter_.delay(), config->state().bank_of(thread)};
   if (!is_nop) {
     prepare_unpack(work, latched);
   } else if (latched.on_wormhole()) {
@@ -154,7 +154,7 @@ Cycle Unpacker::step(Cycle now) {
   const uint32_t cycles = on_behalf_of(work.instruction, now, [&] { return run_beat(work, now); });
   busy_cycles_ += cycles;
   next_beat_ = now + cycles;
-  if (work.moved < work.transfer.count) return next_beat_;
+  if (work.moved < work.transfer.count) return next_beat_ += jitter_.delay();
 
   if (work.hand_over) {
     src->modify(src->bank_of(SrcSide::unpacker)).implied_format = *work.hand_over;
@@ -170,7 +170,7 @@ Cycle Unpacker::step(Cycle now) {
 std::optional<Wait> Unpacker::wait(Cycle now) const {
   if (queue_.empty() || stalled_for_ == StallReason::none) return std::nullopt;
   return Wait{basename(), "waits for " + std::string(describe(stalled_for_)),
-              queue_.front().instruction.site(now)};
+              queue_.front().instruction.site(now), false, stalled_for_};
 }
 
 }  // namespace tensim

@@ -24,7 +24,7 @@ SECTIONS {
     tensim_constructors_end = .;
     *(.rodata .rodata.* .srodata .srodata.*)
   }
-  .shared_with_host : ALIGN(16) { KEEP(*(.shared_with_host)) *(.context) }
+  .shared_with_host : ALIGN(16) { KEEP(*(.shared_with_host)) *(.context) *(.scratch) }
   ASSERT(. <= image_limit, "the kernel does not fit its core's share of L1")
 
   . = local_ram_start; /* Not the address of .data, which the linker drops if it is empty. */

@@ -27,6 +27,10 @@ extern "C" {
 [[gnu::section(".shared_with_host")]] std::uint32_t tensim_args[tensim::kArgumentCount];
 [[gnu::section(".shared_with_host")]] volatile std::uint32_t tensim_done;
 [[gnu::section(".shared_with_host")]] volatile tensim::ZoneLog tensim_zones;
+#ifdef TENSIM_RECORD_FINISH
+// The wall clock's low word, for the runtime's profiler.
+[[gnu::section(".shared_with_host")]] volatile std::uint32_t tensim_finished_at;
+#endif
 // The linker drops this from a kernel that does not use it.
 [[gnu::section(".context")]] tensim::context::KernelContext tensim_context;
 
@@ -48,6 +52,9 @@ extern std::uint32_t tensim_bss_start[], tensim_bss_end[];
   ckernel::tensix_sync();
 #endif
   asm volatile("" ::: "memory");
+#ifdef TENSIM_RECORD_FINISH
+  tensim_finished_at = ckernel::reg_read(tensim::map::kWallClockLow);
+#endif
   tensim_done = 1;
   for (;;) asm volatile("");
 }

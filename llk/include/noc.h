@@ -2,13 +2,13 @@
 //
 // Everything goes through the first command buffer of NoC 0, so only one core of a tile may use
 // this at a time. The two ends of a transfer must be a multiple of 16 bytes apart, and those of a
-// read from DRAM a multiple of 64 (32 on Wormhole).
+// read from DRAM a multiple of 64 (32 on Wormhole). A kernel includes either this or
+// dataflow_api.h, which has tt-metal's types too, both NoCs and circular buffers.
 #pragma once
 
 #include <cstdint>
 
-#include "ckernel_riscv.h"
-#include "models/isa/generation.hpp"
+#include "noc_registers.h"
 
 struct NocAddress {
   std::uint32_t x;
@@ -18,40 +18,21 @@ struct NocAddress {
 
 namespace tensim::noc {
 
-inline constexpr bool kIsWormhole = kKernelGeneration == Generation::wormhole;
-inline constexpr std::uint32_t kMaxPacketBytes = kIsWormhole ? 8192 : 16384;
-
-enum Register : std::uint32_t {
-  kTarget = map::kNocRegisters,
-  kReturn = kTarget + 0x0C,
-  kControl = kTarget + 0x1C,
-  kLengthOrOperation = kTarget + 0x20,
-  kOperand = kTarget + (kIsWormhole ? 0x24 : 0x28),
-  kCommand = kTarget + (kIsWormhole ? 0x28 : 0x40),
-  kNodeId = kCommand + 4,
-  kResponsesAwaited = kTarget + 0x240,
-};
-
-enum Control : std::uint32_t { kRead = 0, kAtomic = 1, kWrite = 2, kAcknowledged = 1 << 4 };
+inline constexpr CommandBuffer kFirstBuffer(0, 0);
 
 inline NocAddress here(std::uint32_t address) {
   const std::uint32_t id = ckernel::reg_read(kNodeId);
-  return {id & 63, id >> 6 & 63, address};
+  return {x_of(id), y_of(id), address};
 }
 
 inline void set_address(Register first, NocAddress at) {
-  const std::uint32_t place = at.x | at.y << 6;
-  ckernel::reg_write(first, at.address);
-  ckernel::reg_write(first + 4, kIsWormhole ? place << 4 : 0);
-  if constexpr (!kIsWormhole) ckernel::reg_write(first + 8, place);
+  kFirstBuffer.set_address(first, place_at(at.x, at.y), at.address);
 }
 
 // Returns when the command buffer is free again.
 inline void send(std::uint32_t control, std::uint32_t length_or_operation) {
-  ckernel::reg_write(kControl, control);
-  ckernel::reg_write(kLengthOrOperation, length_or_operation);
-  ckernel::reg_write(kCommand, 1);
-  while (ckernel::reg_read(kCommand) != 0) continue;
+  kFirstBuffer.start(control, length_or_operation);
+  kFirstBuffer.wait_until_free();
 }
 
 inline void copy(std::uint32_t control, NocAddress from, NocAddress to, std::uint32_t bytes) {
@@ -90,14 +71,11 @@ inline void noc_async_full_barrier() {
 
 // Adds to a word in some tile's L1. It may overtake a write that no barrier has waited for.
 inline void noc_semaphore_inc(NocAddress semaphore, std::uint32_t amount) {
-  constexpr std::uint32_t kIncrementWholeWord = 1 << 12 | 31 << 2;
   tensim::noc::set_address(tensim::noc::kTarget, semaphore);
   ckernel::reg_write(tensim::noc::kOperand, amount);
-  tensim::noc::send(tensim::noc::kAtomic, kIncrementWholeWord | semaphore.address / 4 % 4);
+  tensim::noc::send(tensim::noc::kAtomic, tensim::noc::increment_word_at(semaphore.address));
 }
 
 inline void noc_semaphore_wait(const volatile std::uint32_t* semaphore, std::uint32_t value) {
-  do {
-    ckernel::invalidate_data_cache();
-  } while (*semaphore != value);
+  tensim::noc::poll_l1(semaphore, [value](std::uint32_t held) { return held == value; });
 }

@@ -12,6 +12,8 @@ inline constexpr std::uint32_t kSemaphores = 16;
 inline constexpr std::uint32_t kSemaphoreBytes = 16;
 inline constexpr std::uint32_t kMaxDramBanks = 64;
 inline constexpr std::uint32_t kMaxL1Banks = 256;
+// A flag in the first of the two compile-time arguments of a TensorAccessor.
+inline constexpr std::uint32_t kAccessorInDram = 2;
 
 struct CircularBuffer {
   std::uint32_t address;

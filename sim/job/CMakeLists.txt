@@ -21,6 +21,7 @@ add_library(
   tensim_job STATIC
   boot.cpp
   buffer.cpp
+  buffer_access.cpp
   buffer_placement.cpp
   chip_choice.cpp
   dump.cpp
@@ -29,11 +30,14 @@ add_library(
   hang.cpp
   images.cpp
   job.cpp
+  job_values.cpp
   kernel_builder.cpp
   kernel_context.cpp
   kernel_elfs.cpp
+  kernel_spec.cpp
   outputs.cpp
   plan.cpp
+  program_plan.cpp
   region_map.cpp
   reset_addresses.cpp
   runner.cpp

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "models/isa/memory_map.hpp"
+#include "sim/job/buffer_access.hpp"
 #include "sim/job/reset_addresses.hpp"
 
 namespace tensim::job {
@@ -56,11 +57,7 @@ void store_reset_addresses(const Plan& plan, Simulator& simulator) {
 
 void start_cores(const Plan& plan, Simulator& simulator) {
   for (const TilePlan& tile : plan.tiles) apply(tile.loads, tile.place, simulator);
-  for (const Buffer& buffer : plan.buffers) {
-    for (const GridPoint place : buffer.places) {
-      simulator.write(place, buffer.address, buffer.initial);
-    }
-  }
+  for (const Buffer& buffer : plan.buffers) fill_buffer(buffer, simulator);
   for (const TilePlan& tile : plan.tiles) apply(tile.writes, tile.place, simulator);
 
   const auto holds = [&simulator](const DoneWord& word) {

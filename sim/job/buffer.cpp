@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "sim/input/files.hpp"
 #include "sim/job/data/npy.hpp"
 
@@ -87,6 +89,21 @@ BufferContents convert(const Buffer& buffer, const DataFile& data) {
 }
 
 }  // namespace
+
+size_t Buffer::page_bytes() const {
+  if (layout.is_tiled()) return spec.format->bytes_for(kTileValues);
+  return spec.format->bytes_for(
+      layout.shape().empty() ? 1 : std::max<size_t>(layout.shape().back(), 1));
+}
+
+size_t Buffer::bytes_in_bank() const {
+  if (banks.empty()) return size();
+  return (page_count() + banks.size() - 1) / banks.size() * page_stride;
+}
+
+bool Buffer::is_on(GridPoint place) const {
+  return std::ranges::count(places, place) + std::ranges::count(banks, place, &Bank::place) != 0;
+}
 
 Buffer load_buffer(const BufferSpec& spec, const Room& room) {
   const std::optional<DataFile> input = read_data(spec.input);

@@ -5,7 +5,7 @@
 #include "models/isa/memory_map.hpp"
 #include "models/riscv/extensions/register_names.hpp"
 #include "sim/input/files.hpp"
-#include "sim/job/runner.hpp"
+#include "sim/job/buffer_access.hpp"
 
 namespace tensim::job {
 namespace {
@@ -68,7 +68,8 @@ void write_dump(const Plan& plan, Simulator& simulator, const fs::path& folder) 
   for (const Buffer& buffer : plan.buffers) {
     const std::optional<DramSpec>& dram = buffer.spec.dram;
     for (const GridPoint place : buffer.places) {
-      const std::string memory = dram ? fmt::format("dram_{}", dram->channel) : folder_name(place);
+      std::string memory = dram ? fmt::format("dram_{}", dram->channel) : folder_name(place);
+      if (buffer.spec.interleaved) memory = "interleaved";
       const fs::path file = folder / memory / (buffer.spec.name + ".npy");
       write_file(file, file_contents(buffer, read_buffer(buffer, place, simulator), file));
     }

@@ -2,11 +2,12 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
 #include <cmath>
 
+#include "llk/include/tensim_context.h"
 #include "sim/input/text.hpp"
-#include "sim/input/yaml_value.hpp"
+#include "sim/job/job_values.hpp"
+#include "sim/job/kernel_spec.hpp"
 
 namespace tensim::job {
 namespace {
@@ -28,86 +29,6 @@ void check_format(const YamlValue& root) {
                     format, kJobFormat));
   }
   root.origin().fail(fmt::format("a job needs the line 'format: {}'", kJobFormat));
-}
-
-NamedFile read_path(const YamlValue& value, const fs::path& folder) {
-  if (value.text().empty()) value.fail("needs a value");
-  // Not lexically_normal: ".." after a link to a folder does not lead back.
-  std::error_code error;
-  const fs::path path = folder / value.text();
-  const fs::path parent = fs::weakly_canonical(path.parent_path(), error);
-  return {error ? path : parent / path.filename(), value.origin()};
-}
-
-Word read_word(const YamlValue& value) { return parse_word(value.text(), value.origin()); }
-
-std::vector<Word> read_words(const std::vector<YamlValue>& items) {
-  std::vector<Word> words(items.size());
-  std::transform(items.begin(), items.end(), words.begin(), read_word);
-  return words;
-}
-
-std::vector<YamlValue> at_least_one(const YamlValue& list) {
-  std::vector<YamlValue> items = list.items();
-  if (items.empty()) list.fail("cannot be empty");
-  return items;
-}
-
-std::vector<CoreId> read_cores(const YamlValue& list) {
-  std::vector<CoreId> cores;
-  for (const YamlValue& item : at_least_one(list)) {
-    const auto core = static_cast<CoreId>(item.choice({kCoreNames.begin(), kCoreNames.end()}));
-    if (std::count(cores.begin(), cores.end(), core) != 0) {
-      item.fail(fmt::format("has {} twice", name_of(core)));
-    }
-    cores.push_back(core);
-  }
-  return cores;
-}
-
-std::string read_define(const YamlValue& entry) {
-  if (!is_identifier(entry.key())) entry.fail("is not a macro name; write 'NAME: value'");
-  if (entry.is_empty()) return entry.key();
-  std::string value = entry.text();
-  std::replace(value.begin(), value.end(), '\n', ' ');  // The compiler would stop at a line's end.
-  return entry.key() + "=" + value;
-}
-
-std::optional<TileSet> read_tiles(const YamlRecord& record) {
-  const std::optional<YamlValue> value = record.find("tile");
-  return value ? std::optional(read_tile_set(*value)) : std::nullopt;
-}
-
-KernelSpec read_kernel(const YamlValue& value, const fs::path& folder, const TileSet& usual_tiles) {
-  const YamlRecord record(
-      value, {"source", "elf", "tile", "cores", "arguments", "defines", "include", "local_data"});
-  const bool is_source = record.find("source").has_value();
-  if (is_source == record.find("elf").has_value()) {
-    value.origin().fail("a kernel needs either 'source' or 'elf'");
-  }
-  KernelSpec kernel{value.origin(), read_path(record.get(is_source ? "source" : "elf"), folder),
-                    is_source};
-  kernel.tiles = read_tiles(record).value_or(usual_tiles);
-  if (const auto words = record.find("arguments")) kernel.arguments = read_words(words->items());
-  if (const auto address = record.find("local_data")) {
-    if (is_source) address->fail("has no effect on a 'source'");
-    kernel.local_data = read_word(*address);
-  }
-  kernel.cores = {CoreId::trisc0, CoreId::trisc1, CoreId::trisc2};
-  if (const auto cores = record.find("cores")) kernel.cores = read_cores(*cores);
-  if (!is_source) {
-    if (kernel.cores.size() != 1) value.origin().fail("an 'elf' needs 'cores' with one core");
-    for (const char* key : {"defines", "include"}) {
-      if (const auto unused = record.find(key)) unused->fail("has no effect on a ready 'elf'");
-    }
-  }
-  for (const YamlValue& entry : record.entries("defines")) {
-    kernel.defines.push_back(read_define(entry));
-  }
-  for (const YamlValue& item : record.items("include")) {
-    kernel.include_folders.push_back(read_path(item, folder));
-  }
-  return kernel;
 }
 
 Tolerance read_tolerance(const YamlValue& value) {
@@ -136,14 +57,12 @@ BufferSpec read_buffer(const YamlValue& value, const fs::path& folder) {
   if (!is_identifier(value.key()) || find_core(value.key())) {
     value.fail("cannot name a buffer: use letters, digits and _, and not the name of a core");
   }
-  const YamlRecord record(value, {"format", "layout", "input", "shape", "tile", "dram", "address",
-                                  "expect", "tolerance", "save"});
+  const YamlRecord record(value, {"format", "layout", "input", "shape", "tile", "dram",
+                                  "interleaved", "address", "expect", "tolerance", "save"});
   BufferSpec buffer;
   buffer.name = value.key();
   buffer.origin = value.origin();
-  const YamlValue format = record.get("format");
-  buffer.format = find_data_format(format.text());
-  if (buffer.format == nullptr) format.choice(data_format_names());
+  buffer.format = &read_data_format(record.get("format"));
   if (const auto layout = record.find("layout")) {
     buffer.layout = static_cast<Layout>(layout->choice({"tile", "row_major"}));
     if (buffer.layout != Layout::tile && buffer.format->kind == DataFormat::Kind::block_float) {
@@ -156,6 +75,11 @@ BufferSpec read_buffer(const YamlValue& value, const fs::path& folder) {
     if (buffer.tiles) dram->origin().fail("a buffer has 'tile' or 'dram', not both");
     buffer.dram = {static_cast<unsigned>(dram->integer(0, UINT16_MAX)), dram->origin()};
   }
+  if (const auto memory = record.find("interleaved")) {
+    if (buffer.tiles || buffer.dram)
+      memory->fail("chooses the place, so it excludes 'tile' and 'dram'");
+    buffer.interleaved = static_cast<Memory>(memory->choice({"dram", "l1"}));
+  }
   if (const auto address = record.find("address")) buffer.address = read_word(*address);
   if (const auto input = record.find("input")) buffer.input = read_path(*input, folder);
   if (const auto expect = record.find("expect")) buffer.expect = read_path(*expect, folder);
@@ -165,6 +89,43 @@ BufferSpec read_buffer(const YamlValue& value, const fs::path& folder) {
     buffer.tolerance = read_tolerance(*tolerance);
   }
   return buffer;
+}
+
+CircularBufferSpec read_circular_buffer(const YamlValue& value) {
+  constexpr uint32_t kL1WordBytes = 16;
+  const YamlRecord record(value,
+                          {"index", "format", "pages", "page_size", "tile", "unpack_to_dest"});
+  CircularBufferSpec buffer;
+  buffer.origin = value.origin();
+  buffer.index = record.get("index").integer(0, context::kCircularBuffers - 1);
+  buffer.format = &read_data_format(record.get("format"));
+  buffer.pages = record.get("pages").integer(1, UINT16_MAX);  // The counters have 16 bits.
+  buffer.page_bytes = buffer.format->bytes_for(kTileValues);
+  if (const auto size = record.find("page_size")) {
+    buffer.page_bytes = size->integer(1, INT32_MAX);
+    if (buffer.page_bytes % kL1WordBytes != 0) {
+      size->fail(fmt::format("must be a multiple of {}, not {}", kL1WordBytes, buffer.page_bytes));
+    }
+  }
+  buffer.tiles = read_tiles(record);
+  if (const auto flag = record.find("unpack_to_dest")) {
+    buffer.unpack_to_dest = read_flag(*flag);
+    if (buffer.unpack_to_dest && buffer.format->bits != 32) {
+      flag->fail(fmt::format("is for formats of 32 bits, and not {}", buffer.format->name));
+    }
+  }
+  return buffer;
+}
+
+std::vector<Word> read_semaphores(const std::vector<YamlValue>& items) {
+  if (items.size() > context::kSemaphores) {
+    items[context::kSemaphores].fail(
+        fmt::format("has {} items, and the limit is {}", items.size(), context::kSemaphores));
+  }
+  std::vector<Word> values;
+  values.reserve(items.size());
+  for (const YamlValue& item : items) values.push_back(read_word(item));
+  return values;
 }
 
 void read_start(const YamlValue& value, Job& job) {
@@ -191,7 +152,8 @@ Job read_job(const fs::path& file) {
   const YamlValue root = YamlValue::load(file);
   check_format(root);
   const YamlRecord record(
-      root, {"format", "chip", "tile", "kernels", "arguments", "buffers", "start", "done"});
+      root, {"format", "chip", "tile", "kernels", "arguments", "common_arguments", "buffers",
+             "circular_buffers", "semaphores", "start", "done"});
   Job job;
   job.file = fs::absolute(file);
   const fs::path folder = job.file.parent_path();
@@ -209,6 +171,11 @@ Job read_job(const fs::path& file) {
   for (const YamlValue& entry : record.entries("buffers")) {
     job.buffers.push_back(read_buffer(entry, folder));
   }
+  job.common_arguments = read_common_arguments(record.items("common_arguments"));
+  for (const YamlValue& item : record.items("circular_buffers")) {
+    job.circular_buffers.push_back(read_circular_buffer(item));
+  }
+  job.semaphores = read_semaphores(record.items("semaphores"));
   if (const auto start = record.find("start")) read_start(*start, job);
   if (const auto done = record.find("done")) {
     for (const YamlValue& item : at_least_one(*done)) job.done.push_back(read_done(item));

@@ -16,6 +16,11 @@ struct NamedFile {
   Origin origin;
 };
 
+struct TileArguments {
+  Origin origin;
+  std::vector<std::vector<Word>> lists = {};  // One for each of the kernel's tiles.
+};
+
 struct KernelSpec {
   Origin origin;
   NamedFile file;
@@ -26,6 +31,9 @@ struct KernelSpec {
   std::vector<std::string> defines = {};            // "NAME" or "NAME=value"
   std::vector<NamedFile> include_folders = {};
   std::optional<Word> local_data = {};
+  std::optional<TileArguments> tile_arguments = {};        // They follow the other arguments.
+  std::optional<std::vector<Word>> common_arguments = {};  // In place of the job's.
+  std::vector<Word> compile_time_arguments = {};
 };
 
 struct DramSpec {
@@ -33,7 +41,9 @@ struct DramSpec {
   Origin origin;
 };
 
-// In these three, no `tiles` means every tile that has a kernel.
+enum class Memory { dram, l1 };
+
+// In these four, no `tiles` means every tile that has a kernel.
 
 struct BufferSpec {
   std::string name;
@@ -43,11 +53,24 @@ struct BufferSpec {
   std::optional<Shape> shape;
   std::optional<TileSet> tiles;
   std::optional<DramSpec> dram;
+  std::optional<Memory> interleaved;
   std::optional<Word> address;
   std::optional<NamedFile> input;
   std::optional<NamedFile> expect;
   std::optional<Tolerance> tolerance;
   std::optional<NamedFile> save;
+
+  bool in_dram() const { return dram || interleaved == Memory::dram; }
+};
+
+struct CircularBufferSpec {
+  Origin origin;
+  unsigned index = 0;
+  const DataFormat* format = nullptr;
+  uint32_t pages = 0;
+  uint32_t page_bytes = 0;
+  bool unpack_to_dest = false;
+  std::optional<TileSet> tiles;
 };
 
 struct WriteSpec {
@@ -70,7 +93,10 @@ struct Job {
   std::optional<TileSet> tiles;
   std::vector<KernelSpec> kernels;
   std::vector<Word> arguments;
+  std::vector<Word> common_arguments;
   std::vector<BufferSpec> buffers;
+  std::vector<CircularBufferSpec> circular_buffers;
+  std::vector<Word> semaphores;                       // Their initial values.
   std::optional<std::vector<CoreId>> released_cores;  // By default those with a kernel.
   std::vector<WriteSpec> writes;
   std::vector<DoneSpec> done;  // Empty for the default protocol.

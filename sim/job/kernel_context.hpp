@@ -9,6 +9,8 @@
 namespace tensim::job {
 
 inline constexpr const char* kContextSymbol = "tensim_context";
+// Its value is the NoC of a kernel that includes dataflow_api.h. A tile's two must differ.
+inline constexpr const char* kNocSymbol = "tensim_noc_index";
 
 // The pages of an interleaved buffer start at multiples of this, in DRAM and in L1.
 constexpr uint32_t page_alignment(Generation chip) {

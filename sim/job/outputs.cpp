@@ -3,6 +3,7 @@
 #include <list>
 
 #include "sim/input/files.hpp"
+#include "sim/job/buffer_access.hpp"
 
 namespace tensim::job {
 namespace {

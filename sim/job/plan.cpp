@@ -8,6 +8,7 @@
 #include "models/isa/memory_map.hpp"
 #include "sim/job/buffer_placement.hpp"
 #include "sim/job/kernel_elfs.hpp"
+#include "sim/job/program_plan.hpp"
 #include "sim/job/reset_addresses.hpp"
 #include "sim/job/word_scope.hpp"
 
@@ -53,14 +54,15 @@ class Planner {
   void read_buffers() {
     plan_.buffers = load_buffers(job_, plan_.chip, kernel_tiles_);
     for (const Buffer& buffer : plan_.buffers) {
-      if (!buffer.spec.dram) add_tiles(buffer.places);
+      if (!buffer.spec.in_dram()) add_tiles(buffer.places);
       if (buffer.spec.input) plan_.input_files.insert(buffer.spec.input->path);
       if (buffer.spec.expect) plan_.input_files.insert(buffer.spec.expect->path);
     }
   }
 
   void load_images() {
-    KernelElfs loaded = load_kernels(job_, plan_.chip, plan_.library_root);
+    KernelElfs loaded =
+        load_kernels(with_compile_time_macros(job_, plan_), plan_.chip, plan_.library_root);
     plan_.input_files.merge(loaded.sources);
     plan_.compiler_warnings = loaded.compiler_warnings;
     for (size_t i = 0; i < job_.kernels.size(); ++i) {
@@ -103,17 +105,19 @@ class Planner {
   void write_arguments() {
     bool common_taken = false;
     for (const KernelSpec& kernel : job_.kernels) {
+      const bool taken = give_arguments(kernel, kernel.arguments.value_or(job_.arguments));
+      if (!taken && kernel.tile_arguments) refuse_arguments(kernel.tile_arguments->origin);
       if (!kernel.arguments) {
-        common_taken |= give_arguments(kernel, job_.arguments);
-      } else if (!give_arguments(kernel, *kernel.arguments)) {
-        refuse_arguments(*kernel.arguments);
+        common_taken |= taken;
+      } else if (!taken) {
+        refuse_arguments((*kernel.arguments)[0].origin);
       }
     }
     const auto has_its_own = [](const KernelSpec& kernel) { return kernel.arguments.has_value(); };
     if (!job_.arguments.empty() && std::ranges::all_of(job_.kernels, has_its_own)) {
       job_.arguments[0].origin.fail("these 'arguments' have no effect: every kernel has its own");
     }
-    if (!common_taken) refuse_arguments(job_.arguments);
+    if (!common_taken && !job_.arguments.empty()) refuse_arguments(job_.arguments[0].origin);
   }
 
   void add_start_writes() {
@@ -185,10 +189,19 @@ class Planner {
   }
 
   // Returns whether any of the kernel's ELFs has a place for them.
-  bool give_arguments(const KernelSpec& kernel, const std::vector<Word>& arguments) {
-    if (arguments.empty()) return true;
+  bool give_arguments(const KernelSpec& kernel, const std::vector<Word>& shared) {
+    const std::optional<TileArguments>& own = kernel.tile_arguments;
+    if (const size_t tiles = tiles_of(kernel).size(); own && own->lists.size() != tiles) {
+      own->origin.fail(
+          fmt::format("'tile_arguments' needs a list for each of the kernel's {} tiles, and has {}",
+                      tiles, own->lists.size()));
+    }
+    if (shared.empty() && !own) return true;
     bool taken = false;
+    size_t position = 0;
     on_tiles_of(kernel, [&](TilePlan& tile, const WordScope& scope) {
+      std::vector<Word> arguments = shared;
+      if (own) std::ranges::copy(own->lists[position++], std::back_inserter(arguments));
       const std::vector<uint32_t> words = scope.values_of(arguments);
       for (const CoreId core : kernel.cores) {
         const std::optional<Symbol> block = tile.images.find(core)->elf->find_symbol("tensim_args");
@@ -197,17 +210,17 @@ class Planner {
           arguments[capacity].origin.fail(fmt::format("there are {} arguments, but {} takes {}",
                                                       words.size(), name_of(core), capacity));
         }
+        taken = true;
+        if (words.empty()) continue;
         tile.writes.push_back(
             write_of_words(host_address(core, block->address), words, arguments[0].origin));
-        taken = true;
       }
     });
     return taken;
   }
 
-  static void refuse_arguments(const std::vector<Word>& arguments) {
-    if (arguments.empty()) return;
-    arguments[0].origin.fail(
+  static void refuse_arguments(const Origin& origin) {
+    origin.fail(
         "no ELF has the symbol tensim_args to take 'arguments'; use 'writes' under 'start'");
   }
 
@@ -256,6 +269,14 @@ class Planner {
 
 }  // namespace
 
+std::vector<GridPoint> Plan::kernel_tiles() const {
+  Tiles places;
+  for (const TilePlan& tile : tiles) {
+    if (tile.has_kernel()) places.push_back(tile.place);
+  }
+  return places;
+}
+
 const TilePlan* Plan::find(GridPoint place) const {
   const auto found = first_from(tiles, place);
   return found != tiles.end() && found->place == place ? &*found : nullptr;
@@ -277,6 +298,7 @@ Plan make_plan(const Job& job, const ChosenChip& chip, const std::filesystem::pa
   planner.load_local_data();
   planner.reserve_protocol_words();
   place_buffers(plan);
+  plan_contexts(job, plan);
   planner.write_arguments();
   planner.add_start_writes();
   planner.add_done_words();

@@ -37,6 +37,7 @@ struct Plan {
   std::set<std::filesystem::path> input_files;
   std::string compiler_warnings;
 
+  std::vector<GridPoint> kernel_tiles() const;
   const TilePlan* find(GridPoint place) const;
   // For a tile that the job names.
   TilePlan& at(GridPoint place);

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "sim/job/boot.hpp"
+#include "sim/job/buffer_access.hpp"
 #include "sim/job/hang.hpp"
 #include "sim/job/source_locator.hpp"
 #include "sim/job/zones.hpp"
@@ -18,9 +19,7 @@ void check_buffers(const Plan& plan, Simulator& simulator, Outcome& outcome) {
           compare(*buffer.spec.format, buffer.layout, read_buffer(buffer, place, simulator),
                   *buffer.expected, buffer.spec.tolerance);
       if (!mismatch) continue;
-      mismatch->buffer = buffer.spec.name;
-      mismatch->place = place;
-      if (buffer.spec.dram) mismatch->dram_channel = buffer.spec.dram->channel;
+      locate_mismatch(buffer, place, *mismatch);
       outcome.report.mismatches.push_back(*mismatch);
     }
   }
@@ -50,12 +49,6 @@ std::vector<TileProfile> profiles_since(const std::vector<TileProfile>& start, c
 }
 
 }  // namespace
-
-Bytes read_buffer(const Buffer& buffer, GridPoint place, Simulator& simulator) {
-  Bytes bytes(buffer.size());
-  simulator.read(place, buffer.address, bytes);
-  return bytes;
-}
 
 Outcome run(const Plan& plan, Simulator& simulator, Cycle max_cycles) {
   std::vector<WordCondition> conditions(plan.done.size());

@@ -16,6 +16,4 @@ struct Outcome {
 Outcome run(const Plan& plan, Simulator& simulator, Cycle max_cycles);
 
 // What the buffer holds at one of its places.
-Bytes read_buffer(const Buffer& buffer, GridPoint place, Simulator& simulator);
-
 }  // namespace tensim::job

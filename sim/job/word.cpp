@@ -11,6 +11,18 @@
 namespace tensim::job {
 namespace {
 
+constexpr std::pair<std::string_view, Word::Kind> kBufferProperties[] = {
+    {"address", Word::Kind::buffer_address},
+    {"tiles", Word::Kind::buffer_tiles},
+    {"x", Word::Kind::buffer_x},
+    {"y", Word::Kind::buffer_y},
+    {"pages", Word::Kind::buffer_pages},
+    {"page_size", Word::Kind::buffer_page_size},
+    {"in_dram", Word::Kind::buffer_in_dram},
+    {"accessor", Word::Kind::accessor_flags},
+    {"share", Word::Kind::share_pages},
+    {"share_start", Word::Kind::share_start}};
+
 std::optional<uint32_t> integer_word(const std::string& text, const Origin& origin) {
   const std::optional<int64_t> value = parse_integer(text);
   const bool only_digits = text.find_first_not_of("+-0123456789") == std::string::npos;
@@ -50,21 +62,27 @@ std::optional<Word> reference_word(const std::string& text, const Origin& origin
     if (property == "index") return Word{origin, Word::Kind::tile_index, *offset};
     if (property == "count") return Word{origin, Word::Kind::tile_count, *offset};
   }
-  if (property == "x") return Word{origin, Word::Kind::buffer_x, *offset, owner};
-  if (property == "y") return Word{origin, Word::Kind::buffer_y, *offset, owner};
-  if (property == "address") return Word{origin, Word::Kind::buffer_address, *offset, owner};
-  if (property == "tiles") return Word{origin, Word::Kind::buffer_tiles, *offset, owner};
+  for (const auto& [name, kind] : kBufferProperties) {
+    if (property == name) return Word{origin, kind, *offset, owner};
+  }
   return std::nullopt;
 }
 
 }  // namespace
+
+bool Word::depends_on_tile() const {
+  using enum Kind;
+  return kind == tile_x || kind == tile_y || kind == tile_index || kind == share_pages ||
+         kind == share_start || kind == symbol;
+}
 
 Word parse_word(const std::string& text, const Origin& origin) {
   if (const auto bits = integer_word(text, origin)) return {origin, Word::Kind::constant, *bits};
   if (const auto bits = float_word(text, origin)) return {origin, Word::Kind::constant, *bits};
   if (const auto word = reference_word(text, origin)) return *word;
   origin.fail(
-      fmt::format("'{}' is not an integer, a float, BUFFER.address, .tiles, .x or .y, "
+      fmt::format("'{}' is not an integer, a float, BUFFER.address, .tiles, .x, .y, .pages, "
+                  ".page_size, .in_dram, .accessor, .share or .share_start, "
                   "tile.x, .y, .index or .count, or CORE.SYMBOL",
                   text));
 }

@@ -16,6 +16,12 @@ struct Word {
     buffer_tiles,
     buffer_x,
     buffer_y,
+    buffer_pages,
+    buffer_page_size,
+    buffer_in_dram,
+    accessor_flags,
+    share_pages,
+    share_start,
     tile_x,
     tile_y,
     tile_index,
@@ -28,6 +34,8 @@ struct Word {
   uint32_t number = 0;          // The constant, or what to add.
   std::string name = {};        // Of the buffer or the symbol.
   CoreId core = CoreId::brisc;  // Whose symbol it is.
+
+  bool depends_on_tile() const;
 };
 
 // Throws InputError.

@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "llk/include/tensim_context.h"
+
 namespace tensim::job {
 
 uint32_t require_aligned(uint32_t address, uint32_t alignment, const Origin& origin) {
@@ -35,6 +37,9 @@ const Buffer& WordScope::buffer_of(const Word& word) const {
 }
 
 GridPoint WordScope::place_of_buffer(const Word& word) const {
+  if (buffer_of(word).spec.interleaved) {
+    word.origin.fail("buffer '" + word.name + "' is interleaved, so it has no one x and y");
+  }
   const std::vector<GridPoint>& places = buffer_of(word).places;
   if (places.size() != 1) {
     word.origin.fail(fmt::format("buffer '{}' is on {} tiles, so it has no one x and y", word.name,
@@ -43,12 +48,34 @@ GridPoint WordScope::place_of_buffer(const Word& word) const {
   return places[0];
 }
 
+const Buffer& WordScope::interleaved_buffer_of(const Word& word) const {
+  const Buffer& buffer = buffer_of(word);
+  if (!buffer.spec.interleaved) {
+    word.origin.fail("buffer '" + word.name + "' has no accessor, since it is not 'interleaved'");
+  }
+  return buffer;
+}
+
+// The first tiles take one more page each, until none is left over.
+uint32_t WordScope::start_of_share(const Word& word, uint32_t index) const {
+  const uint32_t pages = buffer_of(word).page_count();
+  return pages / count_ * index + std::min(index, pages % count_);
+}
+
 uint32_t WordScope::base_of(const Word& word) const {
   switch (word.kind) {
     case Word::Kind::buffer_address: return buffer_of(word).address;
     case Word::Kind::buffer_tiles: return buffer_of(word).layout.tile_count();
     case Word::Kind::buffer_x: return place_of_buffer(word).x;
     case Word::Kind::buffer_y: return place_of_buffer(word).y;
+    case Word::Kind::buffer_pages: return buffer_of(word).page_count();
+    case Word::Kind::buffer_page_size: return buffer_of(word).page_bytes();
+    case Word::Kind::buffer_in_dram: return buffer_of(word).spec.in_dram() ? 1 : 0;
+    case Word::Kind::accessor_flags:
+      return interleaved_buffer_of(word).spec.in_dram() ? context::kAccessorInDram : 0;
+    case Word::Kind::share_pages:
+      return start_of_share(word, index_ + 1) - start_of_share(word, index_);
+    case Word::Kind::share_start: return start_of_share(word, index_);
     case Word::Kind::tile_x: return tile_.place.x;
     case Word::Kind::tile_y: return tile_.place.y;
     case Word::Kind::tile_index: return index_;
@@ -73,8 +100,7 @@ uint32_t WordScope::address_of(const Word& word, uint32_t alignment) const {
 }
 
 uint32_t WordScope::local_address_of(const Word& word) const {
-  if (word.kind == Word::Kind::buffer_address &&
-      std::ranges::count(buffer_of(word).places, tile_.place) == 0) {
+  if (word.kind == Word::Kind::buffer_address && !buffer_of(word).is_on(tile_.place)) {
     word.origin.fail(
         fmt::format("buffer '{}' is not in the L1 of {}", word.name, describe(tile_.place)));
   }

@@ -22,6 +22,8 @@ class WordScope {
  private:
   const Buffer& buffer_of(const Word& word) const;
   GridPoint place_of_buffer(const Word& word) const;
+  const Buffer& interleaved_buffer_of(const Word& word) const;
+  uint32_t start_of_share(const Word& word, uint32_t index) const;
   uint32_t base_of(const Word& word) const;
 
   const Plan& plan_;

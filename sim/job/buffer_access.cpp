@@ -1,0 +1,67 @@
+#include "sim/job/buffer_access.hpp"
+
+#include <algorithm>
+
+namespace tensim::job {
+namespace {
+
+// Calls `action` with where each page of this bank starts: in the buffer, and in the bank.
+template <typename Action>
+void for_pages_of_bank(const Buffer& buffer, size_t bank, const Action& action) {
+  const size_t page_bytes = buffer.page_bytes();
+  const size_t pages = buffer.page_count();
+  size_t in_bank = 0;
+  for (size_t page = bank; page < pages; page += buffer.banks.size()) {
+    action(page * page_bytes, in_bank, page_bytes);
+    in_bank += buffer.page_stride;
+  }
+}
+
+}  // namespace
+
+void fill_buffer(const Buffer& buffer, Simulator& simulator) {
+  if (!buffer.spec.interleaved) {
+    for (const GridPoint place : buffer.places) {
+      simulator.write(place, buffer.address, buffer.initial);
+    }
+    return;
+  }
+  if (buffer.initial.empty()) return;
+  for (size_t i = 0; i < buffer.banks.size(); ++i) {
+    Bytes share(buffer.bytes_in_bank());
+    for_pages_of_bank(buffer, i, [&](size_t in_buffer, size_t in_bank, size_t count) {
+      std::copy_n(&buffer.initial[in_buffer], count, &share[in_bank]);
+    });
+    simulator.write(buffer.banks[i].place, buffer.address + buffer.banks[i].offset, share);
+  }
+}
+
+Bytes read_buffer(const Buffer& buffer, GridPoint place, Simulator& simulator) {
+  Bytes bytes(buffer.size());
+  if (!buffer.spec.interleaved) simulator.read(place, buffer.address, bytes);
+  for (size_t i = 0; i < buffer.banks.size(); ++i) {
+    Bytes share(buffer.bytes_in_bank());
+    simulator.read(buffer.banks[i].place, buffer.address + buffer.banks[i].offset, share);
+    for_pages_of_bank(buffer, i, [&](size_t in_buffer, size_t in_bank, size_t count) {
+      std::copy_n(&share[in_bank], count, &bytes[in_buffer]);
+    });
+  }
+  return bytes;
+}
+
+void locate_mismatch(const Buffer& buffer, GridPoint place, Mismatch& mismatch) {
+  mismatch.buffer = buffer.spec.name;
+  mismatch.place = place;
+  if (buffer.spec.dram) mismatch.dram_channel = buffer.spec.dram->channel;
+  if (!buffer.spec.interleaved) return;
+  size_t row = 0;
+  for (size_t axis = 0; axis + 1 < mismatch.index.size(); ++axis) {
+    row = row * buffer.layout.shape()[axis] + mismatch.index[axis];
+  }
+  const size_t page = buffer.layout.is_tiled() ? mismatch.position.tile : row;
+  const Bank& bank = buffer.banks[page % buffer.banks.size()];
+  mismatch.place = bank.place;
+  mismatch.dram_channel = bank.dram_channel;
+}
+
+}  // namespace tensim::job

@@ -1,0 +1,18 @@
+// Moves a job's buffers between the host and the simulated memories.
+#pragma once
+
+#include "sim/engine/simulator.hpp"
+#include "sim/job/buffer.hpp"
+
+namespace tensim::job {
+
+// Gives each of its places the initial contents.
+void fill_buffer(const Buffer& buffer, Simulator& simulator);
+
+// `place` is one of the buffer's. An interleaved buffer is gathered from all its banks.
+Bytes read_buffer(const Buffer& buffer, GridPoint place, Simulator& simulator);
+
+// Adds the buffer's name, and the place or bank of the first wrong value.
+void locate_mismatch(const Buffer& buffer, GridPoint place, Mismatch& mismatch);
+
+}  // namespace tensim::job

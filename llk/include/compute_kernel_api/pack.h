@@ -67,13 +67,9 @@ ALWI void pack_reconfig_data_format(uint32_t old_cb, uint32_t new_cb) {
 // Not in tt-metal. Until the next change of format, 32-bit floats are truncated to Float16_b and
 // not rounded. That keeps the NaNs and -0 among values that are rounded already.
 inline void pack_reconfig_truncating(uint32_t new_cb) {
-  if constexpr (compute::kOnPack) {
-    const uint32_t output = compute::l1_format(new_cb);
-    if (compute::kWideDest && is_one_of<DataFormat::Float16_b>(output)) {
-      _llk_pack_reconfig_data_format_<true>(to_underlying(DataFormat::Float32), output);
-    } else {
-      pack_reconfig_data_format(new_cb);
-    }
+  pack_reconfig_data_format(new_cb);
+  if (compute::kOnPack && is_one_of<DataFormat::Float16_b>(compute::l1_format(new_cb))) {
+    write_config(field::PCK_DEST_RD_CTRL_Read_int8, 1);
   }
 }
 

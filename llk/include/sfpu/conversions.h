@@ -98,18 +98,18 @@ struct FloatToBfloat16 : ShortFunction {
   }
 };
 
-// Turns a tile that was unpacked from one format into what the packer needs for another. It is
+// Turns tiles that were unpacked from one format into what the packer needs for another. It is
 // the packer that rounds to the block formats.
 template <bool kWide>
-void typecast(std::uint32_t tile, std::uint32_t from, std::uint32_t to) {
+void typecast(Tiles tiles, std::uint32_t from, std::uint32_t to) {
   using enum DataFormat;
   const bool from_integer = is_one_of<Int32>(from), to_integer = is_one_of<Int32>(to);
   LLK_ASSERT((from_integer || is_float_format(from)) && (to_integer || is_float_format(to)),
              "Int32 is the only integer format here");
-  if (from_integer && !to_integer) apply<IntegerToFloat, kWide>(tile);
-  if (to_integer && !from_integer) apply<FloatToInteger, kWide>(tile);
+  if (from_integer && !to_integer) apply<IntegerToFloat, kWide>(tiles);
+  if (to_integer && !from_integer) apply<FloatToInteger, kWide>(tiles);
   if (kWide && is_one_of<Float16_b>(to) && from != to && !IS_BFP_FORMAT(from)) {
-    apply<FloatToBfloat16, kWide>(tile);
+    apply<FloatToBfloat16, kWide>(tiles);
   }
 }
 

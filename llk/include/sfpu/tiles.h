@@ -2,7 +2,7 @@
 // and leaves that of the matrix unit alone.
 //
 // A function is a struct template whose argument says whether DEST has 32 bits. Its `prepare` runs
-// once for a tile. Its `compute` finds the operands in L0 and L1, and leaves the result in L0,
+// once for a call. Its `compute` finds the operands in L0 and L1, and leaves the result in L0,
 // already rounded if DEST has 16 bits, and all lanes enabled.
 #pragma once
 
@@ -47,23 +47,29 @@ inline void set_constant(Assembler& v, Register constant, std::uint32_t bits) {
 
 inline void finish() { _llk_math_eltwise_unary_sfpu_done_(); }
 
-// The address of `other` after `start(tile)`. Addresses wrap round.
-inline std::uint32_t address_of(std::uint32_t other, std::uint32_t tile) {
-  return (math::dest_row_of(other) - math::dest_row_of(tile)) % (2 * DEST_REGISTER_HALF_SIZE);
+// Neighbouring tiles of DEST. One call for them all saves setting up for each.
+struct Tiles {
+  std::uint32_t first;
+  std::uint32_t count = 1;
+};
+
+// The address after `start(tiles.first)` of as many tiles from `other`. Addresses wrap round.
+inline std::uint32_t address_of(std::uint32_t other, Tiles tiles) {
+  LLK_ASSERT(other + tiles.count <= math::section_tiles, "beyond the DEST section");
+  return (other - tiles.first) * kTileRegisterRows % (2 * DEST_REGISTER_HALF_SIZE);
 }
 
 template <bool kWide>
 inline constexpr DestFormat kNumbers = kWide ? DestFormat::bits32 : DestFormat::bfloat16;
 
-// Stores at address `result` what F makes of the tile at 0 and whatever `get_second` puts in L1.
+// Stores from address `result` what F makes of the tiles and whatever `get_second` puts in L1.
 template <template <bool> class F, bool kWide>
-void sweep(std::uint32_t result, auto get_second) {
+void sweep(Tiles tiles, std::uint32_t result, auto get_second) {
   constexpr std::uint32_t kStride = F<kWide>::kUnroll * kVectorStep;
   LLK_ASSERT(kWide || !IS_A_FORMAT(math::source_formats[SrcA]), "Float16 needs 32-bit DEST here");
   Assembler v;
   F<kWide>::prepare(v);
-  _Pragma("GCC unroll 1") for (std::uint32_t left = kTileRegisterRows / kStride; left != 0;
-                               --left) {
+  for (std::uint32_t left = tiles.count * (kTileRegisterRows / kStride); left != 0; --left) {
     TT_UNROLL
     for (std::uint32_t offset = 0; offset < kStride; offset += kVectorStep) {
       Assembler body;
@@ -78,30 +84,31 @@ void sweep(std::uint32_t result, auto get_second) {
 }
 
 template <template <bool> class F, bool kWide>
-[[gnu::noinline, gnu::flatten]] void apply(std::uint32_t tile) {
-  start(tile);
-  sweep<F, kWide>(0, [](Assembler& /*v*/, std::uint32_t /*offset*/) {});
+[[gnu::noinline, gnu::flatten]] void apply(Tiles tiles) {
+  start(tiles.first);
+  sweep<F, kWide>(tiles, 0, [](Assembler& /*v*/, std::uint32_t /*offset*/) {});
 }
 
-// Any of the three tiles can be the same.
+// The result can replace either operand.
 template <template <bool> class F, bool kWide>
-[[gnu::noinline, gnu::flatten]] void combine(std::uint32_t first, std::uint32_t second,
+[[gnu::noinline, gnu::flatten]] void combine(Tiles tiles, std::uint32_t second,
                                              std::uint32_t result) {
-  start(first);
-  sweep<F, kWide>(address_of(result, first),
-                  [other = address_of(second, first)](Assembler& v, std::uint32_t offset) {
+  start(tiles.first);
+  sweep<F, kWide>(tiles, address_of(result, tiles),
+                  [other = address_of(second, tiles)](Assembler& v, std::uint32_t offset) {
                     v.load(L1, kNumbers<kWide>, other + offset, kStay);
                   });
 }
 
 // `scalar` has the bits of a float32 or an int32, whatever the width of DEST.
 template <template <bool> class F, bool kWide>
-[[gnu::noinline, gnu::flatten]] void combine_with_scalar(std::uint32_t tile, std::uint32_t scalar) {
-  start(tile);
+[[gnu::noinline, gnu::flatten]] void combine_with_scalar(Tiles tiles, std::uint32_t scalar) {
+  start(tiles.first);
   Assembler v;
   v.set_variable(L0, scalar);
   v.set_constant(kScalar);
-  sweep<F, kWide>(0, [](Assembler& body, std::uint32_t /*offset*/) { body.move(L1, kScalar); });
+  sweep<F, kWide>(tiles, 0,
+                  [](Assembler& body, std::uint32_t /*offset*/) { body.move(L1, kScalar); });
 }
 
 }  // namespace ckernel::vector_unit

@@ -8,9 +8,12 @@ namespace tensim::elementwise {
 
 inline constexpr std::uint32_t kFirstBuffer = 0, kSecondBuffer = 1, kResultBuffer = 16;
 
+// The compute kernel takes this many data tiles at a time, or half as many.
+inline constexpr std::uint32_t kLargestBlock = 4;
+
 // Those from `add` on have a second operand.
-enum class Function : std::uint32_t {
-  typecast,
+enum class Operation : std::uint32_t {
+  cast,
   relu,
   exp,
   reciprocal,
@@ -31,8 +34,8 @@ enum class Rounding : std::uint32_t { none, trunc, floor };
 inline constexpr std::uint32_t kRepeatRow = 1, kRepeatColumn = 2;
 
 struct ComputeArguments {
-  Function function;
-  Rounding rounding;  // Of the function's result, before that is cut down to its format.
+  Operation operation;
+  Rounding rounding;  // Of the operation's result, before that is cut down to its format.
   std::uint32_t has_second_tensor;
   std::uint32_t scalar;  // Otherwise the second operand: a float32, or an int32 for int32 tensors.
   std::uint32_t repeats[2];

@@ -1,25 +1,25 @@
 // Every element-wise operation: copies the operands into DEST, where the vector unit does the rest.
-// That takes far longer than handing a section over, so each result goes to pack by itself.
+// It calls the functions behind exp_tile and its kin, which can take several tiles at once.
+#include <algorithm>
+
 #include "arguments.h"
-#include "compute_kernel_api/eltwise_binary_sfpu.h"
-#include "compute_kernel_api/eltwise_unary/binop_with_scalar.h"
 #include "compute_kernel_api/eltwise_unary/eltwise_unary.h"
-#include "compute_kernel_api/eltwise_unary/exp.h"
 #include "compute_kernel_api/eltwise_unary/fill.h"
-#include "compute_kernel_api/eltwise_unary/gelu.h"
-#include "compute_kernel_api/eltwise_unary/recip.h"
-#include "compute_kernel_api/eltwise_unary/relu.h"
-#include "compute_kernel_api/eltwise_unary/rounding.h"
-#include "compute_kernel_api/eltwise_unary/sqrt.h"
-#include "compute_kernel_api/eltwise_unary/typecast.h"
+#include "sfpu/arithmetic.h"
+#include "sfpu/conversions.h"
+#include "sfpu/divide.h"
+#include "sfpu/gelu.h"
+#include "sfpu/sqrt.h"
 
 namespace {
 
 using namespace tensim::elementwise;
-using enum Function;
+using namespace vector_unit;
+using compute::kWideDest;
+using enum tensim::elementwise::Operation;
 
-// An operand goes to the tile of DEST that has the number of its circular buffer.
-constexpr uint32_t kResult = kFirstBuffer, kOther = kSecondBuffer;
+// The result replaces the first operand, at the start of the section.
+constexpr uint32_t kSecondTile = compute::kSectionTiles / 2;
 
 // Follows the result's data tiles, to tell how much of each is not padding.
 class Place {
@@ -31,9 +31,9 @@ class Place {
     columns_left_ = columns_ - page % across * TILE_C_DIM;
   }
 
-  void clear_padding_and_advance() {
+  void clear_padding_and_advance(uint32_t tile) {
     if (rows_left_ < TILE_R_DIM || columns_left_ < TILE_C_DIM) {
-      fill_tile_padding(kResult, rows_left_, columns_left_, 0);
+      fill_tile_padding(tile, rows_left_, columns_left_, 0);
     }
     if (columns_left_ > TILE_C_DIM) {
       columns_left_ -= TILE_C_DIM;
@@ -47,95 +47,93 @@ class Place {
   uint32_t rows_, columns_, rows_left_, columns_left_;
 };
 
-void load_operand(uint32_t cb, bool changes_format, uint32_t repeats) {
+void load_operand(uint32_t cb, Tiles tiles, bool changes_format, uint32_t repeats) {
   if (changes_format) {
     reconfig_data_format_srca(cb);
     copy_tile_init(cb);
   }
-  cb_wait_front(cb, 1);
-  copy_tile(cb, 0, cb);
-  cb_pop_front(cb, 1);
-  if (repeats & kRepeatColumn) broadcast_column_tile(cb);
-  if (repeats & kRepeatRow) broadcast_row_tile(cb);
+  cb_wait_front(cb, tiles.count);
+  copy_block_matmul_partials(cb, 0, tiles.first, tiles.count);
+  cb_pop_front(cb, tiles.count);
+  for (uint32_t tile = 0; repeats != 0 && tile < tiles.count; ++tile) {
+    if ((repeats & kRepeatColumn) != 0) broadcast_column_tile(tiles.first + tile);
+    if ((repeats & kRepeatRow) != 0) broadcast_row_tile(tiles.first + tile);
+  }
 }
 
-void compute_integers(const ComputeArguments& job) {
-  const bool pair = job.has_second_tensor;
-  switch (job.function) {
-    case relu: return relu_tile_int32(kResult);
-    case add:
-      return pair ? add_int_tile(kResult, kOther, kResult)
-                  : add_unary_tile_int32(kResult, job.scalar);
-    case subtract:
-      return pair ? sub_int_tile(kResult, kOther, kResult)
-                  : sub_unary_tile_int32(kResult, job.scalar);
-    case multiply:
-      return pair ? mul_int_tile(kResult, kOther, kResult)
-                  : mul_unary_tile_int32(kResult, job.scalar);
+template <template <bool> class F>
+void with_second_operand(const ComputeArguments& job, Tiles tiles) {
+  if (job.has_second_tensor != 0) return combine<F, kWideDest>(tiles, kSecondTile, 0);
+  combine_with_scalar<F, kWideDest>(tiles, job.scalar);
+}
+
+void compute_integers(const ComputeArguments& job, Tiles tiles) {
+  switch (job.operation) {
+    case Operation::relu: return apply<ReluOfInteger, kWideDest>(tiles);
+    case Operation::add: return with_second_operand<AddIntegers>(job, tiles);
+    case Operation::subtract: return with_second_operand<SubtractIntegers>(job, tiles);
+    case Operation::multiply: return with_second_operand<MultiplyIntegers>(job, tiles);
     default: return;
   }
 }
 
-void compute_floats(const ComputeArguments& job) {
-  const bool pair = job.has_second_tensor;
-  switch (job.function) {
-    case typecast: return;
-    case relu: return relu_tile(kResult);
-    case exp: return exp_tile(kResult);
-    case reciprocal: return recip_tile(kResult);
-    case sqrt: return sqrt_tile(kResult);
-    case gelu: return gelu_tile(kResult);
-    case trunc: return trunc_tile(kResult);
-    case floor: return floor_tile(kResult);
-    case add:
-      return pair ? add_binary_tile(kResult, kOther, kResult) : add_unary_tile(kResult, job.scalar);
-    case subtract:
-      return pair ? sub_binary_tile(kResult, kOther, kResult) : sub_unary_tile(kResult, job.scalar);
-    case multiply:
-      return pair ? mul_binary_tile(kResult, kOther, kResult) : mul_unary_tile(kResult, job.scalar);
-    case divide: return div_binary_tile(kResult, kOther, kResult);
-    case divide_by_unsigned_zero:
-      return compute::combine<vector_unit::DivideByUnsignedZero>(kResult, kOther, kResult);
+void compute_floats(const ComputeArguments& job, Tiles tiles) {
+  switch (job.operation) {
+    case Operation::cast: return;
+    case Operation::relu: return apply<Relu, kWideDest>(tiles);
+    case Operation::exp: return apply<Exp, kWideDest>(tiles);
+    case Operation::reciprocal: return apply<Reciprocal, kWideDest>(tiles);
+    case Operation::sqrt: return apply<Sqrt, kWideDest>(tiles);
+    case Operation::gelu: return apply<Gelu, kWideDest>(tiles);
+    case Operation::trunc: return apply<Trunc, kWideDest>(tiles);
+    case Operation::floor: return apply<Floor, kWideDest>(tiles);
+    case Operation::add: return with_second_operand<Add>(job, tiles);
+    case Operation::subtract: return with_second_operand<Subtract>(job, tiles);
+    case Operation::multiply: return with_second_operand<Multiply>(job, tiles);
+    case Operation::divide: return combine<Divide, kWideDest>(tiles, kSecondTile, 0);
+    case Operation::divide_by_unsigned_zero:
+      return combine<DivideByUnsignedZero, kWideDest>(tiles, kSecondTile, 0);
   }
 }
 
 // In 32-bit DEST, results have all the bits of an int32 or a float32 until this casts them.
-void compute_result(const ComputeArguments& job, uint32_t input_format, uint32_t output_format) {
-  if constexpr (!compute::kWideDest) return compute_floats(job);
+void compute_result(const ComputeArguments& job, Tiles tiles) {
+  if constexpr (!kWideDest) return compute_floats(job, tiles);
+  const uint32_t input_format = compute::l1_format(kFirstBuffer);
   const bool integers = is_integer_format(input_format);
-  integers ? compute_integers(job) : compute_floats(job);
-  if (job.rounding == Rounding::trunc) trunc_tile(kResult);
-  if (job.rounding == Rounding::floor) floor_tile(kResult);
-  typecast_tile(kResult, integers ? input_format : to_underlying(DataFormat::Float32),
-                output_format);
+  integers ? compute_integers(job, tiles) : compute_floats(job, tiles);
+  if (job.rounding == Rounding::trunc) apply<Trunc, kWideDest>(tiles);
+  if (job.rounding == Rounding::floor) apply<Floor, kWideDest>(tiles);
+  typecast<kWideDest>(tiles, integers ? input_format : to_underlying(DataFormat::Float32),
+                      compute::l1_format(kResultBuffer));
 }
 
 }  // namespace
 
 void kernel_main() {
   const auto& job = *reinterpret_cast<const ComputeArguments*>(get_common_arg_addr(0));
-  const bool pair = job.has_second_tensor;
+  const bool pair = job.has_second_tensor != 0;
   const bool mixed = pair && !compute::unpacked_alike(kFirstBuffer, kSecondBuffer);
-  const uint32_t input_format = compute::l1_format(kFirstBuffer);
-  const uint32_t output_format = compute::l1_format(kResultBuffer);
+  const uint32_t block = std::min(kLargestBlock, pair ? kSecondTile : compute::kSectionTiles);
   init_sfpu(kFirstBuffer, kResultBuffer);
   pack_reconfig_truncating(kResultBuffer);
   Place place(job, get_arg_val<uint32_t>(0));
 
-  for (uint32_t left = get_arg_val<uint32_t>(1); left != 0; --left) {
+  for (uint32_t left = get_arg_val<uint32_t>(1), count = 0; left != 0; left -= count) {
+    count = std::min(block, left);
     tile_regs_acquire();
-    load_operand(kFirstBuffer, mixed, job.repeats[0]);
-    if (pair) load_operand(kSecondBuffer, mixed, job.repeats[1]);
+    load_operand(kFirstBuffer, {0, count}, mixed, job.repeats[0]);
+    if (pair) load_operand(kSecondBuffer, {kSecondTile, count}, mixed, job.repeats[1]);
     if constexpr (compute::kOnMath) {
-      compute_result(job, input_format, output_format);
-      place.clear_padding_and_advance();
+      compute_result(job, {0, count});
+      for (uint32_t tile = 0; tile < count; ++tile) place.clear_padding_and_advance(tile);
     }
     tile_regs_commit();
 
-    cb_reserve_back(kResultBuffer, 1);
+    cb_reserve_back(kResultBuffer, count);
     tile_regs_wait();
-    pack_tile(kResult, kResultBuffer);
+    pack_tile_block(0, kResultBuffer, count);
     tile_regs_release();
-    cb_push_back(kResultBuffer, 1);
+    cb_push_back(kResultBuffer, count);
   }
 }

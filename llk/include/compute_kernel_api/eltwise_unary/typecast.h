@@ -11,7 +11,7 @@ ALWI void typecast_tile_init() {}
 
 // Not in tt-metal: for formats that are known only at run time.
 ALWI void typecast_tile(uint32_t dst_index, uint32_t from, uint32_t to) {
-  if constexpr (compute::kOnMath) vector_unit::typecast<compute::kWideDest>(dst_index, from, to);
+  if constexpr (compute::kOnMath) vector_unit::typecast<compute::kWideDest>({dst_index}, from, to);
 }
 
 // The formats are DataFormat's codes.

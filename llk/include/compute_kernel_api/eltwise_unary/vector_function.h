@@ -9,17 +9,17 @@ namespace ckernel::compute {
 
 template <template <bool> class F>
 ALWI void apply(uint32_t dst_index) {
-  if constexpr (kOnMath) vector_unit::apply<F, kWideDest>(dst_index);
+  if constexpr (kOnMath) vector_unit::apply<F, kWideDest>({dst_index});
 }
 
 template <template <bool> class F>
 ALWI void combine(uint32_t first, uint32_t second, uint32_t result) {
-  if constexpr (kOnMath) vector_unit::combine<F, kWideDest>(first, second, result);
+  if constexpr (kOnMath) vector_unit::combine<F, kWideDest>({first}, second, result);
 }
 
 template <template <bool> class F>
 ALWI void combine_with_scalar(uint32_t dst_index, uint32_t scalar) {
-  if constexpr (kOnMath) vector_unit::combine_with_scalar<F, kWideDest>(dst_index, scalar);
+  if constexpr (kOnMath) vector_unit::combine_with_scalar<F, kWideDest>({dst_index}, scalar);
 }
 
 }  // namespace ckernel::compute

@@ -10,10 +10,12 @@ import sys
 
 import numpy as np
 
-from hazard import BLACKHOLE, BOTH, MATH, PACK, TRISCS, UNPACK, WORMHOLE, Hazard
+from hazard import BLACKHOLE, BOTH, MATH, PACK, READER, TRISCS, UNPACK, WORMHOLE, WRITER
+from hazard import Hazard, MetalHazard
 
 FLOAT32 = {"FLOAT32": 1}
 DUMMY_VALIDS = {"DUMMY_VALIDS": 1}
+ROW_OF_THREE = {"copies": False, "grid": ["1..3", 2]}
 
 
 def replaced(tiles, where, values):
@@ -88,6 +90,7 @@ HAZARDS = [
 
     Hazard("dest-handoff/wait_does_not_block_the_unpacker", BOTH, [UNPACK, PACK], "de501949a",
            copies=False, defines=FLOAT32),
+    MetalHazard("dest-handoff/pack_before_wait", BOTH, TRISCS, "tt-metal#45526"),
 
     Hazard("sem-mailbox/announced_before_posted", BOTH, [UNPACK, MATH], "tt-llk#181",
            first_word_alone, copies=False),
@@ -100,6 +103,29 @@ HAZARDS = [
            first_word_alone, copies=False),
     Hazard("riscv-order/poll_through_the_data_cache", BLACKHOLE, ["brisc", "ncrisc"],
            "tt-metal#22001", first_word_alone, copies=False),
+
+    MetalHazard("noc/source_changed_during_multicast", BLACKHOLE, [READER], "tt-metal#12678",
+                **ROW_OF_THREE),
+    MetalHazard("noc/multicast_overtakes_the_store", BOTH, [READER], "tt-metal#27979",
+                **ROW_OF_THREE),
+    MetalHazard("noc/exit_with_a_multicast_in_flight", BOTH, [READER], "tt-metal#33710",
+                **ROW_OF_THREE),
+    MetalHazard("noc/exit_with_an_atomic_in_flight", BLACKHOLE, [READER], "tt-metal#55375",
+                **ROW_OF_THREE),
+    MetalHazard("noc/push_before_the_reads_land", BOTH, [READER], "tt-metal#50981", tiles=4),
+
+    MetalHazard("cb/free_space_in_32_bits", BOTH, [READER, WRITER], "tt-metal#26536", copies=False),
+    MetalHazard("cb/unpack_without_wait_front", WORMHOLE, TRISCS, "tt-metal#56006"),
+    MetalHazard("cb/accumulating_in_place", BOTH, TRISCS, "tt-metal#20880",
+                lambda tiles: tiles.cumsum(axis=0), tiles=4),
+    MetalHazard("cb/waits_taken_as_additive", BOTH, TRISCS, "tt-metal#455", tiles=4),
+    MetalHazard("cb/block_runs_past_the_end", BOTH, TRISCS, "tt-metal#42097", tiles=6),
+    MetalHazard("cb/aligned_reads_outgrow_the_page", BOTH, [READER], "tt-metal#57503",
+                first_word_alone, copies=False, extra=lambda tiles: {"dram": 0, "input": tiles}),
+    MetalHazard("cb/push_on_the_wrong_thread", BOTH, TRISCS, "tt-metal#38055",
+                hang=r"circular buffer 16(?=.*trisc2).*metal_copy.cpp"),
+    MetalHazard("cb/consumer_expects_one_more", BOTH, TRISCS, "tt-metal#21373",
+                hang=r"circular buffer 0(?=.*ncrisc)"),
 
     Hazard("stale-state/macro_options_left_over", BOTH, [MATH], "fbb5f15db",
            lambda tiles: tiles + 1, first_kernel=TRISCS, severity="warning"),

@@ -22,6 +22,7 @@ TENSIM = os.environ.get("TENSIM", str(HERE.parents[1] / "build/bin/tensim"))
 BLACKHOLE, WORMHOLE = ("blackhole",), ("wormhole",)
 BOTH = BLACKHOLE + WORMHOLE
 TRISCS = UNPACK, MATH, PACK = "trisc0", "trisc1", "trisc2"
+READER, WRITER = "ncrisc", "brisc"
 MARKER = "// REPORTED"
 
 
@@ -50,7 +51,6 @@ class Hazard:
     defines: Mapping[str, int] = field(default_factory=dict)
     extra: Callable[[np.ndarray], dict[str, Any]] | None = None
     first_kernel: Sequence[str] = ()  # The TRISCs that run a kernel before the one that counts.
-    job_keys: Mapping[str, Any] = field(default_factory=dict)
     severity: str = "error"  # The least that will do.
     hang: str = ""  # If the bug is to be reported as a hang: a pattern for its cause.
 
@@ -66,15 +66,18 @@ class Hazard:
         lines = enumerate(self.source.read_text().splitlines(), 1)
         return {f"{self.source.name}:{number}" for number, text in lines if MARKER in text}
 
+    def copier(self) -> tuple[str, Sequence[str]]:
+        return "support/copy.cpp", TRISCS
+
     def kernels(self) -> list[dict[str, Any]]:
         kernels = [{"source": str(self.source), "cores": list(self.cores), "defines": self.defines}]
-        for core in TRISCS if self.copies else ():
+        copier, cores = self.copier()
+        for core in cores if self.copies else ():
             if core not in self.cores:
                 # Leaving out what a thread ignores lets more tests share its build.
                 unused = () if core == UNPACK else ("DUMMY_VALIDS",)
                 defines = {key: 1 for key in self.defines if key not in unused}
-                source = str(HERE / "support/copy.cpp")
-                kernels.append({"source": source, "cores": core, "defines": defines})
+                kernels.append({"source": str(HERE / copier), "cores": core, "defines": defines})
         return kernels
 
     def buffers(self) -> dict[str, dict[str, Any]]:
@@ -99,7 +102,7 @@ class Hazard:
             kernels.append({"source": str(HERE / "support/two_launches.cpp"), "cores": "brisc"})
             job["start"] = {"cores": ["brisc"]}
             job["done"] = [{"address": "brisc.tensim_done", "value": 1}]
-        return job | {"buffers": buffers} | dict(self.job_keys)
+        return job | {"buffers": buffers}
 
     def write(self, folder: Path, chip: str, with_bug: bool) -> Path:
         def as_file(array: np.ndarray) -> str:
@@ -114,9 +117,29 @@ class Hazard:
     def run(self, chip: str, with_bug: bool, *options: str) -> Outcome:
         with tempfile.TemporaryDirectory() as folder:
             job, report = self.write(Path(folder), chip, with_bug), Path(folder) / "report.json"
-            command = [TENSIM, "run", job, "--report", report, "--max-cycles", "200000", *options]
+            command = [TENSIM, "run", job, "--report", report, "--max-cycles", "1000000", *options]
             done = subprocess.run(
                 command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True
             )
             findings = json.loads(report.read_text())["findings"] if report.exists() else []
             return Outcome(done.returncode, done.stdout, findings)
+
+
+@dataclass(frozen=True)
+class MetalHazard(Hazard):
+    """In tt-metal's style. With `copies`, support/metal_copy.cpp runs on the other cores."""
+
+    grid: Sequence[int | str] = (1, 2)
+
+    def copier(self) -> tuple[str, Sequence[str]]:
+        return "support/metal_copy.cpp", (READER, *TRISCS, WRITER)
+
+    def job(self, chip: str, with_bug: bool) -> dict[str, Any]:
+        # Index, pages and bytes of a page.
+        sizes = (0, 4, 2048), (1, 1, 16), (2, 64, 32), (3, 1, 128), (16, 4, 2048), (24, 1, 2048)
+        circular_buffers = [
+            {"index": index, "format": "bfloat16", "pages": pages, "page_size": page_size}
+            for index, pages, page_size in sizes
+        ]
+        more = {"tile": self.grid, "circular_buffers": circular_buffers, "semaphores": [0, 0]}
+        return super().job(chip, with_bug) | more

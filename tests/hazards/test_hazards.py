@@ -23,7 +23,8 @@ def lines_of(finding):
 
 def reports(hazard, finding):
     if hazard.hang:
-        right_kind = finding["kind"] == "hang" and re.search(hazard.hang, finding["message"])
+        text = " ".join((finding["message"], *lines_of(finding)))
+        right_kind = finding["kind"] == "hang" and re.search(hazard.hang, text)
     else:
         right_kind = finding["kind"] == hazard.kind
     severe = finding["severity"] in ("error", hazard.severity)
@@ -40,7 +41,7 @@ def test_the_fix_is_clean(hazard, chip):
 @each_hazard
 def test_the_bug_is_reported_at_its_lines(hazard, chip):
     outcome = hazard.run(chip, with_bug=True)
-    assert hazard.marked_lines()
+    assert hazard.marked_lines() or hazard.hang
     assert any(reports(hazard, finding) for finding in outcome.findings), outcome.printed
     if hazard.severity == "error":
         assert outcome.status in (RACE, HANG)

@@ -1,0 +1,73 @@
+"""Removes each wait in llk/ in turn, and fails if that changes a result without a finding."""
+
+from __future__ import annotations
+
+import argparse
+import os
+import re
+import sys
+import tempfile
+from collections import Counter
+from pathlib import Path
+
+from wait_mutator.jobs import ROOT, Job, JobError, project_jobs
+from wait_mutator.library import Library
+from wait_mutator.trial import Effort, Verdict, measure_reach, try_without
+
+CHIPS = ("blackhole", "wormhole")
+
+
+def positive(text: str) -> int:
+    if int(text) < 1:
+        raise ValueError(text)
+    return int(text)
+
+
+def parse_arguments() -> argparse.Namespace:
+    parser = argparse.ArgumentParser(description=__doc__)
+    add = parser.add_argument
+    add("files", nargs="*", type=Path, metavar="JOB", help="default: the project's own jobs")
+    add("--tensim", type=Path, default=ROOT / "build/bin/tensim", help="the program to test")
+    add("--chip", choices=CHIPS, help="default: both")
+    add("--only", type=re.compile, default="", metavar="REGEX", help="on 'FILE:LINE TEXT'")
+    add("--seeds", type=positive, default=50, help="of jitter, for a removal with no finding")
+    add("--kernels", type=positive, default=3, help="tried for each wait")
+    add("--jobs", type=positive, default=2, help="tried for each of those kernels")
+    add("--every-job", action="store_true", help="go on after a job has reported the removal")
+    add("--keep", type=Path, metavar="FOLDER", help="for the exported jobs, to look into a miss")
+    return parser.parse_args()
+
+
+def mutate(chip: str, folder: Path, arguments: argparse.Namespace) -> Counter[Verdict]:
+    library = Library(arguments.tensim, folder)
+    jobs = [Job(file.resolve(), chip) for file in arguments.files]
+    jobs = jobs or project_jobs(chip, (arguments.keep or folder) / chip)
+    if faulty := [job.name for job in jobs if job.check(library.program) != (True, [])]:
+        raise JobError(f"on {chip}, these fail or have findings as they are: {', '.join(faulty)}")
+
+    effort = Effort(arguments.seeds, arguments.kernels, arguments.jobs, arguments.every_job)
+    verdicts: Counter[Verdict] = Counter()
+    for wait, reach in measure_reach(library, jobs).items():
+        if arguments.only.search(f"{wait.place} {wait.text}"):
+            verdict, where = try_without(library, wait, reach, effort)
+            verdicts[verdict] += 1
+            print(f"{chip} {wait.place} {wait.text[:40]}: {verdict.value} {where}", flush=True)
+    counts = ", ".join(f"{verdicts[verdict]} {verdict.value}" for verdict in Verdict)
+    print(f"{chip}: {verdicts.total()} waits, {len(jobs)} jobs: {counts}")
+    return verdicts
+
+
+def main() -> int:
+    arguments = parse_arguments()
+    verdicts: Counter[Verdict] = Counter()
+    try:
+        for chip in [arguments.chip] if arguments.chip else CHIPS:
+            with tempfile.TemporaryDirectory() as folder:
+                os.environ["XDG_CACHE_HOME"] = folder  # No mutant is worth keeping.
+                verdicts += mutate(chip, Path(folder), arguments)
+        if verdicts.total() == verdicts[Verdict.UNREACHED]:
+            raise JobError("no job reaches any of the chosen waits")
+    except (JobError, OSError) as error:
+        print(f"error: {error}", file=sys.stderr)
+        return 2
+    return 1 if verdicts[Verdict.MISSED] else 0

@@ -1,0 +1,91 @@
+"""A temporary installation of tensim, whose llk/ can count its waits or leave one out.
+
+Each wait is wrapped once, in a condition that the compiler folds, and a forced header chooses. So
+a core that does not run the wait is compiled from the same text as before, and comes from the cache.
+"""
+
+from __future__ import annotations
+
+import itertools
+import shutil
+from collections.abc import Iterable
+from pathlib import Path
+
+from wait_mutator.waits import Wait, find_waits
+
+CORE_MACROS = ("LLK_BRISC", "LLK_TRISC_UNPACK", "LLK_TRISC_MATH", "LLK_TRISC_PACK", "LLK_NCRISC")
+
+# A byte for each core and wait, near the end of the smaller chip's L1.
+COUNTS_ADDRESS, COUNTS_PER_CORE = 0x16C000, 1024
+
+# Where padding is recorded for replay, the length of the recording has to shrink with it.
+RECORDING_LENGTHS = {"include/blackhole/unpack.h": "kAdvanceLength = 2"}
+
+HEADER = """
+constexpr int kRemovedWait = {removed};
+[[gnu::always_inline]] constexpr void count_wait([[maybe_unused]] int wait) {{ {count} }}
+"""
+COUNT = """if (!__builtin_is_constant_evaluated()) {{
+  volatile unsigned char& count = reinterpret_cast<volatile unsigned char*>({address})[wait];
+  if (count != 255) count = count + 1;
+}}"""
+
+
+def wrapped(source: str, numbered: list[tuple[int, Wait]]) -> str:
+    """Keeps every line where it was."""
+    insertions = []
+    for number, wait in numbered:
+        cast = "(void)" if wait.without == "void()" else ""
+        choice = f"kRemovedWait == {number} ? {wait.without}"
+        insertions += [(wait.start, f"({choice} : (count_wait({number}), {cast}("), (wait.end, ")))")]
+        if length := RECORDING_LENGTHS.get(wait.file.as_posix()):
+            insertions.append((source.index(length) + len(length), f" - (kRemovedWait == {number})"))
+    for position, text in sorted(insertions, reverse=True):
+        source = source[:position] + text + source[position:]
+    return source
+
+
+class Library:
+    def __init__(self, program: Path, folder: Path) -> None:
+        self.program = folder / "bin/tensim"
+        self.root = folder / "share/tensim"
+        self.program.parent.mkdir(parents=True)
+        shutil.copy(program, self.program)
+        original = program.resolve().parents[1] / "share/tensim"
+        shutil.copytree(original / "models", self.root / "models")
+        shutil.copytree(original / "llk", self.root / "llk", symlinks=True)
+        self._header = folder / "mutation.h"
+        llk = self.root / "llk"
+        with (llk / "boot/compile_flags.txt").open("a") as flags:
+            flags.write(f"-include\n{self._header}\n")
+
+        self.waits = find_waits(llk)
+        assert len(self.waits) <= COUNTS_PER_CORE
+        for file, group in itertools.groupby(enumerate(self.waits), lambda pair: pair[1].file):
+            (llk / file).write_text(wrapped((llk / file).read_text(), list(group)))
+        self.restore()
+
+    def _choose(self, headers: dict[int, str]) -> None:
+        intact = HEADER.format(removed=-1, count="")
+        parts = (
+            f"#ifdef {macro}{headers.get(core, intact)}#endif\n"
+            for core, macro in enumerate(CORE_MACROS)
+        )
+        self._header.write_text("".join(parts))
+
+    def restore(self) -> None:
+        self._choose({})
+
+    def count_waits(self) -> None:
+        addresses = (COUNTS_ADDRESS + core * COUNTS_PER_CORE for core in range(len(CORE_MACROS)))
+        counts = (COUNT.format(address=address) for address in addresses)
+        self._choose(dict(enumerate(HEADER.format(removed=-1, count=count) for count in counts)))
+
+    def remove(self, wait: Wait, cores: Iterable[int]) -> None:
+        self._choose(dict.fromkeys(cores, HEADER.format(removed=self.waits.index(wait), count="")))
+
+    def counts_in(self, l1: bytes) -> Iterable[tuple[Wait, int, int]]:
+        """Each wait that ran after count_waits(), with the core and how often."""
+        for core in range(len(CORE_MACROS)):
+            counts = l1[COUNTS_ADDRESS + core * COUNTS_PER_CORE :][: len(self.waits)]
+            yield from ((wait, core, count) for wait, count in zip(self.waits, counts) if count)

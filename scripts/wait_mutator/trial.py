@@ -1,0 +1,84 @@
+"""Finds which jobs reach each wait, and what becomes of them without it."""
+
+from __future__ import annotations
+
+import enum
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+from wait_mutator.jobs import Finding, Job
+from wait_mutator.library import Library
+from wait_mutator.waits import Wait
+
+
+class Verdict(enum.Enum):
+    """From the least telling to the most."""
+
+    UNREACHED = "not reached"
+    HARMLESS = "no result changed"
+    WARNED = "reported by a warning"
+    HUNG = "reported as a hang"
+    REPORTED = "reported by an error"
+    MISSED = "MISSED"
+
+
+@dataclass(frozen=True)
+class Effort:
+    seeds: int
+    kernels: int  # For each wait.
+    jobs: int  # For each of those kernels.
+    every_job: bool  # Rather than stop at the first that reports.
+
+
+@dataclass
+class Reach:
+    cores: set[int] = field(default_factory=set)
+    counts: Counter[Job] = field(default_factory=Counter)
+
+    def chosen_jobs(self, effort: Effort) -> list[Job]:
+        """A wait matters most where it runs most: once is often only in a kernel's set-up."""
+        by_kernels = defaultdict(list)
+        for job, _ in self.counts.most_common():
+            by_kernels[job.kernels].append(job)
+        groups = list(by_kernels.values())[: effort.kernels]
+        return [job for group in groups for job in group[: effort.jobs]]
+
+
+def measure_reach(library: Library, jobs: Iterable[Job]) -> dict[Wait, Reach]:
+    reaches = {wait: Reach() for wait in library.waits}
+    library.count_waits()
+    for job in jobs:
+        for l1 in job.memories(library.program):
+            for wait, core, count in library.counts_in(l1):
+                reaches[wait].cores.add(core)
+                reaches[wait].counts[job] += count
+    return reaches
+
+
+def verdict_of(findings: list[Finding]) -> Verdict:
+    errors = {finding.kind for finding in findings if finding.severity == "error"}
+    return Verdict.REPORTED if errors - {"hang"} else Verdict.HUNG if errors else Verdict.WARNED
+
+
+def try_without(library: Library, wait: Wait, reach: Reach, effort: Effort) -> tuple[Verdict, str]:
+    """The most telling verdict of the wait's jobs, and where it came from."""
+    library.remove(wait, reach.cores)
+    results = [(Verdict.UNREACHED, "")]
+    silent = []
+    for job in reach.chosen_jobs(effort):
+        passed, findings = job.check(library.program)
+        if findings:
+            kinds = ", ".join(sorted({finding.kind for finding in findings}))
+            results.append((verdict_of(findings), f"{kinds} in {job.name}"))
+            if not effort.every_job:
+                return results[-1]
+        elif passed:
+            silent.append(job)
+        else:
+            return Verdict.MISSED, f"{job.name} goes wrong without jitter"
+    for job in silent:
+        if not job.survives_jitter(library.program, effort.seeds):
+            return Verdict.MISSED, f"{job.name} goes wrong under jitter"
+        results.append((Verdict.HARMLESS, f"in {len(silent)} jobs"))
+    return max(results, key=lambda result: list(Verdict).index(result[0]))

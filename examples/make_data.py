@@ -54,6 +54,9 @@ def make_arrays() -> dict[str, Array]:
     a, b = full_mantissas(96, 128), full_mantissas(128, 64)
     product = a.astype(np.float64) @ b.astype(np.float64)
     arrays |= {"matmul/a": a, "matmul/b": b, "matmul/c": product.astype(np.float32)}
+
+    a, b = integers(60, 96, 160).astype(np.int8), integers(60, 96, 160).astype(np.int8)
+    arrays |= {"metal_add/a": a, "metal_add/b": b, "metal_add/sum": a + b}
     return arrays
 
 

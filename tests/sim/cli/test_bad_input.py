@@ -89,7 +89,7 @@ class JobText(CopyJobTest):
             ("trisc0.absent", "the ELF of trisc0 has no symbol 'absent'"),
             ("brisc.x", "brisc has no kernel"),
             ("[1]", "needs a single value"),
-            ("0," * 257, "there are 257 arguments, but trisc0 takes 256"),
+            ("0," * 65, "there are 65 arguments, but trisc0 takes 64"),
             ("0," * 1025, "more than 1024 items"),
         ]:
             self.assert_refused(f"{COPY_JOB}arguments: [{words}]\n", 4, problem)

@@ -14,7 +14,7 @@ import subprocess
 import tempfile
 import unittest
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -32,20 +32,22 @@ PASSED, WRONG_RESULT, BAD_INPUT, HANG = 0, 1, 2, 4
 
 
 @functools.cache
-def prebuilt(name: str, trisc: int) -> dict[str, object]:
+def prebuilt(name: str, trisc: int | None, defines: tuple[str, ...] = ()) -> dict[str, object]:
     """Compile a kernel that many jobs share. Checking a source for changes would take `tensim run`
-    several times as long as simulating it."""
+    several times as long as simulating it. Without a `trisc` it is for brisc."""
+    core = 0 if trisc is None else trisc + 1
     folder = tempfile.mkdtemp()
     atexit.register(shutil.rmtree, folder)
     boot, elf = ROOT / "llk/boot", f"{folder}/{name}.elf"
     flags = (boot / "compile_flags.txt").read_text().split()
     flags += (boot / f"{CHIP}_flags.txt").read_text().split()
-    flags += [f"-DLLK_TRISC_{('UNPACK', 'MATH', 'PACK')[trisc]}", "-Werror"]
+    flags += [f"-DLLK_{('BRISC', 'TRISC_UNPACK', 'TRISC_MATH', 'TRISC_PACK')[core]}", "-Werror"]
+    flags += [f"-D{define}" for define in defines]
     flags += [f"-I{ROOT}/llk/include", f"-I{ROOT}"]
-    flags += ["-T", str(boot / "kernel.ld"), f"-Wl,--defsym=TENSIM_CORE={trisc + 1}"]
+    flags += ["-T", str(boot / "kernel.ld"), f"-Wl,--defsym=TENSIM_CORE={core}"]
     sources = [str(KERNELS / f"{name}.cpp"), str(boot / "start.cpp")]
     subprocess.run(["riscv64-unknown-elf-g++", *flags, *sources, "-o", elf], check=True)
-    return {"elf": elf, "cores": f"trisc{trisc}"}
+    return {"elf": elf, "cores": "brisc" if trisc is None else f"trisc{trisc}"}
 
 
 @dataclass(frozen=True)
@@ -62,6 +64,7 @@ class Job:
     kernels: Sequence[Mapping[str, object]]
     arguments: Sequence[int | str]
     buffers: Mapping[str, Buffer]
+    more_keys: Mapping[str, object] = field(default_factory=dict)
 
     def write(self, folder: Path) -> Path:
         """Write the job, as the JSON subset of YAML, and its arrays."""
@@ -75,7 +78,7 @@ class Job:
             if buffer.relative_tolerance:
                 entry["tolerance"] = {"relative": buffer.relative_tolerance}
             buffers[name] = entry
-        text = {"format": 1, "chip": CHIP, "kernels": self.kernels}
+        text = {"format": 1, "chip": CHIP, "kernels": self.kernels, **self.more_keys}
         path = folder / "job.yaml"
         path.write_text(json.dumps(text | {"arguments": self.arguments, "buffers": buffers}))
         return path

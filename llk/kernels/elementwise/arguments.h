@@ -37,7 +37,9 @@ struct ComputeArguments {
   Operation operation;
   Rounding rounding;  // Of the operation's result, before that is cut down to its format.
   std::uint32_t has_second_tensor;
-  std::uint32_t scalar;  // Otherwise the second operand: a float32, or an int32 for int32 tensors.
+  // Otherwise the second operand: a float32, or an int32 for int32 tensors. To divide, its
+  // reciprocal.
+  std::uint32_t scalar;
   std::uint32_t repeats[2];
   // The last two dimensions of the result.
   std::uint32_t rows;
@@ -52,8 +54,13 @@ struct Dimension {
   std::uint32_t strides[2];
 };
 
+struct Buffer {
+  std::uint32_t address;
+  std::uint32_t in_dram;
+};
+
 struct PairReaderArguments {
-  std::uint32_t buffers[2][2];  // Each one's address, and whether it is in DRAM.
+  Buffer buffers[2];
   std::uint32_t rank;
   Dimension dimensions[kMaxDimensions];  // Of the result, innermost first.
 };

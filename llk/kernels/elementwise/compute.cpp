@@ -90,7 +90,9 @@ void compute_floats(const ComputeArguments& job, Tiles tiles) {
     case Operation::add: return with_second_operand<Add>(job, tiles);
     case Operation::subtract: return with_second_operand<Subtract>(job, tiles);
     case Operation::multiply: return with_second_operand<Multiply>(job, tiles);
-    case Operation::divide: return combine<Divide, kWideDest>(tiles, kSecondTile, 0);
+    case Operation::divide:
+      if (job.has_second_tensor == 0) return with_second_operand<Multiply>(job, tiles);
+      return combine<Divide, kWideDest>(tiles, kSecondTile, 0);
     case Operation::divide_by_unsigned_zero:
       return combine<DivideByUnsignedZero, kWideDest>(tiles, kSecondTile, 0);
   }

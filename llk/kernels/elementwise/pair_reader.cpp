@@ -46,10 +46,13 @@ class Cursor {
 }  // namespace
 
 void kernel_main() {
-  const tensim::InterleavedBuffer first = common_buffer(0, page_bytes_of(kFirstBuffer));
-  const tensim::InterleavedBuffer second = common_buffer(2, page_bytes_of(kSecondBuffer));
-  Cursor cursor(*reinterpret_cast<const PairReaderArguments*>(get_common_arg_addr(0)),
-                get_arg_val<uint32_t>(0));
+  const auto& arguments = *reinterpret_cast<const PairReaderArguments*>(get_common_arg_addr(0));
+  const auto buffer_of = [&](uint32_t cb) {
+    const Buffer& buffer = arguments.buffers[cb];
+    return tensim::InterleavedBuffer{buffer.address, page_bytes_of(cb), buffer.in_dram != 0};
+  };
+  const auto first = buffer_of(kFirstBuffer), second = buffer_of(kSecondBuffer);
+  Cursor cursor(arguments, get_arg_val<uint32_t>(0));
   for (uint32_t left = get_arg_val<uint32_t>(1); left != 0;) {
     // The two circular buffers have the same number of pages.
     const uint32_t to_first = get_write_ptr(kFirstBuffer), to_second = get_write_ptr(kSecondBuffer);

@@ -25,6 +25,7 @@ include(cmake/SystemC.cmake)
 
 add_subdirectory(models)
 add_subdirectory(sim)
+add_subdirectory(runtime)
 if(TENSIM_BUILD_TESTS)
   enable_testing()
   add_subdirectory(tests)

@@ -19,27 +19,36 @@ std::string read_name(Simulator& simulator, GridPoint tile, uint32_t address, ui
 
 }  // namespace
 
-void add_zones(const CoreImage& image, uint32_t l1_bytes, Simulator& simulator,
-               TileProfile& profile) {
-  const std::optional<Symbol> log = image.elf->find_symbol("tensim_zones");
-  if (!log || log->size < kCountBytes || uint64_t{log->address} + log->size > l1_bytes) return;
+LoggedZones read_zones(const ElfFile& elf, uint32_t l1_bytes, Simulator& simulator,
+                       GridPoint tile) {
+  const std::optional<Symbol> log = elf.find_symbol("tensim_zones");
+  if (!log || log->size < kCountBytes || uint64_t{log->address} + log->size > l1_bytes) return {};
   const auto word = [&](uint32_t offset) {
-    return simulator.read_word(profile.tile, log->address + offset);
+    return simulator.read_word(tile, log->address + offset);
   };
   const uint32_t closed = word(0);
   const uint32_t kept = std::min(closed, (log->size - kCountBytes) / kRecordBytes);
-  profile.dropped_zones += closed - kept;
-
-  std::vector<ZoneTotal>& zones = profile.zones;
+  LoggedZones logged{{}, closed - kept};
   for (uint32_t i = 0; i < kept; ++i) {
     const uint32_t record = kCountBytes + i * kRecordBytes;
-    const std::string name = read_name(simulator, profile.tile, word(record), l1_bytes);
-    auto total = std::find_if(zones.begin(), zones.end(), [&](const ZoneTotal& zone) {
-      return zone.core == image.core && zone.name == name;
+    logged.zones.push_back(
+        {read_name(simulator, tile, word(record), l1_bytes), word(record + 4), word(record + 8)});
+  }
+  return logged;
+}
+
+void add_zones(const CoreImage& image, uint32_t l1_bytes, Simulator& simulator,
+               TileProfile& profile) {
+  const LoggedZones logged = read_zones(*image.elf, l1_bytes, simulator, profile.tile);
+  profile.dropped_zones += logged.dropped;
+  std::vector<ZoneTotal>& totals = profile.zones;
+  for (const LoggedZone& zone : logged.zones) {
+    auto total = std::ranges::find_if(totals, [&](const ZoneTotal& known) {
+      return known.core == image.core && known.name == zone.name;
     });
-    if (total == zones.end()) total = zones.insert(total, {image.core, name});
+    if (total == totals.end()) total = totals.insert(total, {image.core, zone.name});
     ++total->count;
-    total->cycles += word(record + 8) - word(record + 4);  // In 32 bits, as the clock wraps.
+    total->cycles += zone.end - zone.start;  // In 32 bits, as the clock wraps.
   }
 }
 

@@ -1,0 +1,135 @@
+#include "runtime/device/executor.hpp"
+
+#include "runtime/device/command_processor.hpp"
+#include "runtime/errors.hpp"
+
+namespace tensim::runtime::detail {
+namespace {
+
+using Clock = std::chrono::steady_clock;
+
+constexpr std::chrono::milliseconds kPollInterval{20};
+
+}  // namespace
+
+Executor::Executor(const Geometry& geometry, const DeviceOptions& options)
+    : geometry_(geometry), options_(options) {
+  if (options.enable_async) worker_ = std::thread(&Executor::work, this);
+}
+
+Executor::~Executor() { stop(); }
+
+void Executor::submit(std::vector<Command>& commands) {
+  {
+    const Lock lock(mutex_);
+    if (!failure_) std::ranges::move(commands, std::back_inserter(inbox_));
+  }
+  commands.clear();
+  work_arrived_.notify_one();
+}
+
+bool Executor::is_settled(const Waiter& waiter) const {
+  return waiter.completion.cycle || now_ > waiter.deadline || failure_ || stopped_;
+}
+
+std::optional<Cycle> Executor::wait(const Completion& completion, Cycle deadline) {
+  const Waiter waiter{completion, deadline};
+  Lock lock(mutex_);
+  waiters_.insert(&waiter);
+  abandoned_ = false;
+  work_arrived_.notify_one();
+  for (auto poll_at = Clock::now() + kPollInterval; !is_settled(waiter);) {
+    if (options_.enable_async || !step(lock)) progress_.wait_until(lock, poll_at);
+    if (Clock::now() < poll_at) continue;
+    lock.unlock();
+    try {
+      InterruptCheck::poll();
+    } catch (...) {
+      lock.lock();
+      waiters_.erase(&waiter);
+      abandoned_ = true;
+      throw;
+    }
+    lock.lock();
+    poll_at = Clock::now() + kPollInterval;
+  }
+  waiters_.erase(&waiter);
+  if (completion.cycle && *completion.cycle <= deadline) return completion.cycle;
+  if (now_ > deadline) return std::nullopt;
+  require(!stopped_, "the device is closed");
+  abandoned_ = true;
+  std::rethrow_exception(failure_);
+}
+
+bool Executor::step(Lock& lock) {
+  if (stepping_ || failure_ || stopped_) return false;
+  Cycle horizon = 0;
+  for (const Waiter* waiter : waiters_) {
+    if (!is_settled(*waiter))
+      horizon = std::max(horizon, std::min(waiter->deadline, kNever - 1) + 1);
+  }
+  if (horizon == 0 && inbox_.empty() && !(processor_ && processor_->every_queue_is_busy())) {
+    return false;
+  }
+
+  stepping_ = true;
+  std::vector<Command> arrived = std::exchange(inbox_, {});
+  lock.unlock();
+  std::optional<Command> finished;
+  std::exception_ptr failure;
+  try {
+    if (!processor_) processor_ = std::make_unique<CommandProcessor>(geometry_, options_);
+    for (Command& command : arrived) processor_->push(std::move(command));
+    if (horizon != 0 || processor_->every_queue_is_busy()) {
+      finished = processor_->step(horizon != 0 ? horizon : kNever);
+    }
+  } catch (...) {
+    failure = std::current_exception();
+  }
+  lock.lock();
+  stepping_ = false;
+
+  failure_ = failure;
+  if (processor_) now_ = processor_->now();
+  if (finished) {
+    if (finished->completion) finished->completion->cycle = now_;
+    if (auto* launch = std::get_if<Launch>(&finished->work)) {
+      records_.push_back(std::move(launch->record));
+    }
+  }
+  if (stopped_ || std::ranges::any_of(waiters_, [this](auto* one) { return is_settled(*one); })) {
+    progress_.notify_all();
+  }
+  return true;
+}
+
+void Executor::work() {
+  Lock lock(mutex_);
+  while (!stopped_) {
+    if (!step(lock)) work_arrived_.wait(lock);
+  }
+}
+
+void Executor::stop() {
+  Lock lock(mutex_);
+  if (std::exchange(stopped_, true)) return;
+  work_arrived_.notify_one();
+  progress_.notify_all();
+  progress_.wait(lock, [this] { return !stepping_; });
+  inbox_.clear();
+  processor_.reset();
+  lock.unlock();
+  if (worker_.joinable()) worker_.join();
+}
+
+std::vector<OperationRecord> Executor::records() const {
+  const Lock lock(mutex_);
+  return records_;
+}
+
+bool Executor::is_abandoned() const {
+  const Lock lock(mutex_);
+  return abandoned_;
+}
+
+}  // namespace tensim::runtime::detail

@@ -1,0 +1,204 @@
+#include "runtime/device/launcher.hpp"
+
+#include "models/isa/memory_map.hpp"
+#include "runtime/errors.hpp"
+#include "sim/job/kernel_context.hpp"
+#include "sim/job/reset_addresses.hpp"
+#include "sim/job/zones.hpp"
+
+namespace tensim::runtime::detail {
+namespace {
+
+constexpr Cycle kTileCyclesPerSlice = 50'000;  // Some tens of milliseconds.
+
+template <typename Value>
+std::span<const uint8_t> bytes_in(std::span<const Value> values) {
+  return {reinterpret_cast<const uint8_t*>(values.data()), values.size_bytes()};
+}
+
+// As the unpackers and packers number them.
+uint16_t format_code(DataType dtype) {
+  constexpr std::array<uint16_t, 5> kCodes = {5, 0, 6, 7, 8};
+  return kCodes.at(static_cast<size_t>(dtype));
+}
+
+void run_only(Simulator& simulator, GridPoint tile, const job::Images& images) {
+  uint32_t held = 0;
+  for (const uint32_t bit : map::kSoftResetBit) held |= bit;
+  for (const job::CoreImage& image : images.cores)
+    held &= ~map::kSoftResetBit[index_of(image.core)];
+  simulator.write_word(tile, map::kSoftReset, held);
+}
+
+}  // namespace
+
+Launcher::Launcher(const Geometry& geometry, const DeviceOptions& options)
+    : geometry_(geometry), options_(options), simulator_(geometry.chip, SchedulerKind::fast) {}
+
+void Launcher::start(Launch& launch) try {
+  launch_ = &launch;
+  std::map<CoreCoord, job::Images> images;
+  for (const auto& [code, cores] : launch.program.plan().kernels) {
+    if (code->config().role == KernelRole::compute) {
+      launch.record.math_fidelity = code->config().math_fidelity;
+    }
+    for (const KernelImage& image : code->images_for(geometry_.chip)) {
+      for (const CoreCoord core : cores) images[core].cores.push_back(image.core);
+    }
+  }
+  tiles_.clear();
+  for (auto& [core, loaded] : images) {
+    std::ranges::sort(loaded.cores, {}, &job::CoreImage::core);
+    tiles_.push_back({core, geometry_.place_of(core), std::move(loaded)});
+  }
+  set_reset_addresses();
+
+  cores_.clear();
+  finished_cores_ = 0;
+  for (uint32_t address = kSemaphoreBase;
+       const auto& semaphore : launch.program.plan().semaphores) {
+    for (const CoreCoord core : semaphore.cores) {
+      simulator_.write_word(geometry_.place_of(core), address, semaphore.initial_value);
+    }
+    address += context::kSemaphoreBytes;
+  }
+  for (const Tile& tile : tiles_) load(tile);
+  for (const Tile& tile : tiles_) run_only(simulator_, tile.place, tile.images);
+  launch.record.core_count = static_cast<uint32_t>(tiles_.size());
+  launch.record.start_cycle = now();
+} catch (const Fault& fault) {
+  fail_with(fault);
+}
+
+void Launcher::set_reset_addresses() {
+  std::vector<GridPoint> booting;
+  for (const Tile& tile : tiles_) {
+    if (geometry_.chip.generation != Generation::wormhole) {
+      for (const job::MemoryWrite& write : job::reset_register_writes(tile.images)) {
+        simulator_.write(tile.place, write.address, write.bytes);
+      }
+      continue;
+    }
+    const std::vector<uint32_t> program = job::reset_address_program(tile.images);
+    if (program.empty() || std::exchange(last_boot_programs_[tile.core], program) == program)
+      continue;
+    simulator_.write(tile.place, 0, bytes_in<uint32_t>(program));
+    run_only(simulator_, tile.place, {{{CoreId::brisc, {}, nullptr}}});
+    booting.push_back(tile.place);
+  }
+  if (booting.empty()) return;
+  const Cycle start = simulator_.now();
+  const WordCondition never{booting[0], 0, 0};  // So the run lasts until every core idles.
+  simulator_.run_until({&never, 1}, kNever);
+  boot_cycles_ += simulator_.now() - start;
+  for (const GridPoint place : booting) run_only(simulator_, place, {});
+}
+
+context::KernelContext Launcher::prepare_context(const Tile& tile) {
+  context::KernelContext context = geometry_.context;
+  for (const auto& [config, cores, offset] : launch_->program.plan().circular_buffers) {
+    if (!cores.contains(tile.core)) continue;
+    context.circular_buffer_mask |= 1U << config.index;
+    context.circular_buffers[config.index] = {kCircularBufferBase + offset, *config.page_bytes,
+                                              config.pages, format_code(config.dtype),
+                                              config.unpack_to_dest};
+    for (const uint32_t counter :
+         job::circular_buffer_counters(geometry_.chip.generation, config.index)) {
+      simulator_.write_word(tile.place, counter, 0);
+    }
+  }
+  return context;
+}
+
+void Launcher::load(const Tile& tile) {
+  context::KernelContext context = prepare_context(tile);
+  const Program& program = launch_->program;
+  for (size_t kernel = 0; kernel < program.arguments().size(); ++kernel) {
+    const auto& [code, cores] = program.plan().kernels[kernel];
+    if (!cores.contains(tile.core)) continue;
+    const auto& [by_core, common] = program.arguments()[kernel];
+    std::ranges::fill(context.common_arguments, 0);
+    std::ranges::copy(common, context.common_arguments);
+    for (const KernelImage& image : code->images_for(geometry_.chip)) {
+      for (const job::MemoryWrite& write : image.loads) {
+        simulator_.write(tile.place, write.address, write.bytes);
+      }
+      simulator_.write(tile.place, image.arguments,
+                       bytes_in<uint32_t>((*by_core)[cores.position_of(tile.core)]));
+      if (image.context) {
+        simulator_.write(tile.place, *image.context,
+                         bytes_in<context::KernelContext>({&context, 1}));
+      }
+      cores_.push_back({tile.place, &image});
+    }
+  }
+}
+
+bool Launcher::run_until(Cycle end) try {
+  if (!is_running()) {
+    simulator_.advance(end - now());
+    return false;
+  }
+  const Cycle started = launch_->record.start_cycle;
+  const Cycle overdue = started + std::min(options_.max_cycles, kNever / 2);
+  const Cycle slice = kTileCyclesPerSlice / std::max<size_t>(tiles_.size(), 1) + 1;
+  const Cycle limit = std::min({end, overdue, now() + slice}) + boot_cycles_;
+  for (; finished_cores_ < cores_.size(); ++finished_cores_) {
+    const auto& [place, image] = cores_[finished_cores_];
+    const WordCondition done{place, image->done, 1};
+    const RunEnd outcome = simulator_.run_until({&done, 1}, limit);
+    if (outcome == RunEnd::done) continue;
+    if (outcome == RunEnd::deadlock || now() >= overdue) fail_with_hang(outcome);
+    return false;
+  }
+  finish();
+  return true;
+} catch (const Fault& fault) {
+  fail_with(fault);
+}
+
+void Launcher::finish() {
+  launch_->record.end_cycle = now();
+  if (options_.enable_profiler) {
+    for (const RunningCore& core : cores_) record_zones(core);
+  }
+  for (const Tile& tile : tiles_) run_only(simulator_, tile.place, {});
+  launch_ = nullptr;
+}
+
+void Launcher::record_zones(const RunningCore& core) {
+  OperationRecord& record = launch_->record;
+  const auto cycle_of = [&](uint32_t wall_clock) {
+    return record.start_cycle +
+           (wall_clock - static_cast<uint32_t>(record.start_cycle + boot_cycles_));
+  };
+  const CoreCoord place{core.place.x, core.place.y};
+  const job::CoreImage& image = core.image->core;
+  record.zones.push_back({place, name_of(image.core), "", record.start_cycle,
+                          cycle_of(simulator_.read_word(core.place, core.image->finished_at))});
+  for (const job::LoggedZone& zone :
+       job::read_zones(*image.elf, geometry_.chip.l1_bytes, simulator_, core.place).zones) {
+    record.zones.push_back(
+        {place, name_of(image.core), zone.name, cycle_of(zone.start), cycle_of(zone.end)});
+  }
+}
+
+void Launcher::fail_with_hang(RunEnd end) {
+  std::string text = end == RunEnd::deadlock ? "deadlock" : "no end within max_cycles";
+  for (const Tile& tile : tiles_) {
+    for (const Wait& wait : simulator_.waits(tile.place)) {
+      text += fmt::format("\n  tile {},{} {} pc {:#x} {}", tile.place.x, tile.place.y, wait.who,
+                          wait.site.pc, wait.what);
+    }
+  }
+  throw DeviceError(DeviceError::Kind::hang, launch_->record.name() + ": hang: " + text);
+}
+
+void Launcher::fail_with(const Fault& fault) {
+  throw DeviceError(
+      fault.kind == Fault::Kind::undefined ? DeviceError::Kind::undefined
+                                           : DeviceError::Kind::not_modelled,
+      (is_running() ? launch_->record.name() : "an earlier program") + ": " + fault.describe());
+}
+
+}  // namespace tensim::runtime::detail

@@ -1,0 +1,57 @@
+// Runs one program at a time on the simulated chip. Internal.
+#pragma once
+
+#include "runtime/device/command.hpp"
+#include "runtime/device/geometry.hpp"
+#include "runtime/program/kernel_code.hpp"
+#include "sim/engine/simulator.hpp"
+
+namespace tensim::runtime::detail {
+
+// Its cycles are the device's. They leave out the few in which Wormhole's reset addresses are set.
+// Every member may throw DeviceError.
+class Launcher {
+ public:
+  Launcher(const Geometry& geometry, const DeviceOptions& options);
+
+  Simulator& simulator() { return simulator_; }
+  Cycle now() const { return simulator_.now() - boot_cycles_; }
+  bool is_running() const { return launch_ != nullptr; }
+
+  // The launch must stay where it is until it has finished.
+  void start(Launch& launch);
+  // Stops sooner, and returns true, when a program finishes. May stop sooner to let the host in.
+  bool run_until(Cycle end);
+
+ private:
+  struct Tile {
+    CoreCoord core;
+    GridPoint place;
+    job::Images images = {};
+  };
+  struct RunningCore {
+    GridPoint place;
+    const KernelImage* image;
+  };
+
+  void set_reset_addresses();
+  void load(const Tile& tile);
+  context::KernelContext prepare_context(const Tile& tile);
+  void finish();
+  void record_zones(const RunningCore& core);
+  [[noreturn]] void fail_with_hang(RunEnd end);
+  [[noreturn]] void fail_with(const Fault& fault);
+
+  const Geometry& geometry_;
+  const DeviceOptions& options_;
+  Simulator simulator_;
+  Cycle boot_cycles_ = 0;
+  std::map<CoreCoord, std::vector<uint32_t>> last_boot_programs_;
+
+  Launch* launch_ = nullptr;
+  std::vector<Tile> tiles_;
+  std::vector<RunningCore> cores_;
+  size_t finished_cores_ = 0;  // From the front; later ones may have finished too.
+};
+
+}  // namespace tensim::runtime::detail

@@ -1,0 +1,7 @@
+#include "runtime/ops/catalogue.hpp"
+
+namespace tensim::runtime::detail {
+
+std::vector<NamedOperation> matmul_operations() { return {}; }
+
+}  // namespace tensim::runtime::detail

@@ -12,6 +12,6 @@ endfunction()
 
 llk_test(examples test_examples)
 llk_test(data_movement test_copy test_pack test_programs)
-llk_test(compute_api test_compute_api)
+llk_test(compute_api test_compute_api test_vector_functions)
 llk_test(arithmetic test_eltwise test_matmul test_reduce test_sfpu)
 llk_test(dataflow test_dataflow)

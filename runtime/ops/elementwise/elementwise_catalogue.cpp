@@ -1,91 +1,91 @@
 #include "runtime/ops/catalogue.hpp"
-#include "runtime/ops/on_tiles.hpp"
+#include "runtime/ops/elementwise/elementwise.hpp"
 
 namespace tensim::runtime::detail {
 namespace {
 
-struct Copy {
-  static constexpr std::string_view name = "copy";
-  static constexpr bool in_place = true;
+NamedOperation unary(std::string_view name, std::string_view doc,
+                     Tensor (*function)(const Tensor&, const OpOptions&)) {
+  return {
+      name, doc, {{"input_tensor"}}, [function](const Arguments& given, const OpOptions& options) {
+        return function(given.tensor(0), options);
+      }};
+}
 
-  struct operation_attributes_t {
-    DataType dtype;
-  };
-  struct tensor_args_t {
-    const Tensor& input;
-  };
-  using spec_return_value_t = TensorSpec;
-  using tensor_return_value_t = Tensor;
+// ttnn code asks for this, and gets the accurate function all the same.
+NamedOperation with_approximate_mode(NamedOperation operation) {
+  operation.parameters.push_back({"fast_and_approximate_mode", Parameter::flag, false});
+  return operation;
+}
 
-  struct Interleaved {
-    struct shared_variables_t {
-      KernelHandle reader;
-      KernelHandle writer;
-    };
+// `call` is given the two operands, the second as a tensor or a double.
+template <typename Call>
+NamedOperation binary(std::string_view name, std::string_view doc, std::vector<Parameter> settings,
+                      Call call) {
+  settings.insert(settings.begin(),
+                  {{"input_tensor_a"}, {"input_tensor_b", Parameter::tensor_or_scalar}});
+  return {name, doc, std::move(settings), [call](const Arguments& given, const OpOptions& options) {
+            const std::optional<double> scalar = given.get_if<double>(1);
+            return scalar ? call(given.tensor(0), *scalar, given, options)
+                          : call(given.tensor(0), given.tensor(1), given, options);
+          }};
+}
 
-    static CachedProgram<shared_variables_t> create(const operation_attributes_t&,
-                                                    const tensor_args_t& tensors,
-                                                    const Tensor& output) {
-      const Tensor& input = tensors.input;
-      const auto [shares, cores] = split_work_to_cores(
-          input.device().compute_with_storage_grid_size(), input.spec().page_count());
-      const bool wide = is_32_bit(input.dtype());
-      Program program;
-      program.create_circular_buffer(cores,
-                                     {.index = 0, .dtype = input.dtype(), .unpack_to_dest = wide});
-      program.create_circular_buffer(cores, {.index = 16, .dtype = output.dtype()});
-      const KernelHandle reader = program.create_built_in_kernel("reader", cores);
-      const KernelHandle writer = program.create_built_in_kernel("writer", cores);
-      const KernelHandle compute =
-          program.create_built_in_kernel(wide ? "copy_32" : "copy_16", cores);
-      for (const auto& [core, first, count] : shares) {
-        program.set_runtime_args(reader, core, {first, count});
-        program.set_runtime_args(writer, core, {first, count});
-        program.set_runtime_args(compute, core, {count});
-      }
-      return {std::move(program), {reader, writer}};
-    }
+template <typename Function>
+NamedOperation arithmetic(std::string_view name, std::string_view doc, Function function) {
+  return binary(
+      name, doc, {{"dtype", Parameter::dtype, None{}}},
+      [function](const Tensor& a, const auto& b, const Arguments& given, const OpOptions& options) {
+        return function(a, b, given.get_if<DataType>(2), options);
+      });
+}
 
-    static void override_runtime_arguments(CachedProgram<shared_variables_t>& cached,
-                                           const operation_attributes_t&,
-                                           const tensor_args_t& tensors, const Tensor& output) {
-      auto& [program, kernels] = cached;
-      program.set_common_runtime_args(kernels.reader,
-                                      {tensors.input.buffer_address(), !tensors.input.is_in_l1()});
-      program.set_common_runtime_args(kernels.writer,
-                                      {output.buffer_address(), !output.is_in_l1()});
-    }
-  };
-  using program_factory_t = std::variant<Interleaved>;
-
-  static void validate_on_program_cache_miss(const operation_attributes_t& attributes,
-                                             const tensor_args_t& tensors) {
-    require(is_32_bit(attributes.dtype) == is_32_bit(tensors.input.dtype()),
-            "cannot make {} into {}", tensors.input.dtype(), attributes.dtype);
-  }
-  static TensorSpec compute_output_specs(const operation_attributes_t& attributes,
-                                         const tensor_args_t& tensors) {
-    return {tensors.input.shape(), attributes.dtype};
-  }
-};
-
-Tensor copy(const Tensor& input, std::optional<DataType> dtype, const OpOptions& options) {
-  const auto compute = [&](const OpOptions& last, const Tensor& tiles) {
-    return run_operation<Copy>({dtype.value_or(input.dtype())}, {tiles}, last);
-  };
-  return run_on_tiles("copy", options, compute, input);
+NamedOperation division() {
+  return binary(
+      "div",
+      "a / b, for a tensor b, which is broadcast as in NumPy, or a number.\n\n"
+      "accurate_mode: x / 0 has the sign of x, whichever the zero.\n"
+      "round_mode: None, 'trunc' or 'floor', applied to the float32 quotient.\n"
+      "Division by a number is multiplication by its float32 reciprocal.",
+      {{"accurate_mode", Parameter::flag, false}, {"round_mode", Parameter::text, None{}}},
+      [](const Tensor& a, const auto& b, const Arguments& given, const OpOptions& options) {
+        return div(a, b, given.get<bool>(2), given.get_if<std::string>(3).value_or("None"),
+                   options);
+      });
 }
 
 }  // namespace
 
 std::vector<NamedOperation> elementwise_operations() {
   return {
-      {"copy",
-       "Copies a tensor.",
-       {{"input_tensor"}, {"dtype", Parameter::dtype, None{}}},
+      unary("relu", "max(x, 0).", relu),
+      with_approximate_mode(unary("exp", "e to the power x. There is no approximate mode.", exp)),
+      unary("reciprocal", "1 / x.", reciprocal),
+      unary("sqrt", "The square root.", sqrt),
+      with_approximate_mode(
+          unary("gelu", "GELU in its erf form. There is no approximate mode.", gelu)),
+      unary("trunc", "Rounds towards zero to a whole number.", trunc),
+      unary("floor", "Rounds down to a whole number.", floor),
+      {"typecast",
+       "Converts to another type. Floats become int32 by truncating and saturating, and NaN "
+       "becomes 0.",
+       {{"input_tensor"}, {"dtype", Parameter::dtype}},
        [](const Arguments& given, const OpOptions& options) {
-         return copy(given.tensor(0), given.get_if<DataType>(1), options);
+         return typecast(given.tensor(0), given.get<DataType>(1), options);
        }},
+      arithmetic("add",
+                 "a + b, for a number or a tensor b, broadcast as in NumPy.\n\ndtype: the "
+                 "result's. By default, a's.",
+                 [](const auto&... all) { return add(all...); }),
+      arithmetic("subtract",
+                 "a - b, for a number or a tensor b, broadcast as in NumPy.\n\ndtype: the "
+                 "result's. By default, a's.",
+                 [](const auto&... all) { return subtract(all...); }),
+      arithmetic("multiply",
+                 "a * b, for a number or a tensor b, broadcast as in NumPy.\n\ndtype: the "
+                 "result's. By default, a's.",
+                 [](const auto&... all) { return multiply(all...); }),
+      division(),
   };
 }
 

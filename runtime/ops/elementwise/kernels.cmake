@@ -1,2 +1,3 @@
-tensim_kernel(copy_16 compute elementwise/copy_compute.cpp)
-tensim_kernel(copy_32 compute elementwise/copy_compute.cpp FP32_DEST)
+tensim_kernel(elementwise_pair_reader reader elementwise/pair_reader.cpp)
+tensim_kernel(elementwise_16 compute elementwise/compute.cpp)
+tensim_kernel(elementwise_32 compute elementwise/compute.cpp FP32_DEST)

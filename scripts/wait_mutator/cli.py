@@ -10,8 +10,9 @@ import tempfile
 from collections import Counter
 from pathlib import Path
 
-from wait_mutator.jobs import ROOT, Job, JobError, project_jobs
+from wait_mutator.jobs import ROOT, Job, JobError, JobFile, project_jobs
 from wait_mutator.library import Library
+from wait_mutator.operations import CASES, OperationJob
 from wait_mutator.trial import Effort, Verdict, measure_reach, try_without
 
 CHIPS = ("blackhole", "wormhole")
@@ -23,13 +24,20 @@ def positive(text: str) -> int:
     return int(text)
 
 
+def pattern(text: str) -> re.Pattern[str]:
+    try:
+        return re.compile(text)
+    except re.error as error:
+        raise argparse.ArgumentTypeError(str(error)) from error
+
+
 def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__)
     add = parser.add_argument
     add("files", nargs="*", type=Path, metavar="JOB", help="default: the project's own jobs")
     add("--tensim", type=Path, default=ROOT / "build/bin/tensim", help="the program to test")
     add("--chip", choices=CHIPS, help="default: both")
-    add("--only", type=re.compile, default="", metavar="REGEX", help="on 'FILE:LINE TEXT'")
+    add("--only", type=pattern, default="", metavar="REGEX", help="on 'FILE:LINE TEXT'")
     add("--seeds", type=positive, default=50, help="of jitter, for a removal with no finding")
     add("--kernels", type=positive, default=3, help="tried for each wait")
     add("--jobs", type=positive, default=2, help="tried for each of those kernels")
@@ -40,9 +48,11 @@ def parse_arguments() -> argparse.Namespace:
 
 def mutate(chip: str, folder: Path, arguments: argparse.Namespace) -> Counter[Verdict]:
     library = Library(arguments.tensim, folder)
-    jobs = [Job(file.resolve(), chip) for file in arguments.files]
-    jobs = jobs or project_jobs(chip, (arguments.keep or folder) / chip)
-    if faulty := [job.name for job in jobs if job.check(library.program) != (True, [])]:
+    jobs: list[Job] = [JobFile(file.resolve(), chip) for file in arguments.files]
+    if not jobs:
+        jobs = project_jobs(chip, (arguments.keep or folder) / chip)
+        jobs += [OperationJob(name, chip) for name in CASES]
+    if faulty := [job.name for job in jobs if job.check(library) != (True, [])]:
         raise JobError(f"on {chip}, these fail or have findings as they are: {', '.join(faulty)}")
 
     effort = Effort(arguments.seeds, arguments.kernels, arguments.jobs, arguments.every_job)

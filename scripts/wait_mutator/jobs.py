@@ -1,4 +1,4 @@
-"""Running job files."""
+"""What the waits are tried on, and job files as one kind of that."""
 
 from __future__ import annotations
 
@@ -7,8 +7,12 @@ import re
 import subprocess
 import sys
 import tempfile
+from collections.abc import Hashable
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Protocol
+
+from wait_mutator.library import COUNTS_ADDRESS, COUNTS_BYTES, Library
 
 ROOT = Path(__file__).resolve().parents[2]
 BAD_INPUT = 2
@@ -25,8 +29,27 @@ class Finding:
     severity: str
 
 
+class Job(Protocol):
+    @property
+    def name(self) -> str:
+        """For messages."""
+
+    @property
+    def kernels(self) -> Hashable:
+        """Equal for jobs that differ only in their data and arguments."""
+
+    def check(self, library: Library) -> tuple[bool, list[Finding]]:
+        """One run without jitter: whether it passes, and what it reports."""
+
+    def survives_jitter(self, library: Library, seeds: int) -> bool:
+        """Whether every seed gives the right result."""
+
+    def counts(self, library: Library) -> list[bytes]:
+        """Those of each tile, after Library.count_waits."""
+
+
 @dataclass(frozen=True)
-class Job:
+class JobFile:
     file: Path
     chip: str
 
@@ -39,29 +62,28 @@ class Job:
         names = re.findall(r"[\w./-]+\.cpp", self.file.read_text())
         return frozenset(self.file.parent / name for name in names)
 
-    def run(self, program: Path, *flags: str | Path) -> bool:
-        """Whether it passes."""
-        command = [program, "run", self.file, "--chip", self.chip, f"--max-cycles={MAX_CYCLES}"]
-        done = subprocess.run([*map(str, [*command, *flags])], capture_output=True, text=True)
+    def _passes(self, library: Library, *flags: str) -> bool:
+        flags += ("--chip", self.chip, f"--max-cycles={MAX_CYCLES}")
+        command = [str(library.program), "run", str(self.file), *flags]
+        done = subprocess.run(command, capture_output=True, text=True)
         if done.returncode == BAD_INPUT or done.returncode < 0:
             raise JobError(f"{self.name} ended with status {done.returncode}\n{done.stderr}")
         return done.returncode == 0
 
-    def check(self, program: Path) -> tuple[bool, list[Finding]]:
-        """One run without jitter: whether it passes, and what it reports."""
+    def check(self, library: Library) -> tuple[bool, list[Finding]]:
         with tempfile.NamedTemporaryFile() as report:
-            passed = self.run(program, "--report", report.name)
+            passed = self._passes(library, "--report", report.name)
             findings = json.loads(Path(report.name).read_text())["findings"]
         return passed, [Finding(finding["kind"], finding["severity"]) for finding in findings]
 
-    def survives_jitter(self, program: Path, seeds: int) -> bool:
-        return self.run(program, "--no-check", f"--jitter-runs={seeds}")
+    def survives_jitter(self, library: Library, seeds: int) -> bool:
+        return self._passes(library, "--no-check", f"--jitter-runs={seeds}")
 
-    def memories(self, program: Path) -> list[bytes]:
-        """The L1 of each tile after a run."""
+    def counts(self, library: Library) -> list[bytes]:
         with tempfile.TemporaryDirectory() as folder:
-            self.run(program, "--no-check", "--dump", folder)
-            return [path.read_bytes() for path in Path(folder).glob("*/l1.bin")]
+            self._passes(library, "--no-check", "--dump", folder)
+            memories = (path.read_bytes() for path in Path(folder).glob("*/l1.bin"))
+            return [l1[COUNTS_ADDRESS:][:COUNTS_BYTES] for l1 in memories]
 
 
 def project_jobs(chip: str, folder: Path) -> list[Job]:
@@ -69,4 +91,4 @@ def project_jobs(chip: str, folder: Path) -> list[Job]:
     exporter = ROOT / "tests/hazards/export_jobs.py"
     subprocess.run([sys.executable, "-B", str(exporter), chip, str(folder)], check=True)
     files = sorted(ROOT.glob("examples/*/job*.yaml")) + sorted(folder.glob("*/job.yaml"))
-    return [Job(file, chip) for file in files if not file.stem.endswith("_racy")]
+    return [JobFile(file, chip) for file in files if not file.stem.endswith("_racy")]

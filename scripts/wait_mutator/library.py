@@ -1,7 +1,7 @@
 """A temporary installation of tensim, whose llk/ can count its waits or leave one out.
 
 Each wait is wrapped once, in a condition that the compiler folds, and a forced header chooses. So
-a core that does not run the wait is compiled from the same text as before, and comes from the cache.
+a core that does not run the wait keeps its preprocessed text, and its build comes from the cache.
 """
 
 from __future__ import annotations
@@ -17,6 +17,7 @@ CORE_MACROS = ("LLK_BRISC", "LLK_TRISC_UNPACK", "LLK_TRISC_MATH", "LLK_TRISC_PAC
 
 # A byte for each core and wait, near the end of the smaller chip's L1.
 COUNTS_ADDRESS, COUNTS_PER_CORE = 0x16C000, 1024
+COUNTS_BYTES = len(CORE_MACROS) * COUNTS_PER_CORE
 
 # Where padding is recorded for replay, the length of the recording has to shrink with it.
 RECORDING_LENGTHS = {"include/blackhole/unpack.h": "kAdvanceLength = 2"}
@@ -36,10 +37,11 @@ def wrapped(source: str, numbered: list[tuple[int, Wait]]) -> str:
     insertions = []
     for number, wait in numbered:
         cast = "(void)" if wait.without == "void()" else ""
-        choice = f"kRemovedWait == {number} ? {wait.without}"
-        insertions += [(wait.start, f"({choice} : (count_wait({number}), {cast}("), (wait.end, ")))")]
+        removed = f"(kRemovedWait == {number})"
+        opening = f"({removed} ? {wait.without} : (count_wait({number}), {cast}("
+        insertions += [(wait.start, opening), (wait.end, ")))")]
         if length := RECORDING_LENGTHS.get(wait.file.as_posix()):
-            insertions.append((source.index(length) + len(length), f" - (kRemovedWait == {number})"))
+            insertions.append((source.index(length) + len(length), f" - {removed}"))
     for position, text in sorted(insertions, reverse=True):
         source = source[:position] + text + source[position:]
     return source
@@ -51,7 +53,9 @@ class Library:
         self.root = folder / "share/tensim"
         self.program.parent.mkdir(parents=True)
         shutil.copy(program, self.program)
-        original = program.resolve().parents[1] / "share/tensim"
+        build = program.resolve().parents[1]
+        self.python_folder = build / "python"
+        original = build / "share/tensim"
         shutil.copytree(original / "models", self.root / "models")
         shutil.copytree(original / "llk", self.root / "llk", symlinks=True)
         self._header = folder / "mutation.h"
@@ -84,8 +88,8 @@ class Library:
     def remove(self, wait: Wait, cores: Iterable[int]) -> None:
         self._choose(dict.fromkeys(cores, HEADER.format(removed=self.waits.index(wait), count="")))
 
-    def counts_in(self, l1: bytes) -> Iterable[tuple[Wait, int, int]]:
-        """Each wait that ran after count_waits(), with the core and how often."""
+    def counts_in(self, memory: bytes) -> Iterable[tuple[Wait, int, int]]:
+        """From L1 at COUNTS_ADDRESS: each wait that ran, with its core and how often."""
         for core in range(len(CORE_MACROS)):
-            counts = l1[COUNTS_ADDRESS + core * COUNTS_PER_CORE :][: len(self.waits)]
+            counts = memory[core * COUNTS_PER_CORE :][: len(self.waits)]
             yield from ((wait, core, count) for wait, count in zip(self.waits, counts) if count)

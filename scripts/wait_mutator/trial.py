@@ -7,7 +7,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from wait_mutator.jobs import Finding, Job
+from wait_mutator.jobs import Finding, Job, JobFile
 from wait_mutator.library import Library
 from wait_mutator.waits import Wait
 
@@ -41,16 +41,17 @@ class Reach:
         by_kernels = defaultdict(list)
         for job, _ in self.counts.most_common():
             by_kernels[job.kernels].append(job)
-        groups = list(by_kernels.values())[: effort.kernels]
-        return [job for group in groups for job in group[: effort.jobs]]
+        # An operation takes several times as long to compile.
+        groups = sorted(by_kernels.values(), key=lambda jobs: not isinstance(jobs[0], JobFile))
+        return [job for group in groups[: effort.kernels] for job in group[: effort.jobs]]
 
 
 def measure_reach(library: Library, jobs: Iterable[Job]) -> dict[Wait, Reach]:
     reaches = {wait: Reach() for wait in library.waits}
     library.count_waits()
     for job in jobs:
-        for l1 in job.memories(library.program):
-            for wait, core, count in library.counts_in(l1):
+        for memory in job.counts(library):
+            for wait, core, count in library.counts_in(memory):
                 reaches[wait].cores.add(core)
                 reaches[wait].counts[job] += count
     return reaches
@@ -67,7 +68,7 @@ def try_without(library: Library, wait: Wait, reach: Reach, effort: Effort) -> t
     results = [(Verdict.UNREACHED, "")]
     silent = []
     for job in reach.chosen_jobs(effort):
-        passed, findings = job.check(library.program)
+        passed, findings = job.check(library)
         if findings:
             kinds = ", ".join(sorted({finding.kind for finding in findings}))
             results.append((verdict_of(findings), f"{kinds} in {job.name}"))
@@ -78,7 +79,7 @@ def try_without(library: Library, wait: Wait, reach: Reach, effort: Effort) -> t
         else:
             return Verdict.MISSED, f"{job.name} goes wrong without jitter"
     for job in silent:
-        if not job.survives_jitter(library.program, effort.seeds):
+        if not job.survives_jitter(library, effort.seeds):
             return Verdict.MISSED, f"{job.name} goes wrong under jitter"
         results.append((Verdict.HARMLESS, f"in {len(silent)} jobs"))
     return max(results, key=lambda result: list(Verdict).index(result[0]))

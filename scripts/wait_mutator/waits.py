@@ -9,8 +9,8 @@ from pathlib import Path
 
 WAITING_CALLS = (
     r"TTI?_(?:STALLWAIT|SEMWAIT|STREAMWAIT|ATGETM)",
-    r"tensix_sync|mop_sync|drain_before_config|t6_mutex_acquire|tile_regs_acquire",
-    r"(?:\w*_)?wait(?:_\w*)?|poll_l1|cb_reserve_back",
+    r"tensix_sync|mop_sync|drain_before_config|t6_mutex_acquire",
+    r"(?:\w*_)?wait(?:_\w*)?|poll_l1|cb_reserve_back|tile_regs_acquire|acquire_dst",
     r"\w+_barrier|\w+_flushed",
     r"finish_stores|load_blocking|invalidate_(?:data|l1)_cache",
 )
@@ -54,7 +54,7 @@ def spans_in(code: str) -> Iterator[tuple[int, int, str]]:
         return code[: match.start()].rstrip()
 
     def starts_statement(match: re.Match[str]) -> bool:
-        return before(match).endswith((";", "{", "}", ")", ":", "else", "(("))
+        return before(match).endswith((";", "{", "}", ")", ":", "?", "else", "(("))
 
     for match in filter(starts_statement, CALL.finditer(code)):
         yield match.start(), after_parenthesis(code, match.end() - 1), "void()"

@@ -1,4 +1,4 @@
-"""What the element-wise operations should give, inputs for them, and the distance between the two."""
+"""Inputs for the element-wise operations, exact results, and the distance from those."""
 
 import math
 
@@ -77,7 +77,7 @@ def put(device, values, dtype, **options):
 
 
 def ulp_errors(result, exact, dtype):
-    """In units in the last place of `exact`. A wrong NaN, infinity or sign is infinitely far off."""
+    """In units in the last place of `exact`. A wrong NaN or infinity is infinitely far off."""
     bits = SIGNIFICANT_BITS[dtype]
     ulp = np.ldexp(1.0, np.frexp(np.maximum(abs(exact), SMALLEST_NORMAL))[1] - bits)
     errors = np.nan_to_num(abs(result - exact) / ulp, nan=np.inf, posinf=np.inf)

@@ -1,4 +1,4 @@
-"""Prints the figures of docs/operations/elementwise.md. It takes a few minutes."""
+"""Prints the figures of docs/operations/elementwise.md."""
 
 import numpy as np
 import tensim

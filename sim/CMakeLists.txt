@@ -1,5 +1,6 @@
 add_subdirectory(input)
 add_subdirectory(engine)
+add_subdirectory(explain)
 add_subdirectory(job)
 add_subdirectory(cli)
 add_subdirectory(abi)

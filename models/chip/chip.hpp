@@ -19,6 +19,9 @@ class Chip final : public sc_core::sc_module {
   Chip(const sc_core::sc_module_name& name, const ChipDescription& description,
        TileElaborator elaborate = nullptr);
 
+  const ChipDescription& description() const { return description_; }
+  const Floorplan& floorplan() const { return floorplan_; }
+
   // These make the node active. They throw Fault if no such thing is there.
   Node& node(GridPoint place);
   TensixTile& tile(GridPoint place);

@@ -9,28 +9,29 @@ namespace tensim::riscv {
 // reached long after the core has moved on. The empty stack is 0.
 class CallTree {
  public:
+  static constexpr unsigned kReturnAddressRegister = 1;
+
   uint32_t current() const { return current_; }
   void restart() { current_ = 0; }
+  void on_call(uint32_t pc) { current_ = after_call(current_, pc); }
+  void on_return(uint32_t target) { current_ = after_return(current_, target); }
 
   // Past the limits, a call counts as part of its caller.
-  void on_call(uint32_t pc) {
-    uint32_t callee = nodes_[current_].first_callee;
-    while (callee != 0 && nodes_[callee].pc != pc) callee = nodes_[callee].next_sibling;
-    if (callee == 0) {
-      const Node parent = nodes_[current_];
-      if (parent.depth == kMaxDepth || nodes_.size() == kMaxStacks) return;
-      callee = nodes_[current_].first_callee = nodes_.size();
-      nodes_.push_back({pc, current_, parent.depth + 1, 0, parent.first_callee});
+  uint32_t after_call(uint32_t stack, uint32_t pc) {
+    const Node parent = nodes_[stack];
+    for (uint32_t callee = parent.first_callee; callee != 0; callee = nodes_[callee].next_sibling) {
+      if (nodes_[callee].pc == pc) return callee;
     }
-    current_ = callee;
+    if (parent.depth == kMaxDepth || nodes_.size() == kMaxStacks) return stack;
+    nodes_.push_back({pc, stack, parent.depth + 1, 0, parent.first_callee});
+    return nodes_[stack].first_callee = nodes_.size() - 1;
   }
 
-  void on_return(uint32_t target) {
-    for (uint32_t node = current_; node != 0; node = nodes_[node].parent) {
-      if (nodes_[node].pc + 4 != target) continue;
-      current_ = nodes_[node].parent;
-      return;
+  uint32_t after_return(uint32_t stack, uint32_t target) const {
+    for (uint32_t node = stack; node != 0; node = nodes_[node].parent) {
+      if (nodes_[node].pc + 4 == target) return nodes_[node].parent;
     }
+    return stack;
   }
 
   // The addresses of the calls, innermost first.

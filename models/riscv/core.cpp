@@ -181,8 +181,7 @@ Cycle Core::execute_jump(const Decoded& instruction, uint32_t target,
   const Cycle next =
       complete(instruction, now + 1, now + 1 + (redirects ? parameters_.mispredict_bubble : 0));
   state.pc = target;
-  constexpr unsigned kReturnAddress = 1;
-  if (instruction.rd == kReturnAddress) {
+  if (instruction.rd == CallTree::kReturnAddressRegister) {
     calls.on_call(pc);
   } else if (instruction.op == Op::jalr) {
     calls.on_return(target);

@@ -6,6 +6,9 @@
 
 #include "sim/abi/pcie_device.hpp"
 #include "sim/engine/chip_loader.hpp"
+#include "sim/explain/finding_text.hpp"
+#include "sim/explain/hang.hpp"
+#include "sim/explain/suppressions.hpp"
 #include "sim/input/files.hpp"
 #include "sim/input/input_error.hpp"
 #include "sim/job/report.hpp"
@@ -17,6 +20,10 @@ namespace {
 RunOptions options_from_environment() {
   const char* flags = std::getenv("TENSIM_OPTIONS");
   RunOptions options = parse_run_options(flags != nullptr ? flags : "");
+  std::error_code missing;
+  if (std::filesystem::equivalent(options.report, options.suppressions, missing))
+    throw InputError("writing " + display_path(options.report) +
+                     " would overwrite the suppressions");
   if (!options.report.empty()) require_writable(options.report);
   return options;
 }
@@ -26,14 +33,29 @@ DmaCallbacks dma_callbacks;
 // Everything between libttsim_init and libttsim_exit.
 struct OpenChip {
   RunOptions options = options_from_environment();
+  explain::Suppressions suppressions{options.suppressions};
   ChipDescription chip = built_in_chip(TENSIM_CHIP).value();
   Simulator simulator{chip, options};
   PcieDevice device{chip, simulator, dma_callbacks};
 
-  void report(const std::vector<Finding>& last_findings) {
-    if (options.report.empty()) return;
+  // Without a fault, this looks for a hang.
+  void report(const Fault* fault) {
+    if (options.report.empty() && !options.check) return;
     Report report{simulator.now(), simulator.findings()};
-    report.findings.insert(report.findings.end(), last_findings.begin(), last_findings.end());
+    report.suppressions = suppressions.apply(report.findings);
+    if (fault == nullptr) {
+      if (auto hang =
+              explain::hang_at_exit(simulator, device.tiles_in_use(), device.host_gave_up()))
+        report.findings.push_back(std::move(*hang));
+    }
+    if (options.check) {
+      for (const Finding& finding : report.findings)
+        fmt::print(stderr, "tensim: {}", explain::text_of(finding));
+      if (!report.suppressions.empty())
+        fmt::print(stderr, "tensim: {}", explain::text_of(report.suppressions));
+    }
+    if (options.report.empty()) return;
+    if (fault != nullptr) report.findings.push_back(finding_of(*fault));
     for (const GridPoint tile : device.tiles_in_use())
       report.tiles.push_back({tile, simulator.activity(tile)});
     write_report(report, options.report);
@@ -56,7 +78,7 @@ OpenChip& current() {
 
 [[noreturn]] void die_of(const Fault& fault) {
   try {
-    current().report({finding_of(fault)});
+    current().report(&fault);
   } catch (const InputError& unwritable) {
     fmt::print(stderr, "tensim: {}\n", unwritable.what());
   }
@@ -102,7 +124,7 @@ void libttsim_init() {
 
 void libttsim_exit() {
   guarded([] {
-    current().report({});
+    current().report(nullptr);
     delete std::exchange(open_chip, nullptr);
   });
 }

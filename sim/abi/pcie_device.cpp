@@ -59,7 +59,7 @@ void PcieDevice::write_bus(uint64_t address, std::span<const uint8_t> bytes) {
 void PcieDevice::read_bar(BarOffset at, std::span<uint8_t> bytes) {
   if (const auto target = windows_.resolve(at.bar, at.offset, bytes.size())) {
     if (target->multicast) throw_undefined("a host read through a multicast TLB window");
-    simulator_.read(target->tiles.front(), target->address, bytes);
+    read_place(target->tiles.front(), target->address, bytes);
   } else if (const auto address = arc_address(floorplan_.generation(), at.bar, at.offset)) {
     simulator_.read(arc_place(floorplan_.generation()), *address, bytes);
   } else {
@@ -98,15 +98,21 @@ std::span<uint8_t> PcieDevice::registers_at(BarOffset at, size_t count) {
 }
 
 void PcieDevice::read_tile(GridPoint given, uint64_t address, std::span<uint8_t> bytes) {
-  simulator_.read(windows_.place_of(0, given), address, bytes);
+  read_place(windows_.place_of(0, given), address, bytes);
 }
 
 void PcieDevice::write_tile(GridPoint given, uint64_t address, std::span<const uint8_t> bytes) {
   write_place(windows_.place_of(0, given), address, bytes);
 }
 
+void PcieDevice::read_place(GridPoint place, uint64_t address, std::span<uint8_t> bytes) {
+  simulator_.read(place, address, bytes);
+  patience_.on_read(place, address, bytes, simulator_.now());
+}
+
 void PcieDevice::write_place(GridPoint place, uint64_t address, std::span<const uint8_t> bytes) {
   simulator_.write(place, address, bytes);
+  patience_.on_write();
   if (floorplan_.kind_at(place) == TileKind::tensix &&
       std::ranges::find(tiles_in_use_, place) == tiles_in_use_.end()) {
     tiles_in_use_.push_back(place);

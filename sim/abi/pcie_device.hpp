@@ -1,6 +1,7 @@
 #pragma once
 
 #include "sim/abi/dma_engine.hpp"
+#include "sim/abi/host_patience.hpp"
 #include "sim/abi/pci_config.hpp"
 #include "sim/abi/tlb_windows.hpp"
 #include "sim/engine/simulator.hpp"
@@ -23,6 +24,7 @@ class PcieDevice final : private AddressSpace {
 
   // Every Tensix tile that the host has written to.
   const std::vector<GridPoint>& tiles_in_use() const { return tiles_in_use_; }
+  bool host_gave_up() const { return patience_.gave_up(); }
 
  private:
   struct BarOffset {
@@ -40,6 +42,7 @@ class PcieDevice final : private AddressSpace {
   void read_bar(BarOffset at, std::span<uint8_t> bytes);
   void write_bar(BarOffset at, std::span<const uint8_t> bytes);
   std::span<uint8_t> registers_at(BarOffset at, size_t count);
+  void read_place(GridPoint place, uint64_t address, std::span<uint8_t> bytes);
   void write_place(GridPoint place, uint64_t address, std::span<const uint8_t> bytes);
 
   Floorplan floorplan_;
@@ -48,6 +51,7 @@ class PcieDevice final : private AddressSpace {
   HostMemory host_memory_;
   DmaEngine dma_;
   std::vector<GridPoint> tiles_in_use_;
+  HostPatience patience_;
 };
 
 }  // namespace tensim

@@ -1,16 +1,21 @@
 // The tensim program.
 #include <CLI/CLI.hpp>
+#include <cstring>
 #include <iostream>
 
 #include "sim/cli/listing.hpp"
 #include "sim/cli/summary.hpp"
+#include "sim/input/text.hpp"
 #include "sim/job/dump.hpp"
+#include "sim/job/jitter_runs.hpp"
 #include "sim/job/outputs.hpp"
 
 namespace tensim::cli {
 namespace {
 
 namespace fs = std::filesystem;
+
+constexpr int64_t kMaxJitterRuns = 100000;
 
 constexpr const char* kExitStatusHelp =
     "Exit status:\n"
@@ -38,19 +43,54 @@ job::ChosenChip chip_of_job(const job::Job& job) {
       [&job] { return job::choose_chip(job.chip_name, job.chip_file.path); });
 }
 
-int run_job(const fs::path& file, const std::optional<std::string>& chip,
-            const std::optional<std::string>& dump, const RunOptions& options) {
+// The flags of `tensim run` that TENSIM_OPTIONS does not have.
+struct JobFlags {
+  std::optional<std::string> dump;
+  uint64_t jitter_runs = 0;
+};
+
+std::string quoted_for_shell(const std::string& word) {
+  const auto is_plain = [](unsigned char letter) {
+    return std::isalnum(letter) != 0 || std::strchr("_-+./", letter) != nullptr;
+  };
+  if (std::ranges::all_of(word, is_plain)) return word;
+  std::string text = "'";
+  for (const char letter : word)
+    text += letter == '\'' ? std::string("'\\''") : std::string(1, letter);
+  return text + "'";
+}
+
+// What runs the job again, less the flags that only choose what is written.
+std::string command_for(const fs::path& file, const std::optional<std::string>& chip,
+                        const RunOptions& options) {
+  std::string command = "tensim run " + quoted_for_shell(file);
+  if (chip) command += " --chip " + quoted_for_shell(*chip);
+  if (!options.check) command += " --no-check";
+  if (!options.suppressions.empty())
+    command += " --suppressions " + quoted_for_shell(options.suppressions);
+  if (options.max_cycles != RunOptions().max_cycles)
+    command += " --max-cycles " + std::to_string(options.max_cycles);
+  return command;
+}
+
+int run_job(const fs::path& file, const std::optional<std::string>& chip, const JobFlags& flags,
+            const RunOptions& options) {
+  const explain::Suppressions suppressions(options.suppressions);
   const job::Job job = job::read_job(file);
   const job::Plan plan =
       job::make_plan(job, chip ? chip_of_flag(*chip) : chip_of_job(job), library_root());
   job::check_outputs(plan, options);
-  if (dump) job::check_dump_folder(*dump);
+  if (flags.dump) job::check_dump_folder(*flags.dump);
   std::cerr << plan.compiler_warnings;
-  Simulator simulator(plan.chip, options);
-  const job::Outcome outcome = job::run(plan, simulator, options.max_cycles);
-  if (dump) job::write_dump(plan, simulator, *dump);
+  SimulatorOptions first_run = options;
+  if (flags.jitter_runs != 0) first_run.jitter_seed.reset();
+  Simulator simulator(plan.chip, first_run);
+  job::Outcome outcome = job::run(plan, simulator, options.max_cycles, suppressions);
+  if (flags.jitter_runs != 0)
+    job::run_with_jitter(plan, options, flags.jitter_runs, suppressions, simulator, outcome);
+  if (flags.dump) job::write_dump(plan, simulator, *flags.dump);
   job::write_outputs(plan, options, outcome, simulator);
-  std::cout << summary_of(outcome.report);
+  std::cout << summary_of(outcome.report, command_for(file, chip, options));
   return outcome.exit_status;
 }
 
@@ -60,7 +100,7 @@ int run_command_line(int argc, char** argv) {
   program.require_subcommand(0, 1);
   std::string file;
   std::optional<std::string> chip;
-  std::optional<std::string> dump;
+  JobFlags flags;
   RunOptions options;
   options.check = true;
 
@@ -69,7 +109,19 @@ int run_command_line(int argc, char** argv) {
   run.add_option("--chip", chip, "blackhole, wormhole or a description, in place of the job's")
       ->type_name("NAME|FILE");
   add_run_options(run, options);
-  run.add_option("--dump", dump, "Save memory as the run leaves it, in this new or empty folder")
+  const auto take_runs = [&flags](const std::string& text) {
+    const int64_t runs = parse_integer(text).value_or(0);
+    if (runs < 1 || runs > kMaxJitterRuns)
+      throw CLI::ValidationError("--jitter-runs", "'" + text + "' is not an integer from 1 to " +
+                                                      std::to_string(kMaxJitterRuns));
+    flags.jitter_runs = runs;
+  };
+  run.add_option_function<std::string>(
+         "--jitter-runs", take_runs,
+         "Also run with N seeds, from 1 or that of --jitter, and compare")
+      ->type_name("N");
+  run.add_option("--dump", flags.dump,
+                 "Save memory as the run leaves it, in this new or empty folder")
       ->type_name("FOLDER");
   run.footer(kExitStatusHelp);
   CLI::App& disasm =
@@ -83,7 +135,7 @@ int run_command_line(int argc, char** argv) {
   } catch (const CLI::ParseError& error) {
     return program.exit(error) == 0 ? kExitPassed : kExitBadInput;
   }
-  if (run.parsed()) return run_job(file, chip, dump, options);
+  if (run.parsed()) return run_job(file, chip, flags, options);
   if (disasm.parsed()) {
     const Generation generation = chip_of_flag(chip.value_or("blackhole")).description.generation;
     std::cout << listing_of(job::ElfFile(file), generation);

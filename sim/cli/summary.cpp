@@ -3,53 +3,14 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <utility>
 
 #include "sim/cli/profile_tables.hpp"
+#include "sim/explain/finding_text.hpp"
 #include "sim/job/data/tensor_layout.hpp"
 #include "sim/job/tile_set.hpp"
 
 namespace tensim::cli {
 namespace {
-
-std::string describe(const Access& access) {
-  const Site& site = access.site;
-  std::string text;
-  if (!access.role.empty()) text += fmt::format("  {}\n", access.role);
-  text += fmt::format("    tile {},{} {} pc {:#x}: {}\n", site.tile.x, site.tile.y,
-                      name_of(site.core), site.pc, site.instruction);
-  for (const char* lead = "    at"; const SourceFrame& frame : access.source)
-    text += fmt::format("{} {}\n", std::exchange(lead, "      in"), frame.place());
-  return text;
-}
-
-bool differ_only_in_tile(const Access& a, const Access& b) {
-  const auto rest = [](const Access& access) {
-    return std::tie(access.role, access.site.core, access.site.pc, access.site.instruction,
-                    access.source);
-  };
-  return a.site.tile != b.site.tile && rest(a) == rest(b);
-}
-
-// Tiles that stopped alike are described once.
-std::string describe(std::vector<Access> accesses) {
-  constexpr size_t kTilesPerLine = 12;
-  std::string text;
-  for (auto first = accesses.begin(); first != accesses.end();) {
-    const Access& model = *first++;
-    const auto others = std::stable_partition(first, accesses.end(), [&](const Access& access) {
-      return differ_only_in_tile(model, access);
-    });
-    text += describe(model);
-    for (size_t listed = 0; first != others; ++first) {
-      if (listed++ % kTilesPerLine == 0) text += "    also on";
-      const bool ends_line = listed % kTilesPerLine == 0 || first + 1 == others;
-      text +=
-          fmt::format(" {},{}{}", first->site.tile.x, first->site.tile.y, ends_line ? "\n" : "");
-    }
-  }
-  return text;
-}
 
 // Empty when it is the one tile that runs.
 std::string place_of(const Mismatch& mismatch, const Report& report) {
@@ -58,34 +19,61 @@ std::string place_of(const Mismatch& mismatch, const Report& report) {
   return " on " + job::describe(mismatch.place);
 }
 
-std::string describe(const Mismatch& mismatch, const std::string& place) {
+// A change is from the run without jitter.
+std::string describe(const Mismatch& mismatch, const Report& report, bool is_change) {
   const FacePosition& at = mismatch.position;
   const std::string index =
       mismatch.index.empty() ? "" : fmt::format(" (index {})", job::bracketed(mismatch.index));
-  return fmt::format(
-      "\nmismatch: {} of {} values in '{}'{} are wrong\n"
-      "  first at tile {}, face {}, row {}, column {}{}: got {}, expected {}\n",
-      mismatch.wrong_values, mismatch.compared_values, mismatch.buffer, place, at.tile, at.face,
-      at.row, at.column, index, mismatch.actual, mismatch.expected);
+  std::string text = fmt::format(
+      "\n{}: {} of {} values in '{}'{} {}\n"
+      "  first at tile {}, face {}, row {}, column {}{}: got {}, {} {}\n",
+      is_change ? "difference" : "mismatch", mismatch.wrong_values, mismatch.compared_values,
+      mismatch.buffer, place_of(mismatch, report), is_change ? "changed" : "are wrong", at.tile,
+      at.face, at.row, at.column, index, mismatch.actual, is_change ? "without jitter" : "expected",
+      mismatch.expected);
+  if (std::optional<Access> writer = mismatch.last_writer) {
+    writer->role = "it was last written here";
+    text += explain::text_of(*writer, true);
+  }
+  return text;
+}
+
+std::string describe(const JitterRuns& runs, const Report& report, const std::string& command) {
+  const std::string seeds =
+      fmt::format("seeds {} to {}", runs.first_seed, runs.first_seed + runs.runs - 1);
+  if (runs.differing_seeds.empty())
+    return fmt::format("\njitter: {} all end as the run without jitter does\n", seeds);
+  std::string text = fmt::format(
+      "\njitter: {} of {} runs ({}) end differently. The first, described below, is\n  {} --jitter "
+      "{}\n",
+      runs.differing_seeds.size(), runs.runs, seeds, command, runs.differing_seeds.front());
+  for (const Finding& finding : runs.findings) {
+    const auto is_same = [&](const Finding& known) {
+      return known.kind == finding.kind && known.message == finding.message;
+    };
+    if (std::ranges::none_of(report.findings, is_same))
+      text += fmt::format("\n{}", explain::text_of(finding));
+  }
+  for (const Mismatch& change : runs.changes) text += describe(change, report, true);
+  if (runs.findings.empty() && runs.changes.empty())
+    text += "\nthat run finishes, with no finding\n";
+  return text;
 }
 
 }  // namespace
 
-std::string summary_of(const Report& report) {
+std::string summary_of(const Report& report, const std::string& command) {
   std::string text =
       fmt::format("{}: {} cycles\n", report.passed() ? "PASS" : "FAIL", report.cycles);
-  for (const Finding& finding : report.findings) {
-    text += fmt::format("\n{}{}: {}\n", finding.severity == Severity::warning ? "warning: " : "",
-                        finding.kind, finding.message);
-    text += describe(finding.accesses);
-    if (!finding.fix.empty()) text += fmt::format("  fix: {}\n", finding.fix);
-    if (finding.count > 1) text += fmt::format("  this happened {} times\n", finding.count);
-  }
-  for (const Mismatch& mismatch : report.mismatches) {
-    text += describe(mismatch, place_of(mismatch, report));
-  }
-  if (!report.findings.empty()) return text;  // Timing says little about a run that was cut short.
-  return text + profile_tables(report);
+  for (const Finding& finding : report.findings)
+    text += fmt::format("\n{}", explain::text_of(finding));
+  if (!report.suppressions.empty())
+    text += fmt::format("\n{}", explain::text_of(report.suppressions));
+  for (const Mismatch& mismatch : report.mismatches) text += describe(mismatch, report, false);
+  if (report.jitter_runs) text += describe(*report.jitter_runs, report, command);
+  // Timing says little about a run that was cut short, and would bury why another failed.
+  const bool only_wrong = exit_status_of(report) == kExitWrongResult && !report.jitter_runs;
+  return report.passed() || only_wrong ? text + profile_tables(report) : text;
 }
 
 }  // namespace tensim::cli

@@ -7,6 +7,7 @@
 namespace tensim::cli {
 
 // What `tensim run` prints: the verdict, why if it is a failure, and where the cycles went.
-std::string summary_of(const Report& report);
+// `command` would run the job again.
+std::string summary_of(const Report& report, const std::string& command);
 
 }  // namespace tensim::cli

@@ -10,6 +10,9 @@ configure_file(built_in_chips.hpp.in built_in_chips.hpp @ONLY)
 add_library(tensim_engine STATIC
   chip_loader.cpp
   chip_parameters.cpp
+  core_explorer.cpp
+  livelock.cpp
+  possible_words.cpp
   scheduler.cpp
   simulator.cpp
   systemc_context.cpp)

@@ -1,6 +1,7 @@
 #include "sim/engine/simulator.hpp"
 
 #include "models/chip/chip.hpp"
+#include "sim/engine/livelock.hpp"
 #include "sim/engine/scheduler.hpp"
 #include "sim/engine/systemc_context.hpp"
 
@@ -76,6 +77,7 @@ void Simulator::advance(Cycle cycles) {
 
 RunEnd Simulator::run_until(std::span<const WordCondition> conditions, Cycle limit) {
   const SystemcContext::Scope scope(parts_->context);
+  LivelockWatch livelock(now());
   while (true) {
     const auto unmet = std::ranges::find_if(conditions, [this](const WordCondition& condition) {
       return ((read_word(condition.tile, condition.address) ^ condition.value) & condition.mask) !=
@@ -83,17 +85,23 @@ RunEnd Simulator::run_until(std::span<const WordCondition> conditions, Cycle lim
     });
     if (unmet == conditions.end()) return RunEnd::done;
     if (parts_->chip->quiescent()) return RunEnd::deadlock;
+    if (now() >= livelock.due() && livelock.proves_stuck(*parts_->chip, conditions))
+      return RunEnd::deadlock;
     if (now() >= limit) return RunEnd::cycle_limit;
     Node& watched = parts_->chip->node(unmet->tile);
     watched.take_interrupt();
     watched.interrupt_on_write(unmet->address);
-    parts_->scheduler->run(limit, &watched);
+    parts_->scheduler->run(std::min(limit, livelock.due()), &watched);
   }
 }
 
 Cycle Simulator::now() const { return parts_->chip->now(); }
 
 std::vector<Finding> Simulator::findings() { return {}; }
+
+std::optional<Access> Simulator::last_writer(GridPoint /*tile*/, uint64_t /*address*/) {
+  return {};
+}
 
 std::vector<UnitActivity> Simulator::activity(GridPoint tile) {
   return parts_->chip->tile(tile).activity();

@@ -65,6 +65,9 @@ class Simulator {
 
   // What the checker has found so far, with no source lines. Empty if it is off.
   std::vector<Finding> findings();
+  // The instruction behind the last write to a byte of L1 or DRAM, or to a stream register. Empty
+  // if the checker is off, or no instruction wrote it.
+  std::optional<Access> last_writer(GridPoint tile, uint64_t address);
 
   std::vector<UnitActivity> activity(GridPoint tile);
   std::vector<Wait> waits(GridPoint tile);

@@ -29,6 +29,7 @@ add_library(
   elf/source_lines.cpp
   hang.cpp
   images.cpp
+  jitter_runs.cpp
   job.cpp
   job_values.cpp
   kernel_builder.cpp
@@ -49,5 +50,5 @@ add_library(
   zones.cpp)
 target_link_libraries(
   tensim_job
-  PUBLIC tensim_data
+  PUBLIC tensim_data tensim_explain
   PRIVATE tensim_engine Boost::filesystem OpenSSL::Crypto PkgConfig::ELFUTILS Threads::Threads)

@@ -49,19 +49,17 @@ Bytes read_buffer(const Buffer& buffer, GridPoint place, Simulator& simulator) {
   return bytes;
 }
 
-void locate_mismatch(const Buffer& buffer, GridPoint place, Mismatch& mismatch) {
+uint64_t locate_mismatch(const Buffer& buffer, GridPoint place, Mismatch& mismatch) {
   mismatch.buffer = buffer.spec.name;
   mismatch.place = place;
   if (buffer.spec.dram) mismatch.dram_channel = buffer.spec.dram->channel;
-  if (!buffer.spec.interleaved) return;
-  size_t row = 0;
-  for (size_t axis = 0; axis + 1 < mismatch.index.size(); ++axis) {
-    row = row * buffer.layout.shape()[axis] + mismatch.index[axis];
-  }
-  const size_t page = buffer.layout.is_tiled() ? mismatch.position.tile : row;
+  if (!buffer.spec.interleaved) return buffer.address + mismatch.offset;
+  const size_t page = mismatch.offset / buffer.page_bytes();
   const Bank& bank = buffer.banks[page % buffer.banks.size()];
   mismatch.place = bank.place;
   mismatch.dram_channel = bank.dram_channel;
+  return uint64_t{buffer.address} + bank.offset + page / buffer.banks.size() * buffer.page_stride +
+         mismatch.offset % buffer.page_bytes();
 }
 
 }  // namespace tensim::job

@@ -12,7 +12,7 @@ void fill_buffer(const Buffer& buffer, Simulator& simulator);
 // `place` is one of the buffer's. An interleaved buffer is gathered from all its banks.
 Bytes read_buffer(const Buffer& buffer, GridPoint place, Simulator& simulator);
 
-// Adds the buffer's name, and the place or bank of the first wrong value.
-void locate_mismatch(const Buffer& buffer, GridPoint place, Mismatch& mismatch);
+// Adds the buffer's name, and the place or bank of the first wrong value. Returns its address.
+uint64_t locate_mismatch(const Buffer& buffer, GridPoint place, Mismatch& mismatch);
 
 }  // namespace tensim::job

@@ -4,18 +4,13 @@
 
 #include <algorithm>
 
+#include "sim/explain/hang.hpp"
 #include "sim/job/boot.hpp"
 
 namespace tensim::job {
 namespace {
 
 constexpr size_t kMaxNamedWords = kCores;
-
-bool at_ebreak(const Plan& plan, Simulator& simulator, const Wait& wait) {
-  constexpr uint32_t kEbreak = 0x00100073;
-  return wait.halted && wait.site.pc < plan.chip.l1_bytes &&
-         simulator.read_word(wait.site.tile, wait.site.pc) == kEbreak;
-}
 
 std::string describe(const std::vector<const DoneWord*>& unmet, Simulator& simulator) {
   std::vector<std::string> parts;
@@ -30,6 +25,22 @@ std::string describe(const std::vector<const DoneWord*>& unmet, Simulator& simul
   return fmt::format("{}", fmt::join(parts, "; "));
 }
 
+// The buffer or the variable at an address of L1.
+std::string name_in_plan(const Plan& plan, GridPoint tile, uint32_t address) {
+  const auto with_offset = [address](const std::string& name, uint32_t start) {
+    return address == start ? name : fmt::format("{} + {}", name, address - start);
+  };
+  for (const Buffer& buffer : plan.buffers) {
+    if (buffer.is_on(tile) && address - buffer.address < buffer.bytes_in_bank())
+      return with_offset(buffer.spec.name, buffer.address);
+  }
+  for (const CoreImage& image : plan.find(tile)->images.cores) {
+    if (const Symbol* symbol = image.elf->symbol_at(address))
+      return with_offset(demangle(symbol->name), symbol->address);
+  }
+  return "";
+}
+
 }  // namespace
 
 Finding explain_hang(const Plan& plan, Simulator& simulator, RunEnd end) {
@@ -37,30 +48,22 @@ Finding explain_hang(const Plan& plan, Simulator& simulator, RunEnd end) {
   for (const DoneWord& word : plan.done) {
     if (masked_word(simulator, word.condition) != word.condition.value) unmet.push_back(&word);
   }
-  const auto is_awaited = [&unmet](const Site& site) {
-    return std::ranges::any_of(unmet, [&site](const DoneWord* word) {
-      return word->condition.tile == site.tile && word->core == site.core;
+  explain::HangContext context;
+  for (const TilePlan& tile : plan.tiles) {
+    if (tile.has_kernel() || !tile.writes.empty()) context.tiles.push_back(tile.place);
+  }
+  context.is_awaited = [&unmet](GridPoint tile, CoreId core) {
+    return std::ranges::any_of(unmet, [&](const DoneWord* word) {
+      return word->condition.tile == tile && word->core == core;
     });
   };
-
-  std::vector<Wait> assertions;
-  std::vector<Wait> waits;
-  for (const TilePlan& tile : plan.tiles) {
-    for (Wait& wait : simulator.waits(tile.place)) {
-      if (at_ebreak(plan, simulator, wait)) {
-        wait.what = "failed an assertion: it is paused at ebreak";
-        assertions.push_back(wait);
-      } else if (!wait.halted || is_awaited(wait.site)) {
-        waits.push_back(wait);
-      }
-    }
-  }
-  waits.insert(waits.begin(), assertions.begin(), assertions.end());
-  Finding finding = hang_finding(waits);
-  finding.message = fmt::format(
-      "{} ({})", end == RunEnd::deadlock ? "deadlock" : "the run reached the limit of --max-cycles",
-      describe(unmet, simulator));
-  return finding;
+  context.name_of_word = [&plan](GridPoint tile, uint32_t address) {
+    return name_in_plan(plan, tile, address);
+  };
+  const char* how =
+      end == RunEnd::deadlock ? "deadlock" : "the run reached the limit of --max-cycles";
+  return explain::explain_hang(simulator, context,
+                               fmt::format("{} ({})", how, describe(unmet, simulator)));
 }
 
 }  // namespace tensim::job

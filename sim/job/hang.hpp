@@ -6,7 +6,7 @@
 
 namespace tensim::job {
 
-// Failed assertions come first, since the other waits usually follow from them.
+// Adds what the plan knows: the words of `done`, and the names of buffers and variables.
 Finding explain_hang(const Plan& plan, Simulator& simulator, RunEnd end);
 
 }  // namespace tensim::job

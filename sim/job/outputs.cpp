@@ -22,6 +22,7 @@ fs::path identity_of(const fs::path& file) {
 void check_outputs(const Plan& plan, const RunOptions& options) {
   std::set<fs::path> inputs;
   for (const fs::path& input : plan.input_files) inputs.insert(identity_of(input));
+  if (!options.suppressions.empty()) inputs.insert(identity_of(options.suppressions));
   std::set<fs::path> outputs;
   const auto check = [&](const fs::path& file) {
     const fs::path identity = identity_of(file);

@@ -25,16 +25,22 @@ Json json_of(const Access& access) {
     inlined.push_back(access.source[i].place());
     inlined_functions.push_back(text_or_null(access.source[i].function));
   }
+  Json callers = Json::array();
+  for (const SourceFrame& frame : access.callers)
+    callers.push_back({{"source", frame.file.empty() ? Json() : Json(frame.place())},
+                       {"function", text_or_null(frame.function)}});
   return {{"tile", json_of(access.site.tile)},
           {"core", name_of(access.site.core)},
           {"pc", access.site.pc},
-          {"source", access.source.empty() ? Json() : Json(user.place())},
+          {"source", user.file.empty() ? Json() : Json(user.place())},
           {"function", text_or_null(user.function)},
           {"inlined", inlined},
           {"inlined_functions", inlined_functions},
+          {"callers", callers},
           {"cycle", access.site.cycle},
           {"instruction", access.site.instruction},
-          {"role", text_or_null(access.role)}};
+          {"role", text_or_null(access.role)},
+          {"needs", text_or_null(access.needs)}};
 }
 
 Json json_of(const Mismatch& mismatch) {
@@ -50,7 +56,8 @@ Json json_of(const Mismatch& mismatch) {
             {"row", mismatch.position.row},
             {"column", mismatch.position.column},
             {"actual", mismatch.actual},
-            {"expected", mismatch.expected}}}};
+            {"expected", mismatch.expected},
+            {"last_writer", mismatch.last_writer ? json_of(*mismatch.last_writer) : Json()}}}};
 }
 
 Json json_of(const UnitActivity& activity) {
@@ -63,6 +70,8 @@ Json json_of(const ZoneTotal& zone) {
           {"count", zone.count},
           {"cycles", zone.cycles}};
 }
+
+Json json_of(const SuppressionUse& use) { return {{"rule", use.rule}, {"findings", use.findings}}; }
 
 Json json_of(const Finding& finding);
 Json json_of(const TileProfile& profile);
@@ -77,6 +86,7 @@ Json json_of(const std::vector<Item>& items) {
 Json json_of(const Finding& finding) {
   std::string message = finding.message;
   const char* separator = ": ";
+  for (const std::string& cause : finding.causes) message += std::exchange(separator, "; ") + cause;
   for (const Access& access : finding.accesses) {
     if (!access.role.empty()) message += std::exchange(separator, "; ") + access.role;
   }
@@ -86,6 +96,7 @@ Json json_of(const Finding& finding) {
           {"subject", text_or_null(finding.subject)},
           {"fix", text_or_null(finding.fix)},
           {"count", finding.count},
+          {"causes", finding.causes},
           {"accesses", json_of(finding.accesses)}};
 }
 
@@ -94,6 +105,14 @@ Json json_of(const TileProfile& profile) {
           {"units", json_of(profile.units)},
           {"zones", json_of(profile.zones)},
           {"dropped_zones", profile.dropped_zones}};
+}
+
+Json json_of(const JitterRuns& runs) {
+  return {{"first_seed", runs.first_seed},
+          {"runs", runs.runs},
+          {"differing_seeds", runs.differing_seeds},
+          {"findings", json_of(runs.findings)},
+          {"changes", json_of(runs.changes)}};
 }
 
 }  // namespace
@@ -107,26 +126,21 @@ Finding finding_of(const Fault& fault) {
   return finding;
 }
 
-Finding hang_finding(const std::vector<Wait>& waits) {
-  Finding finding{"hang", Severity::error, "the run did not finish", {}};
-  for (const Wait& wait : waits) {
-    Access& access = finding.accesses.emplace_back();
-    access.site = wait.site;
-    access.role = wait.who + " " + wait.what;
-  }
-  return finding;
-}
-
 int exit_status_of(const Fault& fault) {
   return fault.kind == Fault::Kind::undefined ? kExitUndefined : kExitNotModelled;
 }
 
 int exit_status_of(const Report& report) {
-  int status = report.mismatches.empty() ? kExitPassed : kExitWrongResult;
-  for (const Finding& finding : report.findings) {
-    if (finding.severity != Severity::error) continue;
-    if (finding.kind == "not-modelled") return kExitNotModelled;
-    status = finding.kind == "hang" && status != kExitUndefined ? kExitHang : kExitUndefined;
+  const JitterRuns no_runs;
+  const JitterRuns& runs = report.jitter_runs ? *report.jitter_runs : no_runs;
+  int status =
+      report.mismatches.empty() && runs.differing_seeds.empty() ? kExitPassed : kExitWrongResult;
+  for (const std::vector<Finding>* findings : {&report.findings, &runs.findings}) {
+    for (const Finding& finding : *findings) {
+      if (finding.severity != Severity::error) continue;
+      if (finding.kind == "not-modelled") return kExitNotModelled;
+      status = finding.kind == "hang" && status != kExitUndefined ? kExitHang : kExitUndefined;
+    }
   }
   return status;
 }
@@ -137,7 +151,9 @@ std::string report_json(const Report& report) {
                      {"cycles", report.cycles},
                      {"findings", json_of(report.findings)},
                      {"mismatches", json_of(report.mismatches)},
-                     {"tiles", json_of(report.tiles)}};
+                     {"tiles", json_of(report.tiles)},
+                     {"suppressions", json_of(report.suppressions)},
+                     {"jitter_runs", report.jitter_runs ? json_of(*report.jitter_runs) : Json()}};
   // File and zone names need not be UTF-8.
   return json.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
 }

@@ -39,6 +39,8 @@ struct Mismatch {
   std::string expected;
   GridPoint place = {};
   std::optional<unsigned> dram_channel = {};
+  size_t offset = 0;  // In bytes from the start of the buffer.
+  std::optional<Access> last_writer = {};
 };
 
 // Every pass of one core through the profiler zones of one name.
@@ -56,18 +58,28 @@ struct TileProfile {
   uint64_t dropped_zones = 0;  // Closed when their core's log was full.
 };
 
+// How runs with jitter compared with the one without.
+struct JitterRuns {
+  uint64_t first_seed = 0;
+  uint64_t runs = 0;
+  std::vector<uint64_t> differing_seeds = {};
+  // Of the first of those. What is "expected" is the result without jitter.
+  std::vector<Finding> findings = {};
+  std::vector<Mismatch> changes = {};
+};
+
 struct Report {
   Cycle cycles = 0;
   std::vector<Finding> findings = {};
   std::vector<Mismatch> mismatches = {};
   std::vector<TileProfile> tiles = {};
+  std::vector<SuppressionUse> suppressions = {};
+  std::optional<JitterRuns> jitter_runs = {};
 
   bool passed() const;
 };
 
 Finding finding_of(const Fault& fault);
-// Names every one of `waits`: the caller leaves out cores that have finished.
-Finding hang_finding(const std::vector<Wait>& waits);
 int exit_status_of(const Fault& fault);
 // A cause goes before its effects: what is not modelled, then a race or undefined behaviour, then a
 // hang, then a wrong result. Warnings do not count.

@@ -32,6 +32,11 @@ void add_run_options(CLI::App& command, RunOptions& options) {
           "--no-check", [&options] { options.check = false; },
           "Do not look for them, which is faster")
       ->excludes("--check");
+  add("--suppressions", "FILE", "Leave out the findings that this YAML file lists", "a file name",
+      [&options](const std::string& text) {
+        options.suppressions = text;
+        return !text.empty();
+      });
   add("--jitter", "SEED", "Vary delays within what the hardware allows, repeatably for each seed",
       "an integer from 0 up", [&options](const std::string& text) {
         const int64_t seed = parse_integer(text).value_or(-1);

@@ -13,7 +13,8 @@ class App;
 namespace tensim {
 
 struct RunOptions : SimulatorOptions {
-  std::filesystem::path report;  // Empty for none.
+  std::filesystem::path report;        // Empty for none.
+  std::filesystem::path suppressions;  // Likewise.
   Cycle max_cycles = 100'000'000;
 };
 

@@ -11,16 +11,26 @@
 namespace tensim::job {
 namespace {
 
+SourceLocator locator_for(const Plan& plan, Simulator& simulator) {
+  return {simulator, [&plan](const Site& site) -> const ElfFile* {
+            const TilePlan* tile = plan.find(site.tile);
+            const CoreImage* image = tile == nullptr ? nullptr : tile->images.find(site.core);
+            return image == nullptr ? nullptr : image->elf.get();
+          }};
+}
+
+void complete(Access& access, SourceLocator& locator, Cycle started_at) {
+  locator.locate(access);
+  access.site.cycle -= std::min(started_at, access.site.cycle);
+}
+
 void check_buffers(const Plan& plan, Simulator& simulator, Outcome& outcome) {
   for (const Buffer& buffer : plan.buffers) {
     if (!buffer.expected) continue;
     for (const GridPoint place : buffer.places) {
-      std::optional<Mismatch> mismatch =
-          compare(*buffer.spec.format, buffer.layout, read_buffer(buffer, place, simulator),
-                  *buffer.expected, buffer.spec.tolerance);
-      if (!mismatch) continue;
-      locate_mismatch(buffer, place, *mismatch);
-      outcome.report.mismatches.push_back(*mismatch);
+      if (auto mismatch = check_buffer(plan, buffer, place, *buffer.expected, buffer.spec.tolerance,
+                                       simulator, outcome))
+        outcome.report.mismatches.push_back(std::move(*mismatch));
     }
   }
 }
@@ -50,36 +60,57 @@ std::vector<TileProfile> profiles_since(const std::vector<TileProfile>& start, c
 
 }  // namespace
 
-Outcome run(const Plan& plan, Simulator& simulator, Cycle max_cycles) {
+std::optional<Mismatch> check_buffer(const Plan& plan, const Buffer& buffer, GridPoint place,
+                                     const BufferContents& expected,
+                                     const std::optional<Tolerance>& tolerance,
+                                     Simulator& simulator, const Outcome& outcome) {
+  std::optional<Mismatch> mismatch =
+      compare(*buffer.spec.format, buffer.layout, read_buffer(buffer, place, simulator), expected,
+              tolerance);
+  if (!mismatch) return std::nullopt;
+  const uint64_t address = locate_mismatch(buffer, place, *mismatch);
+  mismatch->last_writer = simulator.last_writer(mismatch->place, address);
+  SourceLocator locator = locator_for(plan, simulator);
+  if (mismatch->last_writer) complete(*mismatch->last_writer, locator, outcome.started_at);
+  return mismatch;
+}
+
+Outcome run(const Plan& plan, Simulator& simulator, Cycle max_cycles,
+            const explain::Suppressions& suppressions) {
   std::vector<WordCondition> conditions(plan.done.size());
   std::ranges::transform(plan.done, conditions.begin(), &DoneWord::condition);
 
   store_reset_addresses(plan, simulator);
-  const Cycle started_at = simulator.now();
-  const std::vector<TileProfile> at_start = activity_so_far(plan, simulator);
   Outcome outcome;
+  outcome.started_at = simulator.now();
+  const std::vector<TileProfile> at_start = activity_so_far(plan, simulator);
+  std::vector<Finding> ending;
   try {
     start_cores(plan, simulator);
-    const RunEnd end = simulator.run_until(conditions, started_at + max_cycles);
-    if (end == RunEnd::done) {
+    const RunEnd end = simulator.run_until(conditions, outcome.started_at + max_cycles);
+    outcome.finished = end == RunEnd::done;
+    if (outcome.finished) {
       check_buffers(plan, simulator, outcome);
     } else {
-      outcome.report.findings.push_back(explain_hang(plan, simulator, end));
+      ending.push_back(explain_hang(plan, simulator, end));
     }
   } catch (const Fault& fault) {
-    outcome.report.findings.push_back(finding_of(fault));
+    ending.push_back(finding_of(fault));
   }
-  const std::vector<Finding> races = simulator.findings();
-  outcome.report.findings.insert(outcome.report.findings.begin(), races.begin(), races.end());
-  outcome.exit_status = exit_status_of(outcome.report);
 
-  outcome.report.cycles = simulator.now() - started_at;
-  outcome.report.tiles = profiles_since(at_start, plan, simulator);
-  locate_sources(plan, outcome.report.findings);
-  for (Finding& finding : outcome.report.findings) {
-    for (Access& access : finding.accesses)
-      access.site.cycle -= std::min(started_at, access.site.cycle);
+  Report& report = outcome.report;
+  report.cycles = simulator.now() - outcome.started_at;
+  report.tiles = profiles_since(at_start, plan, simulator);
+  report.findings = simulator.findings();
+  SourceLocator locator = locator_for(plan, simulator);
+  for (std::vector<Finding>* findings : {&report.findings, &ending}) {
+    for (Finding& finding : *findings) {
+      for (Access& access : finding.accesses) complete(access, locator, outcome.started_at);
+    }
   }
+  report.suppressions = suppressions.apply(report.findings);
+  report.findings.insert(report.findings.end(), ending.begin(), ending.end());
+  outcome.exit_status = exit_status_of(report);
   return outcome;
 }
 

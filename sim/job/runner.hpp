@@ -1,19 +1,29 @@
 // Simulates a plan and judges the outcome.
 #pragma once
 
+#include "sim/explain/suppressions.hpp"
 #include "sim/job/plan.hpp"
 #include "sim/job/report.hpp"
+#include "sim/job/run_options.hpp"
 
 namespace tensim::job {
 
 struct Outcome {
   int exit_status = kExitPassed;
   Report report;
+  bool finished = false;  // It neither hung nor faulted.
+  Cycle started_at = 0;   // The simulator's cycle that the report counts from.
 };
 
 // Takes a new simulator of the plan's chip, and leaves it as the run ended. Writes no file. Throws
 // InputError if a tile refuses a write, or the job is done at the start.
-Outcome run(const Plan& plan, Simulator& simulator, Cycle max_cycles);
+Outcome run(const Plan& plan, Simulator& simulator, Cycle max_cycles,
+            const explain::Suppressions& suppressions = {});
 
-// What the buffer holds at one of its places.
+// Compares what a run left at one of a buffer's places, and traces the first wrong value.
+std::optional<Mismatch> check_buffer(const Plan& plan, const Buffer& buffer, GridPoint place,
+                                     const BufferContents& expected,
+                                     const std::optional<Tolerance>& tolerance,
+                                     Simulator& simulator, const Outcome& outcome);
+
 }  // namespace tensim::job

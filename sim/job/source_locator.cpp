@@ -1,9 +1,6 @@
 #include "sim/job/source_locator.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
-#include <map>
 
 #include "sim/input/files.hpp"
 
@@ -18,44 +15,56 @@ fs::path resolved(const fs::path& path) {
   return error ? path : real;
 }
 
-bool in_library(const SourceLine& line, const fs::path& library_root) {
-  const std::string file = resolved(line.file).string();
-  return file.starts_with((resolved(library_root / "llk") / "").string()) ||
-         file.starts_with((resolved(library_root / "models/isa") / "").string());
+// Our device library, or Tenstorrent's.
+bool in_library(const SourceFrame& frame) {
+  constexpr std::array kFolders = {"/llk/include/",      "/llk/boot/",           "/models/isa/",
+                                   "/tt_llk_blackhole/", "/tt_llk_wormhole_b0/", "/tt_metal/hw/",
+                                   "/tt_metal/include/"};
+  const std::string path = resolved(fs::absolute(frame.file.empty() ? "." : frame.file)).string();
+  return std::ranges::any_of(
+      kFolders, [&](const char* folder) { return path.find(folder) != std::string::npos; });
 }
 
-SourceFrame frame_of(const SourceLine& line) {
-  return {display_path(resolved(line.file)), static_cast<unsigned>(line.line), {}};
-}
-
-std::vector<SourceFrame> source_of(const std::vector<SourceLine>& lines,
-                                   const fs::path& library_root) {
-  if (lines.empty()) return {};
-  // The innermost line outside our library; or, if none is in it, the outermost call, since the
-  // code may have been built against another library.
-  const auto is_ours = [&](const SourceLine& line) { return in_library(line, library_root); };
-  auto user = std::find_if_not(lines.begin(), lines.end(), is_ours);
-  if (user == lines.end() || user == lines.begin()) user = lines.end() - 1;
-  std::vector<SourceFrame> source{frame_of(*user)};
-  while (user != lines.begin()) source.push_back(frame_of(*--user));
-  return source;
+// These say nothing that the instruction does not.
+bool only_issues(const SourceFrame& frame) {
+  return frame.file.ends_with("/ckernel_ops.h") || frame.file.ends_with("instructions.def");
 }
 
 }  // namespace
 
-void locate_sources(const Plan& plan, std::vector<Finding>& findings) {
-  std::map<std::pair<const ElfFile*, uint32_t>, std::vector<SourceFrame>>
-      known;  // Many tiles stop alike.
+// Innermost first. Without debug information there is still the function.
+const std::vector<SourceFrame>& SourceLocator::frames_at(const ElfFile& elf, uint32_t pc) {
+  const auto [entry, is_new] = known_.try_emplace({&elf, pc});
+  std::vector<SourceFrame>& frames = entry->second;
+  if (!is_new) return frames;
+  for (const SourceLine& line : elf.source_lines(pc))
+    frames.push_back({display_path(resolved(line.file)), line.line, line.function});
+  const Symbol* symbol = frames.empty() ? elf.symbol_at(pc) : nullptr;
+  if (symbol != nullptr) frames.push_back({"", 0, plain_name(demangle(symbol->name))});
+  return frames;
+}
+
+void SourceLocator::locate(Access& access) {
+  const ElfFile* elf = elf_at_(access.site);
+  if (elf == nullptr) return;
+  std::vector<SourceFrame> frames = frames_at(*elf, access.site.pc);
+  if (frames.empty()) return;
+  const auto outermost_inlined = static_cast<std::ptrdiff_t>(frames.size()) - 1;
+  for (const uint32_t call : simulator_.calls_leading_to(access.site))
+    std::ranges::copy(frames_at(*elf, call), std::back_inserter(frames));
+
+  // The innermost line outside the library. If the instruction itself is outside, it may be in a
+  // library that we do not know, so take the function that it was inlined into.
+  auto user = std::ranges::find_if_not(frames, in_library);
+  if (user == frames.end() || user == frames.begin()) user = frames.begin() + outermost_inlined;
+  access.source.assign(std::make_reverse_iterator(user + 1), frames.rend());
+  while (access.source.size() > 1 && only_issues(access.source.back())) access.source.pop_back();
+  std::remove_copy_if(user + 1, frames.end(), std::back_inserter(access.callers), in_library);
+}
+
+void SourceLocator::locate(std::vector<Finding>& findings) {
   for (Finding& finding : findings) {
-    for (Access& access : finding.accesses) {
-      const Site& site = access.site;
-      const TilePlan* tile = plan.find(site.tile);
-      const CoreImage* image = tile == nullptr ? nullptr : tile->images.find(site.core);
-      if (image == nullptr) continue;
-      const auto [entry, is_new] = known.try_emplace({image->elf.get(), site.pc});
-      if (is_new) entry->second = source_of(image->elf->source_lines(site.pc), plan.library_root);
-      access.source = entry->second;
-    }
+    for (Access& access : finding.accesses) locate(access);
   }
 }
 

@@ -61,6 +61,7 @@ std::optional<Mismatch> compare(const DataFormat& format, const TensorLayout& la
     if (passes(slot) || mismatch.wrong_values++ > 0) continue;
     if (!padding) mismatch.index = index_of_element(layout.shape(), elements[slot]);
     mismatch.position = layout.position_of(slot);
+    mismatch.offset = offset_of_slot(format, slot);
     mismatch.actual = describe(values[slot], actual, slot);
     mismatch.expected = describe(wanted[slot], expected.bytes, slot);
   }

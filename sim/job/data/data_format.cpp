@@ -203,6 +203,8 @@ uint32_t stored_bits(const DataFormat& format, std::span<const uint8_t> bytes, s
   return bits;
 }
 
+size_t offset_of_slot(const DataFormat& format, size_t slot) { return place_of(format, slot).byte; }
+
 double ieee_half_value(uint16_t bits) {
   constexpr uint16_t kInfinity = 0x7C00;
   const double value = value_of(kFloat16, bits);

@@ -39,6 +39,9 @@ std::vector<double> decode(const DataFormat& format, std::span<const uint8_t> by
 // The bits of the value in this slot. A block float has its exponent above them.
 uint32_t stored_bits(const DataFormat& format, std::span<const uint8_t> bytes, size_t slot);
 
+// The first byte that holds any of those bits, the exponent of a block float aside.
+size_t offset_of_slot(const DataFormat& format, size_t slot);
+
 // The value of IEEE half precision bits, which unlike the hardware's float16 has infinity and NaN.
 double ieee_half_value(uint16_t bits);
 

@@ -36,6 +36,7 @@ struct Symbol {
 struct SourceLine {
   std::filesystem::path file;
   unsigned line = 0;
+  std::string function;  // That the line is in.
 };
 
 class ElfFile {
@@ -52,6 +53,8 @@ class ElfFile {
   const std::vector<Symbol>& symbols() const { return symbols_; }
   // By its name in the file or, for C++, in the source. A global symbol wins over a local one.
   std::optional<Symbol> find_symbol(const std::string& name) const;
+  // The function or variable that holds this address, or null.
+  const Symbol* symbol_at(uint32_t address) const;
 
   // The line of this instruction, then each call that it was inlined through. Empty without DWARF.
   std::vector<SourceLine> source_lines(uint32_t pc) const;
@@ -74,5 +77,7 @@ class ElfFile {
 
 // A C++ symbol as its source spells it.
 std::string demangle(const std::string& name);
+// A function's name without its scope, template arguments or parameters.
+std::string plain_name(const std::string& function);
 
 }  // namespace tensim::job

@@ -31,8 +31,9 @@ void add_line(std::vector<SourceLine>& lines, Dwarf_Die& unit, const char* file,
   if (file == nullptr || line == 0) return;
   Dwarf_Attribute attribute;
   const char* folder = dwarf_formstring(dwarf_attr(&unit, DW_AT_comp_dir, &attribute));
-  lines.push_back(
-      {std::filesystem::path(folder == nullptr ? "" : folder) / file, static_cast<unsigned>(line)});
+  lines.push_back({std::filesystem::path(folder == nullptr ? "" : folder) / file,
+                   static_cast<unsigned>(line),
+                   {}});
 }
 
 void add_inlined_calls(std::vector<SourceLine>& lines, Dwarf_Die& unit, uint32_t pc) {
@@ -47,7 +48,11 @@ void add_inlined_calls(std::vector<SourceLine>& lines, Dwarf_Die& unit, uint32_t
   if (count <= 0) return;
   const Scopes parents(found, std::free);
   for (Dwarf_Die& scope : std::span(parents.get(), count)) {
-    if (dwarf_tag(&scope) != DW_TAG_inlined_subroutine) continue;
+    const int tag = dwarf_tag(&scope);
+    if (tag != DW_TAG_inlined_subroutine && tag != DW_TAG_subprogram) continue;
+    if (const char* name = dwarf_diename(&scope); name != nullptr && !lines.empty())
+      lines.back().function = plain_name(name);
+    if (tag == DW_TAG_subprogram) break;
     const Dwarf_Word file = number_attribute(scope, DW_AT_call_file);
     add_line(lines, unit, dwarf_filesrc(files, file, nullptr, nullptr),
              number_attribute(scope, DW_AT_call_line));
@@ -55,6 +60,20 @@ void add_inlined_calls(std::vector<SourceLine>& lines, Dwarf_Die& unit, uint32_t
 }
 
 }  // namespace
+
+std::string plain_name(const std::string& function) {
+  if (function.starts_with("operator")) return function.substr(0, function.find('<', 10));
+  const std::string scoped =
+      function.substr(0, function.find_first_of("<(", function.starts_with('(') ? 1 : 0));
+  return scoped.substr(scoped.find_last_of(": ") + 1);
+}
+
+const Symbol* ElfFile::symbol_at(uint32_t address) const {
+  for (const Symbol& symbol : symbols_) {
+    if (address - symbol.address < symbol.size) return &symbol;
+  }
+  return nullptr;
+}
 
 std::vector<SourceLine> ElfFile::source_lines(uint32_t pc) const {
   const std::unique_ptr<Dwarf, decltype(&dwarf_end)> dwarf(

@@ -43,7 +43,10 @@ TEST_CASE("a fault becomes a finding and an exit status") {
 
 TEST_CASE("a hang's message says who waits for what") {
   const Report report{9,
-                      {hang_finding({{"thread1", "waits for SrcA", {}}, {"trisc1", "too", {}}})}};
+                      {{"hang",
+                        Severity::error,
+                        "it did not finish",
+                        {{{}, "thread1 waits for SrcA"}, {{}, "trisc1 too"}}}}};
   CHECK_FALSE(report.passed());
   CHECK_THAT(report_json(report), Contains("finish: thread1 waits for SrcA; trisc1 too\""));
 }

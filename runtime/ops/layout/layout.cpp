@@ -1,5 +1,6 @@
 #include "runtime/ops/layout/layout.hpp"
 
+#include "runtime/ops/elementwise/elementwise.hpp"
 #include "runtime/ops/layout/movement.hpp"
 
 namespace tensim::runtime {
@@ -18,12 +19,16 @@ struct Tilize : detail::Movement<detail::create_layout_change> {
                                              const tensor_args_t& tensors) {
     const DataType from = tensors.input.dtype(), to = attributes.dtype;
     require(tensors.input.layout() == Layout::row_major, "the input is in tile layout already");
-    require(to == from || (is_block_float(to) && from != DataType::int32),
-            "cannot make {} into {}; use typecast", from, to);
+    require(converts(from, to), "the packer cannot make {} into {}", from, to);
   }
   static TensorSpec compute_output_specs(const operation_attributes_t& attributes,
                                          const tensor_args_t& tensors) {
     return {attributes.swap.applied_to(tensors.input.shape()), attributes.dtype, Layout::tile};
+  }
+
+  // Whether the packer alone gives what typecast would.
+  static bool converts(DataType from, DataType to) {
+    return to == from || (is_block_float(to) && from != DataType::int32);
   }
 };
 
@@ -67,12 +72,17 @@ Tensor move_values(const Tensor& input, DataType dtype, AxisSwap swap, const OpO
   return run_operation<Op>({dtype, swap}, {input}, options);
 }
 
+// In DRAM, since the padding of a step's result can make it far larger than the operation's.
+OpOptions inner_step(const OpOptions& options) { return {options.queue_id, DRAM_MEMORY_CONFIG}; }
+
+OpOptions last_step(const OpOptions& options, const Tensor& input) {
+  return {options.queue_id, detail::output_memory(options, input), options.output_tensor};
+}
+
 // Rows change places on their way into or out of tiles, and become columns by transposing tiles.
 // So an axis reaches the last place by way of the one before it.
 Tensor transpose_in_steps(const Tensor& input, AxisSwap swap, const OpOptions& options) {
-  const OpOptions step{options.queue_id, DRAM_MEMORY_CONFIG};
-  const OpOptions last{options.queue_id, detail::output_memory(options, input),
-                       options.output_tensor};
+  const OpOptions step = inner_step(options), last = last_step(options, input);
   const DataType plain = without_blocks(input.dtype());
   const bool tiled = input.layout() == Layout::tile;
   const unsigned height = input.shape().rank() - 2;
@@ -89,8 +99,15 @@ Tensor transpose_in_steps(const Tensor& input, AxisSwap swap, const OpOptions& o
 }  // namespace
 
 Tensor tilize(const Tensor& input, std::optional<DataType> dtype, const OpOptions& options) {
-  return move_values<Tilize>(input, dtype.value_or(options.output_tensor.value_or(input).dtype()),
-                             {}, options);
+  const DataType wanted = dtype.value_or(options.output_tensor.value_or(input).dtype());
+  if (Tilize::converts(input.dtype(), wanted))
+    return move_values<Tilize>(input, wanted, {}, options);
+  return run_composite("tilize", input.device(), options, [&] {
+    require(!options.output_tensor || options.output_tensor->layout() == Layout::tile,
+            "output_tensor must be in tile layout");
+    return typecast(move_values<Tilize>(input, input.dtype(), {}, inner_step(options)), wanted,
+                    last_step(options, input));
+  });
 }
 
 Tensor untilize(const Tensor& input, const OpOptions& options) {

@@ -1,4 +1,4 @@
-// Operations that move values and do not change them, unless the result is a block float.
+// Operations that move values. They change none, unless the dtype changes or is a block float.
 #pragma once
 
 #include "runtime/operation/op_options.hpp"

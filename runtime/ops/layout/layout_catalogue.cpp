@@ -6,8 +6,8 @@ namespace tensim::runtime::detail {
 std::vector<NamedOperation> layout_operations() {
   return {
       {"tilize",
-       "Puts a row-major tensor in tile layout, padded with zeros. With `dtype`, floats can become "
-       "bfloat8_b or bfloat4_b on the way.",
+       "Puts a row-major tensor in tile layout, padded with zeros. With `dtype`, it also converts "
+       "as typecast does.",
        {{"input_tensor"}, {"dtype", Parameter::dtype, None{}}},
        [](const Arguments& given, const OpOptions& options) {
          return tilize(given.tensor(0), given.get_if<DataType>(1), options);

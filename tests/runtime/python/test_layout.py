@@ -103,6 +103,14 @@ def test_tilize_to_block_floats_and_back(device, dtype, bits):
         np.testing.assert_array_equal(tensim.to_numpy(back), rounded)
 
 
+def test_tilize_converts_as_typecast_does(device):
+    rows, _ = put(device, (3, 40), tensim.float32, ROW_MAJOR, L1)
+    for dtype in (tensim.bfloat16, tensim.int32):
+        tiles = tensim.tilize(rows, dtype)
+        assert (tiles.dtype, tiles.memory_config()) == (dtype, L1)
+        assert_holds(tiles, tensim.to_numpy(tensim.typecast(rows, dtype)), TILE)
+
+
 @pytest.mark.parametrize("layout", [TILE, ROW_MAJOR], ids=str)
 @each_plain_dtype
 def test_transpose_of_matrices_keeps_every_bit(device, dtype, layout):
@@ -156,7 +164,7 @@ def test_mistakes_are_refused_before_anything_runs(device):
     for call, problem in [
         (lambda: tensim.tilize(tiles), "tilize: the input is in tile layout"),
         (lambda: tensim.untilize(rows), "untilize: the input is in row-major layout"),
-        (lambda: tensim.tilize(rows, tensim.bfloat8_b), "cannot make int32 into bfloat8_b"),
+        (lambda: tensim.tilize(rows, tensim.float32, output_tensor=rows), "tilize: .*tile layout"),
         (lambda: tensim.transpose(rows, 0, 3), "transpose: .*3"),
         (lambda: tensim.transpose(rows, 0, 2, output_tensor=tiles), "transpose: "),
         (lambda: tensim.transpose(tiles, output_tensor=tiles), "cannot be one of the inputs"),

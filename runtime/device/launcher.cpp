@@ -40,7 +40,8 @@ void Launcher::start(Launch& launch) try {
   std::map<CoreCoord, job::Images> images;
   for (const auto& [code, cores] : launch.program.plan().kernels) {
     if (code->config().role == KernelRole::compute) {
-      launch.record.math_fidelity = code->config().math_fidelity;
+      launch.record.math_fidelity =
+          launch.program.plan().math_fidelity.value_or(code->config().math_fidelity);
     }
     for (const KernelImage& image : code->images_for(geometry_.chip)) {
       for (const CoreCoord core : cores) images[core].cores.push_back(image.core);

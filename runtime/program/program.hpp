@@ -58,6 +58,7 @@ struct ProgramPlan {
   std::vector<Semaphore> semaphores;
   CoreCoord least_grid;
   uint64_t circular_buffer_bytes = 0;
+  std::optional<MathFidelity> math_fidelity;  // If not the compute kernel's own.
 };
 
 struct KernelArguments {
@@ -84,6 +85,7 @@ class Program {
   void set_common_runtime_args(KernelHandle kernel, RuntimeArgs arguments);
 
   // Internal.
+  void set_math_fidelity(MathFidelity fidelity) { plan_.edit().math_fidelity = fidelity; }
   const detail::ProgramPlan& plan() const { return *plan_; }
   const std::vector<detail::KernelArguments>& arguments() const { return arguments_; }
 

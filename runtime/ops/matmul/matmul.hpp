@@ -1,0 +1,20 @@
+// Matrix products. docs/operations/matmul.md gives their error bounds.
+#pragma once
+
+#include "runtime/operation/op_options.hpp"
+
+namespace tensim::runtime {
+
+struct MatmulConfig {
+  bool transpose_a = false;
+  bool transpose_b = false;
+  std::optional<DataType> dtype = {};  // By default, that of output_tensor or else of `a`.
+  std::optional<MathFidelity> math_fidelity = {};  // By default, the most accurate for the chip.
+  bool fp32_dest_acc_en = true;
+};
+
+// The dimensions before the last two are batches, and broadcast as in NumPy.
+Tensor matmul(const Tensor& a, const Tensor& b, const MatmulConfig& config = {},
+              const OpOptions& options = {});
+
+}  // namespace tensim::runtime

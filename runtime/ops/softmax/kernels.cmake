@@ -1,0 +1,2 @@
+tensim_kernel(softmax_writer writer softmax/writer.cpp)
+tensim_kernel(softmax compute softmax/compute.cpp FP32_DEST)

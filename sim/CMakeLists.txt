@@ -1,4 +1,5 @@
 add_subdirectory(input)
+add_subdirectory(check)
 add_subdirectory(engine)
 add_subdirectory(explain)
 add_subdirectory(job)

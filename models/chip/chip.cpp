@@ -62,6 +62,7 @@ void Chip::build_tile(GridPoint place) {
       elaborate_ ? elaborate_(construct) : std::shared_ptr<ProcessorTile>(construct());
   const unsigned index = floorplan_.index_of(place);
   if (jitter_seed_) nodes_[index]->vary_delays(*jitter_seed_, index);
+  for (ChipObserver* observer : observers_) nodes_[index]->attach(*observer, place);
 }
 
 Node& Chip::node(GridPoint place) {
@@ -84,6 +85,14 @@ TensixTile& Chip::tile(GridPoint place) {
 }
 
 void Chip::attach_host_memory(AddressSpace& host) { host_link_->attach(host); }
+
+void Chip::attach(ChipObserver& observer) {
+  observers_.push_back(&observer);
+  for (auto node = nodes_.begin(); node != nodes_.end(); ++node) {
+    if (*node && std::find(nodes_.begin(), node, *node) == node)
+      (*node)->attach(observer, floorplan_.place_of(node - nodes_.begin()));
+  }
+}
 
 void Chip::vary_delays(uint64_t seed) {
   jitter_seed_ = seed;

@@ -28,6 +28,8 @@ class Chip final : public sc_core::sc_module {
   void attach_host_memory(AddressSpace& host);
   // Turns jitter on. Call it before the first cycle.
   void vary_delays(uint64_t seed);
+  // Call it before the first access. The observer must outlive every run.
+  void attach(ChipObserver& observer);
 
   // The next cycle to simulate.
   Cycle now() const { return now_; }
@@ -60,6 +62,7 @@ class Chip final : public sc_core::sc_module {
   // Only these are simulated. The rest are quiescent, and their time lags until they are needed.
   std::vector<Node*> active_;
   std::optional<uint64_t> jitter_seed_;
+  std::vector<ChipObserver*> observers_;
   Cycle now_ = 0;
   Cycle last_retired_at_ = 0;
 };

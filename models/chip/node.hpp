@@ -2,6 +2,7 @@
 
 #include "models/common/stepping.hpp"
 #include "models/noc/network.hpp"
+#include "models/observe/observer.hpp"
 
 namespace tensim {
 
@@ -28,14 +29,27 @@ class Node : public AddressSpace {
 
   void vary_delays(uint64_t seed, uint64_t identity) { agenda_.vary_delays(seed, identity); }
 
+  void attach(ChipObserver& observer, GridPoint place) {
+    if (NodeObserver* own = observer.observe(place, agenda_))
+      announce_to(*(listener_ = observers_.add(*own)));
+  }
+  // For the host, with its read() or write().
+  void announce(const event::HostAccess& access) {
+    if (listener_ != nullptr) listener_->on(access);
+  }
+
   // Tells of a packet before it arrives.
   virtual void expect(Arrival arrival) = 0;
 
  protected:
+  virtual void announce_to(NodeObserver& observer) { agenda_.announce_to(observer); }
+
   Agenda agenda_;
+  NodeObserver* listener_ = nullptr;
 
  private:
   friend class Chip;
+  NodeObservers observers_;
   bool listed_as_active_ = false;
 };
 

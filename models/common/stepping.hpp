@@ -12,6 +12,7 @@
 namespace tensim {
 
 class Agenda;
+class NodeObserver;
 
 // A part that acts in some cycles. A step in any other cycle must change nothing: that is why
 // stepping every part always and stepping only those that asked give the same result.
@@ -31,6 +32,7 @@ class Stepper {
   Cycle current_cycle() const;
 
   Jitter jitter_;
+  NodeObserver* observer_ = nullptr;  // Null unless somebody listens.
 
  private:
   friend class Agenda;
@@ -58,6 +60,10 @@ class Agenda {
                                      : own % 2 == 0 ? Jitter::Pace::uneven
                                                     : Jitter::Pace::exact};
     }
+  }
+
+  void announce_to(NodeObserver& observer) {
+    for (unsigned index = 0; index < count_; ++index) parts_[index]->observer_ = &observer;
   }
 
   Cycle now() const { return now_; }

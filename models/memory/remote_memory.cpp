@@ -67,6 +67,7 @@ void RemoteMemory::schedule(const Arrival& arrival, Cycle now) {
 void RemoteMemory::serve(const Task& task, Cycle now) {
   const Packet& packet = *task.arrival.packet;
   const bool reads = packet.kind == Packet::Kind::read;
+  if (observer_ != nullptr) observer_->on(event::NocArrival{packet});
   if (!reads && packet.length > 0) packet.store({0, packet.length}, *this);
   if (packet.header_copy_address) throw_not_modelled("NOC_PACKET_TAG_HEADER_STORE outside L1");
   if (!packet.reply_to) return;

@@ -24,6 +24,7 @@ enum ControlBit {
   kMarked = 4,
   kMulticast = 5,
   kLinked = 6,
+  kStaticChannel = 7,
   kReservePath = 8,
   kYFirst = 16,
   kIncludeSource = 17,
@@ -111,6 +112,7 @@ Request Initiator::decode(const Context& context) {
   packet.transaction_id = bits(fields_[kTag], 10, 4);
   packet.linked = bit(control, kLinked);
   packet.source = context.place;
+  if (bit(control, kStaticChannel)) packet.static_channel = bits(control, 13, 3);
   const bool reads = packet.kind == Packet::Kind::read;
   const bool writes = packet.kind == Packet::Kind::write;
   const bool is_inline = writes && bit(control, kInline);

@@ -3,6 +3,7 @@
 #include "models/common/bits.hpp"
 #include "models/common/fault.hpp"
 #include "models/noc/atomics.hpp"
+#include "models/observe/observer.hpp"
 
 namespace tensim {
 namespace {
@@ -101,6 +102,7 @@ void Niu::send_flit(Cycle now) {
     load(*departure.from + offset, std::span(packet.data).subspan(offset, count));
   }
   if (flit < packet.data_flits) return;
+  if (observer_ != nullptr && packet.kind == Kind::write) observer_->on(event::NocSent{packet});
   count_sent(packet);
   departures_.pop_front();
 }
@@ -140,6 +142,7 @@ void Niu::receive_flit(Cycle now) {
   if (flit == 0) refusing_ = packet.multicast && config_.refuses_multicast();
   try {
     if (!refusing_) {
+      if (observer_ != nullptr && last) observer_->on(event::NocArrival{packet});
       if (flit > 0) {
         packet.store(packet.slice(flit - 1, parameters_.flit_bytes), memory_);
       } else if (last && packet.kind != Kind::read && packet.length > 0) {

@@ -4,6 +4,7 @@
 #include "models/common/bits.hpp"
 #include "models/common/fault.hpp"
 #include "models/noc/niu.hpp"
+#include "models/observe/observer.hpp"
 
 namespace tensim {
 namespace {
@@ -100,6 +101,9 @@ void Niu::start(unsigned initiator) {
   if (packet.reply_to)
     counters_.add(NocCounter::responses_awaited + packet.transaction_id, packets);
   if (request.from) counters_.add(NocCounter::writes_leaving + packet.transaction_id, packets);
+  if (observer_ != nullptr)
+    observer_->on(
+        event::NocStart{request.packet, request.from ? &*request.from : nullptr, packets});
   busy_initiators_ |= 1U << initiator;
   commands_.push_back({initiator, std::move(request)});
   wake();

@@ -28,6 +28,7 @@ std::shared_ptr<Packet> Packet::response(GridPoint from, uint32_t flit_bytes) co
   answer->noc = noc;
   answer->transaction_id = transaction_id;
   answer->source = from;
+  answer->notes = notes;
   answer->to = reply_to.value();
   if (kind == Kind::read) {
     answer->length = length;

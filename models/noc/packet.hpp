@@ -45,6 +45,9 @@ struct Packet {
   uint32_t atomic_code = 0;
   uint32_t atomic_operand = 0;
   uint32_t lateness = 0;  // Jitter on its last link, where it holds up those behind it too.
+  std::optional<uint8_t> static_channel;  // Routing ignores it: packets here never overtake.
+  // What observers have attached to the request, each under its own address.
+  std::vector<std::pair<const void*, std::shared_ptr<void>>> notes;
   // The sender fills this in flit by flit, ahead of every receiver.
   std::vector<uint8_t> data;
 

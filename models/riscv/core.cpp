@@ -267,6 +267,7 @@ Cycle Core::execute_other(const Decoded& instruction, Cycle now) {
     case Op::fence:
       if (!traits_.fence_orders) return complete(instruction, now + 1, now + 1);
       if (const Cycle quiet = await_quiet_memory(now); quiet > now) return quiet;
+      if (observer_ != nullptr) observer_->on(event::CoreFence{id_});
       data_cache.flush();
       return complete_serialising(instruction, now);
     case Op::ebreak:

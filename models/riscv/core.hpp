@@ -114,6 +114,7 @@ class Core final : public sc_core::sc_module, public Stepper, private Watcher, p
   const Decoded& fetch();
   uint32_t fetch_outside_l1();
   DataCache::Read read_l1(uint32_t address);
+  void announce_load(const BusAccess& access, uint32_t word, bool auto_synced = false) const;
   uint32_t store_merge_cycles() const;
   uint32_t divide_cycles(Op op, uint32_t dividend, uint32_t divisor) const;
   BusAccess access_of(const Decoded& instruction) const;

@@ -5,18 +5,11 @@
 
 #include "models/common/fault.hpp"
 #include "models/common/stall.hpp"
+#include "models/observe/observer.hpp"
+#include "models/riscv/bus_access.hpp"
 #include "models/riscv/instruction_ram.hpp"
 
 namespace tensim::riscv {
-
-// An aligned access by a core to anything but L1 and its own local RAM.
-struct BusAccess {
-  CoreId core;
-  uint32_t pc;
-  uint32_t address;
-  uint32_t bytes;
-  uint32_t caller = 0;  // As in Site.
-};
 
 struct BusReply {
   Stall stall;
@@ -24,6 +17,7 @@ struct BusReply {
   uint32_t latency = 0;
   // Set if the load has no effect and gives the same word until this watchpoint fires.
   Watchpoint* stable_until = nullptr;
+  bool auto_synced = false;
 };
 
 class CoreBusIf : public virtual sc_core::sc_interface {

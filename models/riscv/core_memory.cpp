@@ -84,9 +84,17 @@ DataCache::Read Core::read_l1(uint32_t address) {
       csrs.flushes_data_periodically() ? parameters_.data_cache_hits_per_flush : 0);
 }
 
+void Core::announce_load(const BusAccess& access, uint32_t word, bool auto_synced) const {
+  const bool stale = access.address < l1_bytes_.size() &&
+                     word != read_bytes(l1_bytes_.data(), access.address & ~3U);
+  observer_->on(event::CoreLoad{access, word, state_->x, l1_bytes_, local_ram_, stale,
+                                state_->csrs.flushes_data_periodically(), auto_synced});
+}
+
 Cycle Core::load_from_l1(const Decoded& instruction, const BusAccess& access, Cycle now) {
   State& state = *state_;
   const auto [word, hit] = read_l1(access.address);
+  if (observer_ != nullptr) announce_load(access, word);
   const uint32_t value = extend_loaded(instruction, word >> access.address % 4 * 8);
   if (state.spin.on_trial()) {
     l1->watch(access.address, *this);
@@ -113,6 +121,7 @@ Cycle Core::load_from_bus(const Decoded& instruction, const BusAccess& access, C
     state.waiting_load = {instruction, access, reply.stall.reason};
     return complete(instruction, kNever, now + 1);
   }
+  if (observer_ != nullptr) announce_load(access, reply.word, reply.auto_synced);
   const uint32_t value = extend_loaded(instruction, reply.word >> access.address % 4 * 8);
   if (state.spin.on_trial()) {
     reply.stable_until->add(*this);
@@ -129,6 +138,7 @@ Cycle Core::retry_waiting_load(State::WaitingLoad& load, Cycle now) {
     load.reason = reply.stall.reason;
     return reply.stall.retry(*this, now);
   }
+  if (observer_ != nullptr) announce_load(load.access, reply.word, reply.auto_synced);
   if (state_->scoreboard.complete_waiting_load(load.instruction.rd, now + reply.latency)) {
     set_register(load.instruction.rd,
                  extend_loaded(load.instruction, reply.word >> load.access.address % 4 * 8));
@@ -224,6 +234,9 @@ uint32_t Core::load(uint32_t address, unsigned bytes) {
   }
   const uint32_t raw = is_local(address) ? read_bytes(local_ram_.data(), address - map::kLocalRam)
                                          : read_l1(address).word >> address % 4 * 8;
+  if (observer_ != nullptr && !is_local(address))
+    announce_load({id_, state_->pc, address, bytes, calls.current()},
+                  read_bytes(l1_bytes_.data(), address & ~3U));
   return raw & ~0U >> (32 - 8 * bytes);
 }
 

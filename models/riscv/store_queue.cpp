@@ -119,6 +119,9 @@ void StoreQueue::write_l1(const Entry& entry, Cycle now) {
     const auto old = load_as<uint32_t>(l1->view(entry.access.address, 4).data());
     l1->write(entry.access.address, bytes_of(compute(*entry.atomic, old, entry.value)));
     atomic_result_ = old;
+    if (observer_ != nullptr)
+      observer_->on(event::CoreStore{entry.access, compute(*entry.atomic, old, entry.value), old,
+                                     true, true});
     return;
   }
   const uint32_t address = entry.access.address / kLineBytes * kLineBytes;
@@ -126,7 +129,24 @@ void StoreQueue::write_l1(const Entry& entry, Cycle now) {
   for (unsigned i = 0; i < kLineBytes; ++i) {
     if (bit(entry.byte_mask, i)) line[i] = entry.line[i];
   }
+  if (observer_ != nullptr) announce(entry, line);
   l1->write(address, line);
+}
+
+// Each run of adjoining bytes, before it is written.
+void StoreQueue::announce(const Entry& entry, const std::array<uint8_t, kLineBytes>& line) const {
+  const uint32_t address = entry.access.address / kLineBytes * kLineBytes;
+  const uint8_t* old = l1->view(address, kLineBytes).data();
+  for (uint32_t left = entry.byte_mask; left != 0;) {
+    const uint32_t first = std::countr_zero(left);
+    riscv::BusAccess access = entry.access;
+    access.address = address + first;
+    access.bytes = std::countr_one(left >> first);
+    left &= ~byte_mask_of(access.address, access.bytes);
+    observer_->on(event::CoreStore{access, load_as<uint32_t>(&line[first & ~3U]),
+                                   load_as<uint32_t>(old + (first & ~3U)),
+                                   std::memcmp(&line[first], old + first, access.bytes) != 0});
+  }
 }
 
 std::optional<std::vector<StoreQueue::PendingByte>> StoreQueue::pending_bytes() const {

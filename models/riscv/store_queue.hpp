@@ -70,6 +70,7 @@ class StoreQueue final : public sc_core::sc_module, public Stepper {
   }
   Stall offer_to_bus(const Entry& entry, Cycle now);
   void write_l1(const Entry& entry, Cycle now);
+  void announce(const Entry& entry, const std::array<uint8_t, kLineBytes>& line) const;
 
   RiscvParameters parameters_;
   DataCache& cache_;

@@ -6,23 +6,10 @@
 #include "models/common/fault.hpp"
 #include "models/common/stall.hpp"
 #include "models/isa/disassembler.hpp"
+#include "models/observe/observer.hpp"
+#include "models/tensix/instruction.hpp"
 
 namespace tensim {
-
-struct Instruction {
-  uint32_t word = 0;
-  // Where it was pushed; for an expanded instruction, where its MOP or REPLAY was.
-  uint32_t pc = 0;
-  CoreId core = CoreId::trisc0;
-  uint8_t thread = 0;
-  Generation chip = Generation::blackhole;
-  // Still counted against the depth of the thread's first FIFO.
-  bool holds_fifo_slot = false;
-  uint32_t caller = 0;  // As in Site.
-
-  isa::Opcode opcode() const { return isa::opcode_of(word); }
-  Site site(Cycle now) const { return {{}, core, pc, now, isa::disassemble(word, chip), caller}; }
-};
 
 // Runs `work`, and blames `instruction` for any fault in it.
 template <typename Work>

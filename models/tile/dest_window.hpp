@@ -15,6 +15,7 @@ class DestWindowAccess {
   // Throws Fault if the access does not fit the configured type.
   DestWindowAccess(const riscv::BusAccess& access, const ConfigState& config);
 
+  const DestRows& row() const { return row_; }
   Stall admitted(const DestIf& dest, Cycle now) const;
   // The value stands where it would in the aligned word.
   uint32_t load(const DestIf& dest) const;

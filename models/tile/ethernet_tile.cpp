@@ -73,6 +73,7 @@ riscv::BusReply EthernetTile::load(const riscv::BusAccess& access, Cycle now) {
 Stall EthernetTile::store(const riscv::BusAccess& access, uint32_t value, Cycle /*now*/) {
   if (access.bytes != 4)
     throw_undefined(fmt::format("a store of less than a word to address {:#x}", access.address));
+  if (listener_ != nullptr) listener_->on(event::CoreStore{access, value, 0});
   write_register(access.address, value);
   return {};
 }

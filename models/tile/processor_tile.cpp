@@ -20,7 +20,11 @@ ProcessorTile::ProcessorTile(const sc_core::sc_module_name& name, GridPoint plac
                              const ChipDescription& chip, uint32_t l1_bytes)
     : sc_module(name),
       l1_("l1", l1_bytes),
-      registers_("registers", [this](CoreId core, bool held) { on_reset(core, held); }),
+      registers_("registers",
+                 [this](CoreId core, bool held) {
+                   on_reset(core, held);
+                   if (listener_ != nullptr) listener_->on(event::CoreReset{core, held});
+                 }),
       cores_("cores"),
       place_(place),
       nius_("nius"),

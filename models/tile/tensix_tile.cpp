@@ -19,6 +19,12 @@ TensixTile::TensixTile(const sc_core::sc_module_name& name, GridPoint place,
       chip, bus_);
 }
 
+void TensixTile::announce_to(NodeObserver& observer) {
+  ProcessorTile::announce_to(observer);
+  bus_.announce_to(observer);
+  tensix_.config.log_reads();
+}
+
 void TensixTile::on_reset(CoreId core, bool held) {
   if (held) {
     cores_[index_of(core)].enter_reset();

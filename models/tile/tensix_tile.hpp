@@ -27,6 +27,7 @@ class TensixTile final : public ProcessorTile {
   bool is_asleep(CoreId core) const;
 
  private:
+  void announce_to(NodeObserver& observer) override;
   void on_reset(CoreId core, bool held) override;
   riscv::Core* aliased_core(uint64_t address) override { return bus_.aliased_core(address); }
 

@@ -107,8 +107,10 @@ BusReply TileBus::load(const BusAccess& access, Cycle now) {
               registers_.watchpoint(address)};
     case Region::dest: {
       const DestWindowAccess window(access, tensix_.config.state());
-      return {window.admitted(tensix_.dest, now), window.load(tensix_.dest),
-              parameters_.load_latency_control};
+      const Stall stall = window.admitted(tensix_.dest, now);
+      if (observer_ != nullptr && !stall)
+        observer_->on(event::CoreDestAccess{access, window.row(), event::Use::read});
+      return {stall, window.load(tensix_.dest), parameters_.load_latency_control};
     }
     case Region::local_ram_alias: {
       uint32_t word = 0;
@@ -158,11 +160,16 @@ BusReply TileBus::load_from_tensix(const BusAccess& access, Region region, Cycle
     return {{},
             tensix_.gprs.read(gpr.owner, gpr.index),
             parameters_.load_latency_config,
-            &tensix_.gprs.watchpoint()};
+            &tensix_.gprs.watchpoint(),
+            is_auto_synced(access, region)};
   }
   const uint32_t word = ConfigWindow::read(tensix_.config.state(),
                                            config_window_.place_of(access.address - map::kConfig));
-  return {{}, word, parameters_.load_latency_config, &tensix_.config.watchpoint()};
+  return {{},
+          word,
+          parameters_.load_latency_config,
+          &tensix_.config.watchpoint(),
+          is_auto_synced(access, region)};
 }
 
 // Offset 0 waits for a word and takes it; offset 4 tells whether there is one.
@@ -215,11 +222,16 @@ Stall TileBus::store(const BusAccess& access, uint32_t value, Cycle now) {
   }
   switch (region) {
     case Region::push: return push(access, {&value, 1});
-    case Region::registers: registers_.write_register(access.address, value); return {};
+    case Region::registers:
+      announced({}, access, value);
+      registers_.write_register(access.address, value);
+      return {};
     case Region::dest: {
       const DestWindowAccess window(access, tensix_.config.state());
       const Stall stall = window.admitted(tensix_.dest, now);
       if (!stall) window.store(tensix_.dest, value);
+      if (observer_ != nullptr && !stall)
+        observer_->on(event::CoreDestAccess{access, window.row(), event::Use::write});
       return stall;
     }
     case Region::instruction_ram: return {};  // The hardware drops it.
@@ -228,17 +240,32 @@ Stall TileBus::store(const BusAccess& access, uint32_t value, Cycle now) {
         aliased_core(access.address)->write_local_ram(access.address + i, value >> 8 * i);
       }
       return {};
-    case Region::mop_config:
-      tensix_.threads[thread_of(access.core)].write_mop_config(
+    case Region::mop_config: {
+      const uint32_t old = tensix_.threads[thread_of(access.core)].write_mop_config(
           (access.address - map::kMopConfig) / 4, value);
+      if (observer_ != nullptr) observer_->on(event::CoreStore{access, value, old, value != old});
       return {};
+    }
     case Region::tdma:
     case Region::gprs:
     case Region::config: return store_to_tensix(access, region, value, now);
     case Region::mailbox:
-      return mailboxes_.try_send(index_of(access.core), mailbox_peer_at(access.address), value);
-    default: return store_to_pc_buffer_page(access, value, now);
+      return announced(
+          mailboxes_.try_send(index_of(access.core), mailbox_peer_at(access.address), value),
+          access, value);
+    default: return announced(store_to_pc_buffer_page(access, value, now), access, value);
   }
+}
+
+Stall TileBus::announced(Stall stall, const BusAccess& access, uint32_t value) const {
+  if (observer_ != nullptr && !stall) observer_->on(event::CoreStore{access, value, 0});
+  return stall;
+}
+
+bool TileBus::is_auto_synced(const BusAccess& access, Region region) const {
+  return observer_ != nullptr && is_trisc(access.core) &&
+         tensix_.threads[thread_of(access.core)].auto_sync().tracks(tensix_.config.state(),
+                                                                    resources_of(access, region));
 }
 
 Stall TileBus::push(const BusAccess& access, std::span<const uint32_t> words) {
@@ -263,13 +290,20 @@ Stall TileBus::store_to_tensix(const BusAccess& access, Region region, uint32_t 
     if (const Stall stall = thread->clear_to_access(resources, true, now)) return stall;
   }
   if (region == Region::tdma)
-    return tensix_.mover.try_write_for(access.core, access.address, value);
+    return announced(tensix_.mover.try_write_for(access.core, access.address, value), access,
+                     value);
 
   RegisterStore store = register_addressed(access, region);
   store.value = value;
   store.arrival = now + parameters_.config_store_latency;
   const Stall stall = tensix_.config_unit.try_post(store);
   if (!stall && thread != nullptr) thread->note_posted_store(resources);
+  if (observer_ != nullptr && !stall) {
+    const uint32_t old =
+        region == Region::gprs ? tensix_.gprs.read(store.owner, store.index) : ~value;
+    observer_->on(
+        event::CoreStore{access, value, old, value != old, false, is_auto_synced(access, region)});
+  }
   return stall;
 }
 
@@ -306,6 +340,8 @@ uint32_t TileBus::read_status(CoreId core, unsigned index, Cycle now) {
   }
   const uint32_t all = kinds[0] | kinds[1] | kinds[2];
   const uint32_t own = is_trisc(core) ? kinds[thread_of(core)] : all;
+  if (observer_ != nullptr && index == kBusy && own == 0 && is_trisc(core))
+    observer_->on(event::ThreadSeenIdle{core});
   if (index == kBusy) return own | all << thread_status::kBits;
   const uint32_t any_lane = tensix_.sfpu.any_lane_enabled() ? 1U << thread_status::kBits : 0;
   return (own | any_lane) | (all | any_lane) << (thread_status::kBits + 2);

@@ -29,6 +29,8 @@ class TileBus final : public sc_core::sc_module, public riscv::CoreBusIf {
   // The core whose local RAM appears at this address, if any. The host can use these addresses on
   // Wormhole too, where the cores cannot.
   riscv::Core* aliased_core(uint64_t address);
+  void announce_to(NodeObserver& observer) { observer_ = &observer; }
+
   // What a core's soft reset does to the queues that it feeds and drains.
   void on_core_reset(CoreId core, bool held);
 
@@ -52,6 +54,9 @@ class TileBus final : public sc_core::sc_module, public riscv::CoreBusIf {
   static RegisterStore gpr_addressed(const riscv::BusAccess& access);
   riscv::BusReply load_from_tensix(const riscv::BusAccess& access, Region region, Cycle now);
   Stall store_to_tensix(const riscv::BusAccess& access, Region region, uint32_t value, Cycle now);
+  bool is_auto_synced(const riscv::BusAccess& access, Region region) const;
+  // Passes `stall` on, and announces the store unless that holds it back.
+  Stall announced(Stall stall, const riscv::BusAccess& access, uint32_t value) const;
   Resources resources_of(const riscv::BusAccess& access, Region region) const;
   RegisterStore register_addressed(const riscv::BusAccess& access, Region region) const;
   riscv::BusReply load_mailbox(const riscv::BusAccess& access);
@@ -67,6 +72,7 @@ class TileBus final : public sc_core::sc_module, public riscv::CoreBusIf {
   const DebugRegisters& debug_;
   sc_core::sc_vector<riscv::Core>& cores_;
   Mailboxes mailboxes_;
+  NodeObserver* observer_ = nullptr;
   struct PcBuffer {
     WordQueue queue;
     bool reader_waits = false;

@@ -17,4 +17,4 @@ add_library(tensim_engine STATIC
   simulator.cpp
   systemc_context.cpp)
 target_include_directories(tensim_engine PRIVATE ${PROJECT_BINARY_DIR})
-target_link_libraries(tensim_engine PUBLIC tensim_input PRIVATE tensim_models)
+target_link_libraries(tensim_engine PUBLIC tensim_input PRIVATE tensim_check tensim_models)

@@ -1,6 +1,7 @@
 #include "sim/engine/simulator.hpp"
 
 #include "models/chip/chip.hpp"
+#include "sim/check/checker.hpp"
 #include "sim/engine/livelock.hpp"
 #include "sim/engine/scheduler.hpp"
 #include "sim/engine/systemc_context.hpp"
@@ -26,6 +27,7 @@ std::shared_ptr<ProcessorTile> elaborate_alone(const std::function<ProcessorTile
 
 struct Simulator::Parts {
   SystemcContext context;
+  std::unique_ptr<check::Checker> checker;
   std::unique_ptr<Chip> chip;
   std::unique_ptr<Scheduler> scheduler;
 };
@@ -35,6 +37,10 @@ Simulator::Simulator(const ChipDescription& chip, const SimulatorOptions& option
   const SystemcContext::Scope scope(parts_->context);
   parts_->chip = std::make_unique<Chip>("chip", chip, elaborate_alone);
   if (options.jitter_seed) parts_->chip->vary_delays(*options.jitter_seed);
+  if (options.check) {
+    parts_->checker = std::make_unique<check::Checker>(chip);
+    parts_->chip->attach(*parts_->checker);
+  }
   if (options.scheduler == SchedulerKind::clocked) {
     parts_->scheduler =
         std::make_unique<ClockedScheduler>("scheduler", *parts_->chip, chip.clock_mhz);
@@ -51,11 +57,15 @@ Simulator::~Simulator() {
 }
 
 void Simulator::write(GridPoint tile, uint64_t address, std::span<const uint8_t> bytes) {
-  parts_->chip->node(tile).write(address, bytes);
+  Node& node = parts_->chip->node(tile);
+  node.announce({address, bytes.size(), true});
+  node.write(address, bytes);
 }
 
 void Simulator::read(GridPoint tile, uint64_t address, std::span<uint8_t> bytes) {
-  parts_->chip->node(tile).read(address, bytes);
+  Node& node = parts_->chip->node(tile);
+  node.read(address, bytes);
+  node.announce({address, bytes.size(), false});
 }
 
 void Simulator::write_word(GridPoint tile, uint64_t address, uint32_t value) {
@@ -97,7 +107,17 @@ RunEnd Simulator::run_until(std::span<const WordCondition> conditions, Cycle lim
 
 Cycle Simulator::now() const { return parts_->chip->now(); }
 
-std::vector<Finding> Simulator::findings() { return {}; }
+std::vector<Finding> Simulator::findings() {
+  return parts_->checker ? parts_->checker->findings() : std::vector<Finding>();
+}
+
+void Simulator::clear_findings() {
+  if (parts_->checker) parts_->checker->clear_findings();
+}
+
+std::vector<Access> Simulator::writers(GridPoint tile, uint64_t address) {
+  return parts_->checker ? parts_->checker->writers(tile, address) : std::vector<Access>();
+}
 
 std::optional<Access> Simulator::last_writer(GridPoint /*tile*/, uint64_t /*address*/) {
   return {};

@@ -65,6 +65,11 @@ class Simulator {
 
   // What the checker has found so far, with no source lines. Empty if it is off.
   std::vector<Finding> findings();
+  // For whoever takes the findings after each launch.
+  void clear_findings();
+  // The last write of a byte of L1 or DRAM, or of a stream register; and if that was a copy over
+  // the NoC, the write that produced the data. Empty for the host's, or if the checker is off.
+  std::vector<Access> writers(GridPoint tile, uint64_t address);
   // The instruction behind the last write to a byte of L1 or DRAM, or to a stream register. Empty
   // if the checker is off, or no instruction wrote it.
   std::optional<Access> last_writer(GridPoint tile, uint64_t address);

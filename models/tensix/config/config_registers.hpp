@@ -1,11 +1,13 @@
 #pragma once
 
 #include <array>
+#include <memory>
 #include <systemc>
 
 #include "models/common/types.hpp"
 #include "models/common/watchpoint.hpp"
 #include "models/isa/config_fields.hpp"
+#include "models/tensix/config/config_reads.hpp"
 
 namespace tensim {
 
@@ -23,6 +25,7 @@ struct ConfigState {
 
   uint64_t prng_seedings = 0;    // Counts writes to PRNG_SEED, each of which reseeds.
   uint32_t feature_disable = 0;  // The tile's DBG_FEATURE_DISABLE register.
+  ConfigReads* reads = nullptr;  // Only while somebody listens.
 
   cfg::Layout layout() const { return cfg::layout_of(chip); }
   // A field that the chip does not have reads as zero. `words` and `bits` lead from the named
@@ -63,9 +66,14 @@ class ConfigRegisters final : public sc_core::sc_module, public ConfigIf {
   void set_feature_disable(uint32_t value) override;
 
   Watchpoint& watchpoint() { return watchpoint_; }
+  void log_reads() {
+    if (!reads_) reads_ = std::make_unique<ConfigReads>();
+    state_.reads = reads_.get();
+  }
 
  private:
   ConfigState state_;
+  std::unique_ptr<ConfigReads> reads_;
   Watchpoint watchpoint_;
 };
 

@@ -55,13 +55,14 @@ uint32_t ConfigUnit::start(const Instruction& instruction, Cycle now) {
       for (uint32_t i = 0; i < count; ++i) {
         write.values[i] = gprs->read(thread, (operands.gpr() & -count) + i);
       }
-      schedule(write);
+      schedule(instruction, write);
       return 1;
     }
     case Opcode::RDCFG: {
       const isa::RDCFG operands{instruction.word};
       const uint32_t value = words[config->state().checked_word(operands.cfg_reg())];
-      schedule({thread, true, bank, operands.gpr(), 1, {value}, now + parameters_.read_latency});
+      schedule(instruction,
+               {thread, true, bank, operands.gpr(), 1, {value}, now + parameters_.read_latency});
       return 1;
     }
     case Opcode::RMWCIB0:
@@ -72,13 +73,16 @@ uint32_t ConfigUnit::start(const Instruction& instruction, Cycle now) {
       const unsigned shift =
           8 * ((instruction.word >> 24) - static_cast<unsigned>(Opcode::RMWCIB0));
       config->modify(bank, operands.cfg_reg(), operands.mask() << shift, operands.data() << shift);
+      if (observer_ != nullptr)
+        observer_->on(event::ConfigWrite{instruction, bank, operands.cfg_reg(),
+                                         operands.mask() << shift, operands.data() << shift});
       return 1;
     }
     case Opcode::CFGSHIFTMASK: {
       const isa::CFGSHIFTMASK operands{instruction.word};
       const uint32_t value = shift_and_mask(operands, thread, words);
       const uint32_t cycles = parameters_.shift_mask_latency;
-      schedule({thread, false, bank, operands.cfg_reg(), 1, {value}, now + cycles});
+      schedule(instruction, {thread, false, bank, operands.cfg_reg(), 1, {value}, now + cycles});
       return cycles;
     }
     case Opcode::STREAMWRCFG: {
@@ -88,7 +92,8 @@ uint32_t ConfigUnit::start(const Instruction& instruction, Cycle now) {
           config->state().get(thread, cfg::STREAM_ID_SYNC_SEC0_BankSel, operands.stream_id_sel());
       const uint32_t value = registers->read_register(
           stream::register_address(source, operands.stream_reg_addr()), now);
-      schedule({thread, false, bank, word, 1, {value}, now + parameters_.stream_write_latency});
+      schedule(instruction,
+               {thread, false, bank, word, 1, {value}, now + parameters_.stream_write_latency});
       gpr_stage_free_at_ = access_stage_free_at_ - 1;
       return 1;
     }
@@ -117,7 +122,13 @@ uint32_t ConfigUnit::shift_and_mask(isa::CFGSHIFTMASK operands, unsigned thread,
   }
 }
 
-void ConfigUnit::schedule(const Write& write) {
+void ConfigUnit::schedule(const Instruction& instruction, const Write& write) {
+  if (observer_ != nullptr) {
+    for (uint32_t i = 0; !write.to_gpr && i < write.count; ++i)
+      observer_->on(
+          event::ConfigWrite{instruction, write.bank, write.index + i, ~0U, write.values[i]});
+    observer_->on(event::Completion{instruction, write.due});
+  }
   writes_.push_back(write);
   if (!write.to_gpr) access_stage_free_at_ = write.due;
   in_flight_.enter(write.thread);

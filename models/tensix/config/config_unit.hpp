@@ -61,7 +61,7 @@ class ConfigUnit final : public sc_core::sc_module, public ConfigUnitIf, public 
   uint32_t start(const Instruction& instruction, Cycle now);
   uint32_t shift_and_mask(isa::CFGSHIFTMASK operands, unsigned thread,
                           const ConfigBank& bank) const;
-  void schedule(const Write& write);
+  void schedule(const Instruction& instruction, const Write& write);
   void land(const Write& write);
   void land(const RegisterStore& store);
 

@@ -59,12 +59,27 @@ class ConfigView {
   }
   bool dest_16b_is_high_half() const { return (state_.feature_disable & kDest16IsHighHalf) != 0; }
 
+  // Tells observers of a live field as the instruction issues.
+  void will_read(cfg::Name name, uint32_t words = 0, int bits = 0) const {
+    if (state_.reads == nullptr) [[likely]]
+      return;
+    const cfg::Field field = name.on(chip()).plus(words, static_cast<uint32_t>(bits));
+    if (field.exists()) state_.reads->shared.add(field.word, field.mask());
+  }
+  void will_map_dest() const {
+    will_read(cfg::DEST_ACCESS_CFG_remap_addrs);
+    will_read(cfg::DEST_ACCESS_CFG_swizzle_32b);
+  }
+
   // The arguments are those of ConfigState::get.
   uint32_t operator()(Sampled named, uint32_t words = 0, int bits = 0) const {
+    if constexpr (kWhen == Sampling::latched) will_read(named.field, words, bits);
     return state_.get(bank_, named.field, words, bits);
   }
   uint32_t operator()(cfg::ThreadName named, uint32_t words = 0) const {
     static_assert(kWhen == Sampling::latched);
+    if (state_.reads != nullptr) [[unlikely]]
+      state_.reads->own.add(named.on(chip()).word + words, named.on(chip()).mask());
     return state_.get(thread_, named, words);
   }
   bool flag(Sampled named, uint32_t words = 0, int bits = 0) const {

@@ -18,6 +18,13 @@ class AutoSync {
   bool is_on(const ConfigState& config) const {
     return config.get(thread_, cfg::TENSIX_TRISC_SYNC_TrackTensixInstructions) != 0;
   }
+  // Whether a core's access to these is kept in order.
+  bool tracks(const ConfigState& config, Resources resources) const {
+    const cfg::ThreadName enable = resources == kGprs   ? cfg::TENSIX_TRISC_SYNC_TrackGPR
+                                   : resources == kTdma ? cfg::TENSIX_TRISC_SYNC_TrackTDMARegs
+                                                        : cfg::TENSIX_TRISC_SYNC_TrackGlobalCfg;
+    return is_on(config) && config.get(thread_, enable) != 0;
+  }
   void declare(isa::RESOURCEDECL operands);
   // Call for each push, in order. `first_in_line` says that none is ahead of this one.
   ResourceUse classify(uint32_t word, const ConfigState& config, bool first_in_line);

@@ -26,7 +26,9 @@ Stall TensixThread::try_push(std::span<const uint32_t> words, CoreId core, uint3
     return {StallReason::fifo_full, &room_};
   }
   for (const uint32_t word : words) {
-    const QueuedInstruction instruction{{word, pc, core, index_, chip_, from_trisc, caller}, {}};
+    const QueuedInstruction instruction{
+        {word, pc, core, index_, chip_, from_trisc, caller, ++pushes_}, {}};
+    if (observer_ != nullptr) observer_->on(event::Push{instruction, words.size() > 1});
     if (from_trisc) {
       accept_from_trisc(instruction);
     } else {
@@ -58,17 +60,25 @@ void TensixThread::accept_from_trisc(QueuedInstruction instruction) {
 // Downstream first, so that an instruction moves one stage a cycle.
 Cycle TensixThread::step(Cycle now) {
   Cycle next = kNever;
-  if (const Stall latched = gate.review_latched_wait(now)) next = latched.retry(*this, now);
+  if (const Stall latched = gate.review_latched_wait(now, observer_))
+    next = latched.retry(*this, now);
 
   bool moved = false;
   if (!before_gate_.empty()) {
-    const QueuedInstruction& oldest = before_gate_.front();
+    QueuedInstruction& oldest = before_gate_.front();
+    if (observer_ != nullptr) {
+      oldest.issue_number = issued_ + 1;
+      config_state_->reads->shared.clear();
+      config_state_->reads->own.clear();
+    }
     Stall stall = tracked_any_ ? await_posted_stores(oldest.use, now) : Stall{};
     if (!stall) stall = gate.try_issue(oldest, now);
     gate_stall_ = stall.reason;
     if (stall) {
       next = std::min(next, stall.retry(*this, now));
     } else {
+      if (observer_ != nullptr)
+        observer_->on(event::Issue{oldest, *config_state_->reads, config_state_->bank_of(index_)});
       issued_use_.reads |= oldest.use.reads;
       issued_use_.writes |= oldest.use.writes;
       free_slot(oldest);
@@ -123,13 +133,17 @@ bool TensixThread::step_mop_expander(Cycle now) {
     expanding_mop_.holds_fifo_slot = false;
     mop_.start({taken.word});
   }
-  if (mop_.expanding()) {
+  const bool emits = mop_.expanding();
+  if (emits) {
     before_replay_.push_back(expanding_mop_);
     before_replay_.back().word = mop_.next();
   }
   if (!mop_.expanding()) {
     mop_bubble_until_ = now + 1 + parameters_.mop_bubble;
     if (--queued_mops_ == 0) mops_done_.wake_all();
+    if (observer_ != nullptr)
+      observer_->on(event::MopExpanded{expanding_mop_, mop_.config,
+                                       emits ? &before_replay_.back() : nullptr});
   }
   return true;
 }

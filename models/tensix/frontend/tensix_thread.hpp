@@ -24,7 +24,10 @@ class TensixThread final : public sc_core::sc_module, public Stepper {
 
   // Fused words need room for only the first, and come from consecutive addresses.
   Stall try_push(std::span<const uint32_t> words, CoreId core, uint32_t pc, uint32_t caller);
-  void write_mop_config(unsigned slot, uint32_t value) { mop_.config.at(slot) = value; }
+  // Returns the old value.
+  uint32_t write_mop_config(unsigned slot, uint32_t value) {
+    return std::exchange(mop_.config.at(slot), value);
+  }
   // The conditions behind tensix_sync and mop_sync.
   Stall drained(Cycle now);
   Stall mops_expanded();
@@ -87,6 +90,7 @@ class TensixThread final : public sc_core::sc_module, public Stepper {
   WaitList emptied_;
   WaitList mops_done_;
   Cycle issued_ = 0;
+  uint32_t pushes_ = 0;
 };
 
 }  // namespace tensim

@@ -3,101 +3,41 @@
 #include <fmt/format.h>
 
 #include "models/tensix/frontend/thread_status.hpp"
+#include "models/tensix/frontend/wait_conditions.hpp"
 
 namespace tensim {
-namespace {
 
 using isa::Opcode;
 using isa::Unit;
 
-enum BlockBit : uint32_t {
-  kBlockDataMovement = 1U << 0,
-  kBlockSync = 1U << 1,
-  kBlockPacker = 1U << 2,
-  kBlockUnpackers = 1U << 3,
-  kBlockMover = 1U << 4,
-  kBlockScalar = 1U << 5,
-  kBlockMatrix = 1U << 6,
-  kBlockConfig = 1U << 7,
-  kBlockVector = 1U << 8,
-  kBlockAll = 0x1FF,
-};
-
-// STALLWAIT's condition bits.
-enum Condition : unsigned {
-  kScalarDone,
-  kUnpacker0Done,
-  kUnpacker1Done,
-  kPackerDone,
-  kMatrixDone,
-  kSrcaFree,
-  kSrcbFree,
-  kSrcaValid,
-  kSrcbValid,
-  kMoverDone,
-  kCoreStoresLanded,
-  kVectorDone,
-  kConfigDone,
-};
-
-uint32_t block_bits_of(Unit unit) {
-  switch (unit) {
-    case Unit::misc: return kBlockDataMovement;
-    case Unit::sync: return kBlockSync;
-    case Unit::packer: return kBlockDataMovement | kBlockPacker;
-    case Unit::unpacker: return kBlockDataMovement | kBlockUnpackers;
-    case Unit::mover: return kBlockDataMovement | kBlockMover;
-    case Unit::scalar: return kBlockDataMovement | kBlockScalar;
-    case Unit::matrix: return kBlockMatrix;
-    case Unit::config: return kBlockConfig;
-    case Unit::vector: return kBlockVector;
-    default: return 0;
-  }
-}
-
-bool is_wait(Opcode opcode) {
-  return opcode == Opcode::STALLWAIT || opcode == Opcode::SEMWAIT || opcode == Opcode::STREAMWAIT;
-}
-
-}  // namespace
+using namespace waiting;
 
 WaitGate::WaitGate(const sc_core::sc_module_name& name, unsigned thread, uint32_t release_lag)
     : sc_module(name), thread_(thread), release_lag_(release_lag) {}
 
-Stall WaitGate::review_latched_wait(Cycle now) {
+Stall WaitGate::review_latched_wait(Cycle now, NodeObserver* observer) {
   if (!latched_stall_ && latched_until_ != kNever) return {};
   if (latched_until_ == kNever) {
     latched_stall_ = check_conditions(now);
     if (latched_stall_) return latched_stall_;
     latched_until_ = now + release_lag_;
+    if (observer != nullptr) observer->on(event::WaitMet{latched_});
   }
   latched_stall_ = now < latched_until_ ? Stall{StallReason::wait_release} : Stall{};
   return latched_stall_;
 }
 
 Stall WaitGate::check_conditions(Cycle now) {
-  const bool wormhole = latched_.chip == Generation::wormhole;
-  uint32_t conditions = 0;
-  if (latched_.opcode() == Opcode::STALLWAIT) {
-    conditions = wormhole ? isa::wormhole::STALLWAIT{latched_.word}.conditions()
-                          : isa::STALLWAIT{latched_.word}.conditions();
-  } else if (latched_.opcode() == Opcode::STREAMWAIT) {
-    return sync->check_stream(latched_, now);
-  } else if (const isa::SEMWAIT wait{latched_.word}; wait.conditions() != 0) {
-    return sync->check(wait);
-  }
-  // Wormhole has a bit for each of four packers, which moves the later conditions up.
-  const unsigned extra_bits = wormhole ? 3 : 0;
-  if (conditions == 0) conditions = (1U << (kMatrixDone + extra_bits)) - 1;
-  for (; conditions != 0; conditions &= conditions - 1) {
-    const unsigned index = std::countr_zero(conditions);
-    const Stall stall = index < kPackerDone ? check_condition(index, now)
-                        : index <= kPackerDone + extra_bits
-                            ? packer->packer_drained(index - kPackerDone, thread_)
-                            : check_condition(index - extra_bits, now);
-    if (stall) return stall;
-  }
-  return {};
+  if (latched_.opcode() == Opcode::STREAMWAIT) return sync->check_stream(latched_, now);
+  const uint32_t conditions = conditions_of(latched_);
+  if (conditions == 0) return sync->check({latched_.word});
+  Stall stall;
+  for_each_condition(conditions, latched_.chip, [&](unsigned condition, unsigned index) {
+    if (stall) return;
+    stall = condition == kPackerDone ? packer->packer_drained(index, thread_)
+                                     : check_condition(condition, now);
+  });
+  return stall;
 }
 
 Stall WaitGate::check_condition(unsigned condition, Cycle now) {
@@ -124,11 +64,7 @@ Stall WaitGate::check_condition(unsigned condition, Cycle now) {
 }
 
 bool WaitGate::blocks(const Instruction& instruction, Unit unit) const {
-  uint32_t mask = isa::STALLWAIT{latched_.word}.block_mask();
-  if (mask == 0) mask = kBlockMatrix;
-  if (is_wait(instruction.opcode())) return true;  // There is one latch.
-  if (instruction.opcode() == Opcode::NOP) return mask == kBlockAll;
-  return (mask & block_bits_of(unit)) != 0;
+  return waiting::blocks(latched_.word, instruction.opcode(), unit);
 }
 
 Stall WaitGate::try_issue(const Instruction& instruction, Cycle now) {

@@ -30,7 +30,7 @@ class WaitGate final : public sc_core::sc_module {
 
   // Call first in each cycle. The latched wait is forgotten as soon as its conditions all hold,
   // whether or not an instruction is there to be blocked. Stalls while it remains.
-  Stall review_latched_wait(Cycle now);
+  Stall review_latched_wait(Cycle now, NodeObserver* observer);
   Stall try_issue(const Instruction& instruction, Cycle now);
   // Stalls while any unit has work of this thread.
   Stall backend_drained(Cycle now);

@@ -43,6 +43,10 @@ template <typename Compute>
 Stall MatrixUnit::accumulate(const Issue& issue, const DestRows& rows, Compute compute) {
   if (const Stall stall = claim(issue, parameters_.arithmetic_latency, &rows)) return stall;
   last_srca_row_ = issue.counters.srca.value();
+  const Opcode opcode = issue.instruction.opcode();
+  const bool overwrites = (opcode == Opcode::ELWADD || opcode == Opcode::ELWSUB) &&
+                          isa::ELWADD{issue.instruction.word}.dest_accum_en() == 0;
+  announce(issue, rows, overwrites ? event::Use::write : event::Use::update);
   compute(launch(issue, rows, parameters_.arithmetic_latency).data);
   release_banks(issue, isa::MVMUL{issue.instruction.word}.clear_dvalid());
   issue.counters.apply_address_mode(issue.config, issue.address_mode());

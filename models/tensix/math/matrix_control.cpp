@@ -18,7 +18,7 @@ void MatrixUnit::control(const Issue& issue) {
     case Opcode::INCRWC: issue.counters.increment({word}); break;
     case Opcode::ZEROACC: clear_dest(issue); break;
     case Opcode::ZEROSRC: clear_src({word}); break;
-    case Opcode::CLEARDVALID: give_back_banks({word}); break;
+    case Opcode::CLEARDVALID: give_back_banks(issue); break;
     case Opcode::GATESRCRST: break;  // Drops a cached SrcB operand, and this model has none stale.
     case Opcode::CLREXPHIST:
       if (sideband.size() != 0) sideband->clear_histograms();
@@ -46,10 +46,17 @@ void MatrixUnit::clear_dest(const Issue& issue) {
   };
   const auto mark_rows = [&](unsigned first, unsigned count) {
     for (unsigned row = first; row < first + count; ++row) {
-      mark_bits(DestMapping::from(issue.config).rows(row, 1, wide).valid_bit[0], 1);
+      const DestRows mapped = DestMapping::from(issue.config).rows(row, 1, wide);
+      if (!valid) announce(issue, mapped, event::Use::clear);
+      mark_bits(mapped.valid_bit[0], 1);
     }
   };
 
+  const auto mark_range = [&](unsigned first, unsigned count) {
+    if (observer_ != nullptr && !valid)
+      observer_->on(event::DestClear{issue.instruction, first, count});
+    mark_bits(first, count);
+  };
   switch (mode) {
     case kRow: {
       const unsigned row = issue.dest_row(operands.where());
@@ -64,8 +71,8 @@ void MatrixUnit::clear_dest(const Issue& issue) {
       if (const auto first = first_row_of_face(issue, operands.where(), wide))
         mark_rows(*first, kFaceRows);
       break;
-    case kHalf: mark_bits(operands.where() % 2 * (kDestRows / 2), kDestRows / 2); return;
-    default: mark_bits(0, kDestRows); return;
+    case kHalf: mark_range(operands.where() % 2 * (kDestRows / 2), kDestRows / 2); return;
+    default: mark_range(0, kDestRows); return;
   }
   issue.counters.apply_address_mode(issue.config, issue.address_mode());
 }
@@ -95,9 +102,13 @@ void MatrixUnit::clear_src(isa::ZEROSRC operands) {
   if (bit(operands.src_mask(), 1)) clear(srcb, 0);
 }
 
-void MatrixUnit::give_back_banks(isa::CLEARDVALID operands) {
+void MatrixUnit::give_back_banks(const Issue& issue) {
+  const isa::CLEARDVALID operands{issue.instruction.word};
   const bool reset = bit(operands.reset(), 0);
   const bool keep_reading = bit(operands.reset(), 1);
+  if (!reset) announce(issue, operands.clear_dvalid(), event::SrcAction::What::release);
+  if (!reset && !keep_reading)
+    announce(issue, operands.clear_dvalid(), event::SrcAction::What::flip);
   const auto give_back = [&](auto& src, bool selected) {
     if (reset) {
       src->reset_ownership();

@@ -66,6 +66,7 @@ Stall MatrixUnit::move_to_dest(const Issue& issue, const SrcBlock& source, unsig
   if (const Stall stall = claim(issue, parameters_.move_latency, &rows, Access::write))
     return stall;
 
+  announce(issue, rows, event::Use::write);
   ResultPipeline::Result& result = launch(issue, rows, parameters_.move_latency);
   result.kept_high = low_halves ? 0xFFFF : blocked_columns_;
   result.kept_low = blocked_columns_;
@@ -108,6 +109,8 @@ Stall MatrixUnit::move_from_dest(const Issue& issue) {
     throw_undefined("a move of 32-bit data out of a 16-bit DEST");
   }
 
+  announce(issue, rows, event::Use::read);
+  announce(issue, to_srca ? 0b01 : 0b10, event::SrcAction::What::move_into);
   DestBlock held{};
   dest->read(rows, issue.invalid_rows_read_as(InvalidRows::zeros), held);
   dest->reserve(DestClient::matrix, rows, issue.now + latency);
@@ -130,6 +133,7 @@ Stall MatrixUnit::move_from_dest(const Issue& issue) {
 
 Stall MatrixUnit::move_srcb_to_srca(const Issue& issue) {
   if (const Stall stall = claim(issue, parameters_.move_latency)) return stall;
+  announce(issue, 0b01, event::SrcAction::What::move_into);
   const isa::MOVB2A operands{issue.instruction.word};
   const unsigned count = bit(operands.instr_mod(), 1) ? 4 : 1;
   const unsigned from = (operands.srcb() + issue.counters.srcb.value()) & -count;

@@ -16,6 +16,26 @@ bool adds_nothing(Opcode opcode) {
          opcode == Opcode::APOOL3S1 || opcode == Opcode::APOOL3S2;
 }
 
+// Bit 0 for an instruction that reads SrcA, and bit 1 for SrcB.
+uint32_t operands_of(Opcode opcode) {
+  switch (adds_nothing(opcode) ? Opcode::GAPOOL : opcode) {
+    case Opcode::MVMUL:
+    case Opcode::DOTPV:
+    case Opcode::GAPOOL:
+    case Opcode::GMPOOL:
+    case Opcode::ELWADD:
+    case Opcode::ELWSUB:
+    case Opcode::ELWMUL: return 0b11;
+    case Opcode::SHIFTXA:
+    case Opcode::MOVA2D: return 0b01;
+    case Opcode::MOVB2D:
+    case Opcode::MOVB2A:
+    case Opcode::TRNSPSRCB:
+    case Opcode::SHIFTXB: return 0b10;
+    default: return 0;
+  }
+}
+
 }  // namespace
 
 unsigned MatrixUnit::Issue::address_mode() const {
@@ -82,25 +102,10 @@ Admission MatrixUnit::try_issue(const Instruction& instruction, Cycle now) {
 
 // Instructions wait for the banks that they read. Those that only write a bank do not.
 Stall MatrixUnit::check_operands(Opcode opcode) {
+  const uint32_t operands = operands_of(opcode);
   const auto owned = [](auto& src) { return src->owned_by(SrcSide::matrix, SrcSide::matrix); };
-  switch (adds_nothing(opcode) ? Opcode::GAPOOL : opcode) {
-    case Opcode::MVMUL:
-    case Opcode::DOTPV:
-    case Opcode::GAPOOL:
-    case Opcode::GMPOOL:
-    case Opcode::ELWADD:
-    case Opcode::ELWSUB:
-    case Opcode::ELWMUL:
-      if (const Stall stall = owned(srca)) return stall;
-      return owned(srcb);
-    case Opcode::SHIFTXA:
-    case Opcode::MOVA2D: return owned(srca);
-    case Opcode::MOVB2D:
-    case Opcode::MOVB2A:
-    case Opcode::TRNSPSRCB:
-    case Opcode::SHIFTXB: return owned(srcb);
-    default: return {};
-  }
+  if (const Stall stall = bit(operands, 0) ? owned(srca) : Stall{}) return stall;
+  return bit(operands, 1) ? owned(srcb) : Stall{};
 }
 
 bool MatrixUnit::in_shadow(Opcode opcode, Cycle now) const {
@@ -160,6 +165,10 @@ Stall MatrixUnit::claim(const Issue& issue, uint32_t latency, const DestRows* ro
   port_.occupy(thread, issue.now + port_cycles);
   busy_cycles_ += port_cycles;
   drained_at_[thread] = std::max(drained_at_[thread], issue.now + latency);
+  if (observer_ != nullptr) {
+    announce(issue, operands_of(issue.instruction.opcode()), event::SrcAction::What::read);
+    observer_->on(event::Completion{issue.instruction, issue.now + latency});
+  }
   return {};
 }
 
@@ -175,12 +184,16 @@ ResultPipeline::Result& MatrixUnit::launch(const Issue& issue, const DestRows& r
 
 // Bit 0 of `which` moves on from the SrcA bank, and bit 1 from the SrcB bank.
 void MatrixUnit::release_banks(const Issue& issue, uint32_t which) {
-  const auto release = [](auto& src, bool keep_ownership) {
-    if (!keep_ownership) src->give_away(SrcSide::matrix);
+  const auto release = [&](auto& src, uint32_t named, bool keep_ownership) {
+    if (!keep_ownership) {
+      announce(issue, named, event::SrcAction::What::release);
+      src->give_away(SrcSide::matrix);
+    }
+    announce(issue, named, event::SrcAction::What::flip);
     src->flip(SrcSide::matrix);
   };
-  if (bit(which, 0)) release(srca, issue.config.flag(cfg::CLR_DVALID_SrcA_Disable));
-  if (bit(which, 1)) release(srcb, issue.config.flag(cfg::CLR_DVALID_SrcB_Disable));
+  if (bit(which, 0)) release(srca, 0b01, issue.config.flag(cfg::CLR_DVALID_SrcA_Disable));
+  if (bit(which, 1)) release(srcb, 0b10, issue.config.flag(cfg::CLR_DVALID_SrcB_Disable));
 }
 
 Stall MatrixUnit::drained(unsigned thread, Cycle now) {

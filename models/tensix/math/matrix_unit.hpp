@@ -69,6 +69,17 @@ class MatrixUnit final : public sc_core::sc_module,
               Access access = Access::read, uint32_t port_cycles = 1);
   ResultPipeline::Result& launch(const Issue& issue, const DestRows& rows, uint32_t latency);
   void release_banks(const Issue& issue, uint32_t which);
+  // Bit 0 of `which` is SrcA and bit 1 SrcB.
+  void announce(const Issue& issue, uint32_t which, event::SrcAction::What what) const {
+    for (unsigned src = 0; observer_ != nullptr && src < 2; ++src) {
+      if (bit(which, src)) observer_->on(event::SrcAction{issue.instruction, src, what});
+    }
+  }
+  void announce(const Issue& issue, const DestRows& rows, event::Use use) const {
+    if (observer_ != nullptr)
+      observer_->on(
+          event::DestAccess{issue.instruction, rows, DestMapping::from(issue.config), use});
+  }
 
   // matrix_compute.cpp
   static MatrixMode mode_of(const Issue& issue);
@@ -95,7 +106,7 @@ class MatrixUnit final : public sc_core::sc_module,
   void clear_dest(const Issue& issue);
   static std::optional<unsigned> first_row_of_face(const Issue& issue, unsigned face, bool wide);
   void clear_src(isa::ZEROSRC operands);
-  void give_back_banks(isa::CLEARDVALID operands);
+  void give_back_banks(const Issue& issue);
 
   struct DecodedOperands {
     OperandCache<OperandA> a;

@@ -81,6 +81,8 @@ void Mover::start(const Transfer& transfer, Cycle now) {
   if (transfer.units == 0) return;
   announce_change();
   transfer_ = transfer;
+  if (observer_ != nullptr && transfer.target == Transfer::Target::l1)
+    observer_->on(event::MoverWrite{transfer.destination, transfer.units * kUnitBytes});
   units_moved_ = 0;
   first_unit_at_ = now + parameters_.latency + jitter_.delay();
 }
@@ -128,6 +130,7 @@ void Mover::run_command(Cycle now) {
   const Command command = commands_.front();
   commands_.erase(commands_.begin());
   if (command.transfer) start(*command.transfer, now);
+  if (observer_ != nullptr) observer_->on(event::MoverWrite{command.l1_address, command.l1_bytes});
   l1->write(command.l1_address, bytes_of(command.l1_value, command.l1_bytes));
 }
 

@@ -50,6 +50,7 @@ Cycle BlackholePacker::step(Cycle now) {
   if (read_ > 0 && pipeline_.front().due <= now) {
     const Work& work = pipeline_.front();
     on_behalf_of(work.instruction, now, [&] { write(work); });
+    if (observer_ != nullptr) observer_->on(event::Completion{work.instruction, now});
     in_flight_.leave(work.instruction.thread);
     pipeline_.pop_front();
     --read_;
@@ -95,6 +96,9 @@ void BlackholePacker::read(Work& work, Cycle now) {
 
   DestBlock data;
   dest->read(rows, InvalidRows::zeros, data);
+  if (observer_ != nullptr)
+    observer_->on(event::DestAccess{work.instruction, rows, DestMapping::from(live_config(work)),
+                                    event::Use::read});
   for (unsigned i = 0; i < rows.count; ++i) {
     PackRow converted =
         request.conversion.from_dest(data.high[i], data.low[i], request.edge_masks[i], noise_);
@@ -126,7 +130,7 @@ void BlackholePacker::write(const Work& work) {
     writer_.complete_batch(request.late_from, format);
     writer_.finish();
   }
-  writer_.write_lines(*l1.operator->(), format, accumulates(work));
+  writer_.write_lines(*l1.operator->(), format, accumulates(work), work.instruction, observer_);
 }
 
 }  // namespace tensim

@@ -37,6 +37,8 @@ void PackContext::refuse_unmodelled_modes() const {
 }
 
 PackConversion PackContext::conversion() const {
+  config_.will_read(cfg::THCON_SEC0_REG1_Pack_L1_Acc, words_);
+  config_.will_map_dest();
   PackConversion conversion;
   conversion.dest_32b = config_.flag(cfg::PCK_DEST_RD_CTRL_Read_32b_data);
   conversion.intermediate = config_.flag(cfg::ALU_FORMAT_SPEC_REG_Dstacc_override)

@@ -70,13 +70,18 @@ void TileWriter::finish() {
   }
 }
 
-void TileWriter::write_lines(L1If& l1, FormatCode format, bool accumulate) {
+void TileWriter::write_lines(L1If& l1, FormatCode format, bool accumulate,
+                             const Instruction& instruction, NodeObserver* observer) {
   for (Stream* stream : {&exponents_, &data_}) {
     const std::span<uint8_t> lines(stream->bytes.data(),
                                    stream->bytes.size() / kLineBytes * kLineBytes);
     if (lines.empty()) continue;
     if (accumulate) accumulate_in_l1(format, l1.view(stream->address, lines.size()), lines);
     l1.write(stream->address, lines);
+    if (observer != nullptr)
+      observer->on(event::UnitAccess{instruction, stream->address,
+                                     static_cast<uint32_t>(lines.size()),
+                                     accumulate ? event::Use::update : event::Use::write});
     stream->address += lines.size();
     stream->bytes.erase(stream->bytes.begin(), stream->bytes.begin() + std::ssize(lines));
   }

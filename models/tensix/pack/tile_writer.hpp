@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "models/memory/l1_memory.hpp"
+#include "models/tensix/execution_unit.hpp"
 #include "models/tensix/pack/pack_context.hpp"
 
 namespace tensim {
@@ -20,7 +21,8 @@ class TileWriter {
   // Of the tile so far, with the room for its exponents.
   uint32_t lines_written() const { return (data_.address - first_address_) / kLineBytes; }
   // Writes, or adds to L1, every line that is complete.
-  void write_lines(L1If& l1, FormatCode format, bool accumulate);
+  void write_lines(L1If& l1, FormatCode format, bool accumulate, const Instruction& instruction,
+                   NodeObserver* observer);
 
  private:
   struct Stream {

@@ -159,6 +159,8 @@ std::optional<PackRow> WormholePackers::read_dest(unsigned index, unsigned count
   if (!dest->is_free(rows, now)) return std::nullopt;
   DestBlock data;
   dest->read(rows, InvalidRows::zeros, data);
+  if (observer_ != nullptr)
+    observer_->on(event::DestAccess{work.instruction, rows, DestMapping{}, event::Use::read});
   const uint16_t mask = run.edge_masks.at(packer.position.face, packer.position.row);
   const PackRow row = run.conversion.from_dest(data.high[0], data.low[0], mask, noise_);
   packer.position.advance(count, run);
@@ -198,6 +200,11 @@ void WormholePackers::read(unsigned index, Cycle now) {
   if (!run.zeros && count != 0) {
     row = run.l1_address ? read_l1(run, *run.l1_address, count) : read_dest(index, count, now);
     if (!row) return;
+    if (observer_ != nullptr && run.l1_address) {
+      const uint32_t size = stride_bytes_of(run.conversion.intermediate);
+      observer_->on(event::UnitAccess{work.instruction, *run.l1_address + run.next_datum * size,
+                                      count * size, event::Use::read});
+    }
     run.conversion.finish(*row);
   }
 
@@ -247,7 +254,8 @@ void WormholePackers::write(unsigned index) {
     packer.writer.finish();
     packer.tile_open = false;
   }
-  packer.writer.write_lines(*l1.operator->(), conversion.out, accumulates(work));
+  packer.writer.write_lines(*l1.operator->(), conversion.out, accumulates(work), work.instruction,
+                            observer_);
 
   if (beat.ends_work) retire(index);
   packer.beats.pop_front();
@@ -261,8 +269,12 @@ void WormholePackers::retire(unsigned index) {
     sideband_.record_tile(index, thread, packer.writer.lines_written(), work.run.counts_header);
   }
   if (work.register_write.use_count() == 1) {
+    if (observer_ != nullptr)
+      observer_->on(event::UnitAccess{work.instruction, work.register_write->address, 4,
+                                      event::Use::write, work.register_write->value});
     registers->write_register(work.register_write->address, work.register_write->value);
   }
+  if (observer_ != nullptr) observer_->on(event::Completion{work.instruction, current_cycle()});
   packer.in_flight.leave(thread);
   sideband_.set_busy_for_thread2(index, static_cast<bool>(packer_drained(index, 2)));
   packer.queue.pop_front();

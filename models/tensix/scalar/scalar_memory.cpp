@@ -93,6 +93,13 @@ uint32_t ScalarUnit::send(MemoryRequest request, Cycle now) {
 void ScalarUnit::complete(MemoryRequest& request, Cycle now) {
   using Kind = MemoryRequest::Kind;
   const unsigned thread = request.instruction.thread;
+  if (observer_ != nullptr) {
+    const event::Use use = request.kind == Kind::load        ? event::Use::read
+                           : request.kind == Kind::increment ? event::Use::update
+                                                             : event::Use::write;
+    observer_->on(event::UnitAccess{request.instruction, request.address, request.bytes, use,
+                                    request.data[0]});
+  }
   if (!request.in_l1) {
     const auto address = static_cast<uint32_t>(request.address);
     if (request.kind == Kind::store) return registers->write_register(address, request.data[0]);
@@ -139,6 +146,8 @@ Stall ScalarUnit::attempt_atomic(const Instruction& instruction, Cycle now) {
     const uint64_t line = atomic_line_of(instruction);
     if (instruction.opcode() == Opcode::ATCAS ? compare_and_set(instruction, line)
                                               : step_fifo_pointer(instruction, line)) {
+      if (observer_ != nullptr)
+        observer_->on(event::UnitAccess{instruction, line, sizeof(Quad), event::Use::update});
       return {};
     }
     l1->watch(line, *this);

@@ -51,8 +51,11 @@ void ScalarUnit::move_to_config(const Instruction& instruction) {
   }
   const uint32_t count = operands.size_sel() == 0 ? 4 : 1;
   for (uint32_t i = 0; i < count; ++i) {
-    config->write(config->state().bank_of(instruction.thread), (word & -count) + i,
-                  gprs->read(instruction.thread, (operands.reg_index() & -count) + i));
+    const unsigned bank = config->state().bank_of(instruction.thread);
+    const uint32_t value = gprs->read(instruction.thread, (operands.reg_index() & -count) + i);
+    config->write(bank, (word & -count) + i, value);
+    if (observer_ != nullptr)
+      observer_->on(event::ConfigWrite{instruction, bank, (word & -count) + i, ~0U, value});
   }
 }
 
@@ -104,6 +107,8 @@ Stall ScalarUnit::try_store_to_src(const Instruction& instruction) {
   }
   if (!absolute) row += adcs->counters(thread, static_cast<AdcUser>(to_srcb)).src_row;
 
+  if (observer_ != nullptr)
+    observer_->on(event::SrcAction{instruction, to_srcb, event::SrcAction::What::scalar_write});
   // A GPR's low half is laid out as in DEST, and its high half as in a float.
   SrcRow& datums = src->modify(src->bank_of(SrcSide::unpacker)).row(row);
   for (unsigned i = 0; i < 2; ++i) {

@@ -163,12 +163,14 @@ Cycle ScalarUnit::step(Cycle now) {
     } else {
       on_behalf_of(instruction, now, [&] { move_to_config(instruction); });
     }
+    if (observer_ != nullptr) observer_->on(event::Completion{instruction, now});
     in_flight_.leave(instruction.thread);
     result_.reset();
   }
   for (; !requests_.empty() && requests_.front().due <= now; requests_.pop_front()) {
     MemoryRequest& request = requests_.front();
     on_behalf_of(request.instruction, now, [&] { complete(request, now); });
+    if (observer_ != nullptr) observer_->on(event::Completion{request.instruction, now});
     in_flight_.leave(request.instruction.thread);
   }
   return std::min(result_ ? result_->due : kNever,

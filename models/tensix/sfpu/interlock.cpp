@@ -7,7 +7,6 @@ namespace tensim::sfpu {
 namespace {
 
 using isa::Opcode;
-using RegisterSet = uint32_t;
 
 constexpr RegisterSet kEveryRegister = 0xFF;
 constexpr RegisterSet kFirstFour = 0x0F;
@@ -19,8 +18,8 @@ bool seems_to_write_indirectly(const Operation& op) {
                                            : op.has(kIndirectVd);
 }
 
-// The registers that the hardware takes an instruction to read. Where it is wrong, the instruction
-// gets an old value.
+}  // namespace
+
 RegisterSet apparent_reads(const Operation& op) {
   const RegisterSet a = 1U << op.va;
   const RegisterSet b = 1U << op.vb;
@@ -64,8 +63,6 @@ RegisterSet apparent_reads(const Operation& op) {
     default: return c;  // Which for SFPIADD and SFPSHFT misses VD.
   }
 }
-
-}  // namespace
 
 Stall Interlock::check(const Operation& op, Cycle now) const {
   if (op.opcode() == Opcode::SFPNOP) return {};

@@ -6,6 +6,12 @@
 
 namespace tensim::sfpu {
 
+using RegisterSet = uint32_t;
+
+// The registers that the hardware takes an instruction to read. Where it is wrong, the instruction
+// gets an old value.
+RegisterSet apparent_reads(const Operation& op);
+
 // It sees only what threads issue, never what a macro schedules.
 class Interlock {
  public:

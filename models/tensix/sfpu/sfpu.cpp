@@ -59,6 +59,7 @@ Admission Sfpu::try_issue(const Instruction& instruction, Cycle now) {
   interlock_.note_issue(op, ready_at);
   drained_at_[instruction.thread] = std::max(drained_at_[instruction.thread], ready_at + 1);
   take_new_seed(instruction.thread);
+  if (observer_ != nullptr) observer_->on(event::Completion{instruction, ready_at + 1});
   wake();
   return {};
 }
@@ -95,6 +96,9 @@ Stall Sfpu::claim_with_dest(const Instruction& instruction, const Operation& op,
   if (const Stall stall = claim(instruction.thread, now)) return stall;
 
   issued_.access = access;
+  if (observer_ != nullptr)
+    observer_->on(event::DestAccess{instruction, rows, access.mapping,
+                                    stores ? event::Use::write : event::Use::read});
   dest->reserve(DestClient::vector, rows, now + 1 + dest_hold_cycles_);
   stack_pointers_[instruction.thread] = (stack_pointer + (stores ? stack_step : 0)) % kDestRows;
   counters.apply_address_mode(view,
@@ -184,6 +188,12 @@ void Sfpu::schedule_macro(const Work& load) {
       return entry.work.op.unit == unit && entry.delay == step.delay;
     });
     if (!step.op) continue;
+    if (observer_ != nullptr) {
+      observer_->on(event::MacroScheduled{load.source, step});
+      if (unit == SubUnit::store)
+        observer_->on(event::DestAccess{load.source, load.access.rows_for(*step.op),
+                                        load.access.mapping, event::Use::write});
+    }
     schedule_.push_back(
         {{load.source, *step.op, load.access}, step.delay, step.counts_instructions});
   }

@@ -212,6 +212,7 @@ class Planner {
     position -= kLeadingDatums;
     if (transfer_.to_dest) {
       position &= kDestPositions - 1;
+      config_.will_map_dest();
     } else if (!config_.flag(cfg::SRCA_SET_SetOvrdWithAddr)) {
       if (!transfer_.compressed && position + static_cast<int32_t>(transfer_.count) > kFaceDatums) {
         throw_undefined("an unpack of more than one face to SrcA without SetOvrdWithAddr");

@@ -151,11 +151,19 @@ Cycle Unpacker::step(Cycle now) {
   if (stall) return stall.retry(*this, now);
   if (work.transfer.to_dest && !dest->is_free(dest_row(work), now)) return now + 1;
 
+  if (observer_ != nullptr && !std::exchange(work.started, true)) announce_start(work);
   const uint32_t cycles = on_behalf_of(work.instruction, now, [&] { return run_beat(work, now); });
   busy_cycles_ += cycles;
   next_beat_ = now + cycles;
   if (work.moved < work.transfer.count) return next_beat_ += jitter_.delay();
 
+  if (observer_ != nullptr) {
+    announce(work, datums_read_);
+    announce(work, exponents_read_);
+    if (work.hand_over)
+      observer_->on(event::SrcAction{work.instruction, index_, event::SrcAction::What::hand_over});
+    observer_->on(event::Completion{work.instruction, now});
+  }
   if (work.hand_over) {
     src->modify(src->bank_of(SrcSide::unpacker)).implied_format = *work.hand_over;
     src->give_away(SrcSide::unpacker);
@@ -165,6 +173,16 @@ Cycle Unpacker::step(Cycle now) {
   queue_.pop_front();
   room_.wake_all();
   return queue_.empty() ? kNever : next_beat_;
+}
+
+void Unpacker::announce_start(const Work& work) const {
+  using Waits = event::UnpackStart::Waits;
+  const Waits waits = !work.waits_on                        ? Waits::no
+                      : *work.waits_on == SrcSide::unpacker ? Waits::for_own_bank
+                                                            : Waits::for_matrix_bank;
+  const bool moves = work.transfer.count != 0;
+  observer_->on(event::UnpackStart{work.instruction, waits, moves && !work.transfer.to_dest,
+                                   moves && work.transfer.to_dest, work.clear_to.has_value()});
 }
 
 std::optional<Wait> Unpacker::wait(Cycle now) const {

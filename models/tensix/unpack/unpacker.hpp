@@ -50,9 +50,17 @@ class Unpacker final : public sc_core::sc_module, public ExecutionUnitIf, public
     bool clears_both_banks = false;
     // With the format that the bank is then said to hold.
     std::optional<FormatCode> hand_over = {};
+    bool started = false;
+  };
+
+  // Adjoining reads of L1, which observers hear of as one.
+  struct ReadRun {
+    uint64_t begin = 0;
+    uint64_t end = 0;
   };
 
   // unpacker.cpp
+  void announce_start(const Work& work) const;
   unsigned take_context(isa::UNPACR operands, const UnpackerConfig& latched, unsigned thread);
   unsigned context_after(unsigned context, const UnpackerConfig& latched) const;
   void prepare_unpack(Work& work, const UnpackerConfig& latched);
@@ -62,13 +70,16 @@ class Unpacker final : public sc_core::sc_module, public ExecutionUnitIf, public
   // unpacker_datapath.cpp. A null `target` stands for DEST.
   uint32_t run_beat(Work& work, Cycle now);
   unsigned fetch(const Work& work, SrcRow& datums);
-  uint32_t shared_exponent(const UnpackTransfer& transfer, uint32_t index);
+  uint32_t shared_exponent(const Work& work, uint32_t index);
+  const uint8_t* read_l1(const Work& work, ReadRun& run, uint64_t address, uint32_t bytes);
+  void announce(const Work& work, ReadRun& run);
   void decompress(Work& work, Decompression& stream, SrcBank* target);
   void scatter(Work& work, uint32_t value, SrcBank* target);
   void write(const Work& work, const SrcRow& datums, unsigned count, SrcBank* target);
   static void write_src(const UnpackTransfer& transfer, const SrcRow& datums, unsigned count,
                         SrcBank& bank);
   void write_dest(const Work& work, const SrcRow& datums, unsigned count);
+  DestMapping dest_mapping(const Work& work) const;
   DestRows dest_row(const Work& work) const;
 
   unsigned index_;
@@ -77,6 +88,8 @@ class Unpacker final : public sc_core::sc_module, public ExecutionUnitIf, public
   boost::circular_buffer<Work> queue_;
   std::array<unsigned, kThreads> context_counters_{};
   Cycle next_beat_ = 0;
+  ReadRun datums_read_;
+  ReadRun exponents_read_;
   StallReason stalled_for_ = StallReason::none;
   WaitList room_;
   InFlight in_flight_;

@@ -63,16 +63,36 @@ unsigned Unpacker::fetch(const Work& work, SrcRow& datums) {
 
   const uint32_t bit_offset = transfer.first_bit + in_run * format.bits;
   const uint32_t bytes = divide_rounding_up(bit_offset % 8 + count * format.bits, 8);
-  extract_datums(l1->view(transfer.run_address + bit_offset / 8, bytes).data(), bit_offset % 8,
-                 format.bits, count, datums);
-  transfer.conversion.apply(datums, shared_exponent(transfer, index));
+  extract_datums(read_l1(work, datums_read_, transfer.run_address + bit_offset / 8, bytes),
+                 bit_offset % 8, format.bits, count, datums);
+  transfer.conversion.apply(datums, shared_exponent(work, index));
   return count;
 }
 
-uint32_t Unpacker::shared_exponent(const UnpackTransfer& transfer, uint32_t index) {
+const uint8_t* Unpacker::read_l1(const Work& work, ReadRun& run, uint64_t address, uint32_t bytes) {
+  const uint8_t* data = l1->view(address, bytes).data();
+  if (observer_ == nullptr) return data;
+  if (address < run.begin || address > run.end) {
+    announce(work, run);
+    run = {address, address};
+  }
+  run.end = std::max(run.end, address + bytes);
+  return data;
+}
+
+void Unpacker::announce(const Work& work, ReadRun& run) {
+  const auto [begin, end] = std::exchange(run, {});
+  if (begin != end)
+    observer_->on(event::UnitAccess{work.instruction, begin, static_cast<uint32_t>(end - begin),
+                                    event::Use::read});
+}
+
+uint32_t Unpacker::shared_exponent(const Work& work, uint32_t index) {
+  const UnpackTransfer& transfer = work.transfer;
   if (!traits_of(transfer.conversion.in).shares_exponent) return 0;
   if (transfer.forced_exponent) return *transfer.forced_exponent;
-  return l1->view(transfer.ring.wrap(transfer.exponents_address + index / 16), 1)[0];
+  return *read_l1(work, exponents_read_,
+                  transfer.ring.wrap(transfer.exponents_address + index / 16), 1);
 }
 
 // One stored datum, and the zeros that follow it.
@@ -85,15 +105,15 @@ void Unpacker::decompress(Work& work, Decompression& stream, SrcBank* target) {
   const auto read = [&](uint32_t first_bit, uint32_t size) {
     SrcRow field{};
     const uint64_t address = transfer.ring.wrap(group + first_bit / 8);
-    extract_datums(l1->view(address, divide_rounding_up(size, 8)).data(), first_bit % 8, size, 1,
-                   field);
+    extract_datums(read_l1(work, datums_read_, address, divide_rounding_up(size, 8)), first_bit % 8,
+                   size, 1, field);
     return field[0];
   };
   SrcRow datums{};
   uint32_t zeros = 0;
   if (!transfer.zeros) {
     datums[0] = read(index % kGroup * width, width);
-    transfer.conversion.apply(datums, shared_exponent(transfer, index));
+    transfer.conversion.apply(datums, shared_exponent(work, index));
     zeros = read(kGroup * width + index % kGroup * 4, 4);
   }
   for (uint32_t i = 0; i <= zeros && stream.to_deliver != 0; ++i) {
@@ -155,13 +175,19 @@ void Unpacker::write_dest(const Work& work, const SrcRow& datums, unsigned count
     data.low[0][column + i] = datums[i] & 0xFFFF;
   }
   dest->write(row, data, 1);
+  if (observer_ != nullptr)
+    observer_->on(event::DestAccess{work.instruction, row, dest_mapping(work), event::Use::write});
+}
+
+DestMapping Unpacker::dest_mapping(const Work& work) const {
+  const ConfigView<Reader::unpacker, Sampling::live> live(config->state(), work.instruction.thread,
+                                                          work.config_bank);
+  return DestMapping::from(live);
 }
 
 DestRows Unpacker::dest_row(const Work& work) const {
-  const ConfigView<Reader::unpacker, Sampling::live> live(config->state(), work.instruction.thread,
-                                                          work.config_bank);
-  return DestMapping::from(live).rows(static_cast<unsigned>(work.transfer.position) / kColumns, 1,
-                                      traits_of(work.transfer.conversion.out).bits == 32);
+  return dest_mapping(work).rows(static_cast<unsigned>(work.transfer.position) / kColumns, 1,
+                                 traits_of(work.transfer.conversion.out).bits == 32);
 }
 
 }  // namespace tensim

@@ -1,0 +1,212 @@
+// What the models announce. An event, and all that it refers to, lasts only for its call.
+#pragma once
+
+#include <span>
+
+#include "models/common/types.hpp"
+
+namespace tensim {
+
+struct ConfigReads;
+struct DestMapping;
+struct DestRows;
+struct Instruction;
+struct Packet;
+namespace riscv {
+struct BusAccess;
+}
+namespace sfpu {
+struct MacroStep;
+}
+
+}  // namespace tensim
+
+namespace tensim::event {
+
+// ---- Cores and the host. A core's own local RAM is not announced. ----
+
+// It follows the write to the soft reset register.
+struct CoreReset {
+  CoreId core;
+  bool held;
+};
+
+// A load has its answer. The fast scheduler skips the repeats of a parked loop, so a listener that
+// wants the same result from both schedulers must not count loads.
+struct CoreLoad {
+  const riscv::BusAccess& access;
+  uint32_t word;                            // The aligned one around the address.
+  std::span<const uint32_t, 32> registers;  // Before the load.
+  std::span<const uint8_t> l1;
+  std::span<const uint8_t> local_ram;
+  bool stale = false;                 // From the data cache, and L1 has another value.
+  bool flushes_periodically = false;  // That cache does.
+  bool auto_synced = false;           // Auto TTSync tracks it.
+};
+
+// A store leaves its queue. Pushes are not among these, and merged stores to L1 come as one.
+struct CoreStore {
+  const riscv::BusAccess& access;
+  uint32_t word;      // The aligned one around the address.
+  uint32_t old_word;  // Known for L1, GPRs and the MOP configuration.
+  bool changes = true;
+  bool atomic = false;
+  bool auto_synced = false;
+};
+
+// The store queue has emptied for a fence.
+struct CoreFence {
+  CoreId core;
+};
+
+// A status CSR has shown a TRISC that its thread has nothing left to do.
+struct ThreadSeenIdle {
+  CoreId core;
+};
+
+// A write before it takes effect, and a read after.
+struct HostAccess {
+  uint64_t address;
+  uint64_t bytes;
+  bool writes;
+};
+
+// ---- An instruction's way through the coprocessor ----
+
+struct Push {
+  const Instruction& instruction;
+  bool fused;
+};
+
+// The expander has emitted the last word of a MOP.
+struct MopExpanded {
+  const Instruction& mop;
+  std::span<const uint32_t> config;
+  const Instruction* last;  // Null if the expansion was empty.
+};
+
+// It has passed the wait gate. What it did as it issued has been announced just before.
+struct Issue {
+  const Instruction& instruction;
+  const ConfigReads& reads;
+  unsigned config_bank;
+};
+
+// The conditions of a latched STALLWAIT, SEMWAIT or STREAMWAIT hold.
+struct WaitMet {
+  const Instruction& instruction;
+};
+
+// A unit has finished it, or will have in cycle `at`. Each of Wormhole's packers says so for
+// itself. There is none for an instruction that does all its work as it issues.
+struct Completion {
+  const Instruction& instruction;
+  Cycle at;
+};
+
+// ---- What instructions do ----
+
+// Announced once the value is known, which can be before it lands.
+struct ConfigWrite {
+  const Instruction& instruction;
+  unsigned bank;
+  uint32_t word;
+  uint32_t mask;
+  uint32_t value;
+};
+
+enum class Use : uint8_t { read, write, update, clear };
+
+struct DestAccess {
+  const Instruction& instruction;
+  const DestRows& rows;
+  const DestMapping& mapping;
+  Use use;
+};
+
+// Through Blackhole's window.
+struct CoreDestAccess {
+  const riscv::BusAccess& access;
+  const DestRows& rows;
+  Use use;
+};
+
+// ZEROACC of a half or all of DEST, in storage rows.
+struct DestClear {
+  const Instruction& instruction;
+  unsigned first_row;
+  unsigned rows;
+};
+
+// An unpacker takes up an instruction, having waited for whichever bank it waits for.
+struct UnpackStart {
+  enum class Waits : uint8_t { no, for_own_bank, for_matrix_bank };
+  const Instruction& instruction;
+  Waits waits;
+  bool unpacks_to_src;
+  bool unpacks_to_dest;
+  bool clears_src;
+};
+
+// `src` is 0 for SrcA and 1 for SrcB, and the bank is the one that the side points at.
+struct SrcAction {
+  enum class What : uint8_t {
+    hand_over,     // The unpacker's side gives it away and flips.
+    scalar_write,  // STOREIND
+    read,          // The matrix unit's side, like all below.
+    move_into,
+    release,
+    flip,
+  };
+  const Instruction& instruction;
+  unsigned src;
+  What what;
+};
+
+// To L1, or before it takes effect to a register.
+struct UnitAccess {
+  const Instruction& instruction;
+  uint64_t address;
+  uint32_t bytes;
+  Use use;
+  uint32_t value = 0;  // Of a write to a register.
+};
+
+// Of a transfer or a command, as it starts.
+struct MoverWrite {
+  uint32_t address;
+  uint32_t bytes;
+};
+
+struct MacroScheduled {
+  const Instruction& instruction;
+  const sfpu::MacroStep& step;
+};
+
+// ---- The NoC. A request's packets and their responses share the notes attached to it. ----
+
+// It follows the write to NOC_CMD_CTRL. The request has the length of the whole transfer.
+struct NocStart {
+  Packet& request;
+  const uint64_t* source;  // Of a write's data; null if the packet holds it.
+  uint32_t packets;
+};
+
+// The last flit of a write has left.
+struct NocSent {
+  const Packet& packet;
+};
+
+// The last flit of a request or response has arrived, and is about to take effect.
+struct NocArrival {
+  const Packet& packet;
+};
+
+}  // namespace tensim::event
+
+#define TENSIM_EVENTS(X)                                                                         \
+  X(CoreReset)                                                                                   \
+  X(CoreLoad) X(CoreStore) X(CoreFence) X(ThreadSeenIdle) X(HostAccess) X(Push) X(MopExpanded)   \
+      X(Issue) X(WaitMet) X(Completion) X(ConfigWrite) X(DestAccess) X(CoreDestAccess)           \
+          X(DestClear) X(UnpackStart) X(SrcAction) X(UnitAccess) X(MoverWrite) X(MacroScheduled) \
+              X(NocStart) X(NocSent) X(NocArrival)

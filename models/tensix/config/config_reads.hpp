@@ -1,0 +1,35 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <span>
+
+namespace tensim {
+
+// The fields that an instruction consults as it issues, or will consult later. For observers.
+struct ConfigReads {
+  struct Bits {
+    uint32_t word;
+    uint32_t mask;
+    bool operator==(const Bits&) const = default;
+  };
+
+  // In the order of reading, with repeats.
+  class List {
+   public:
+    void add(uint32_t word, uint32_t mask) {
+      if (mask != 0 && count_ < bits_.size()) bits_[count_++] = {word, mask};
+    }
+    void clear() { count_ = 0; }
+    std::span<const Bits> all() const { return {bits_.data(), count_}; }
+
+   private:
+    size_t count_ = 0;
+    std::array<Bits, 320> bits_;  // Four packers' worth.
+  };
+
+  List shared;
+  List own;  // Of the thread's configuration.
+};
+
+}  // namespace tensim

@@ -1,0 +1,60 @@
+#include "sim/check/checker.hpp"
+
+#include "sim/check/node_checker.hpp"
+
+namespace tensim::check {
+
+struct Checker::Parts {
+  explicit Parts(const ChipDescription& chip)
+      : floorplan(chip), sampling(chip.generation), nodes(floorplan.places()) {}
+
+  // The places of a DRAM channel are one node.
+  NodeId id_of(GridPoint place) const {
+    if (floorplan.kind_at(place) != TileKind::dram) return floorplan.index_of(place);
+    for (NodeId id = 0;; ++id) {
+      const GridPoint other = floorplan.place_of(id);
+      if (floorplan.kind_at(other) == TileKind::dram &&
+          floorplan.channel_at(other) == floorplan.channel_at(place))
+        return id;
+    }
+  }
+
+  Floorplan floorplan;
+  SamplingTable sampling;
+  HostOrder host;
+  std::vector<std::unique_ptr<NodeChecker>> nodes;
+};
+
+Checker::Checker(const ChipDescription& chip) : parts_(std::make_unique<Parts>(chip)) {}
+Checker::~Checker() = default;
+
+// The host's own memory and the ARC's registers change unannounced.
+NodeObserver* Checker::observe(GridPoint place, const Agenda& agenda) {
+  const Floorplan& floorplan = parts_->floorplan;
+  if (!floorplan.has_cores(place) && floorplan.kind_at(place) != TileKind::dram) return nullptr;
+  const NodeId id = parts_->id_of(place);
+  parts_->nodes[id] =
+      std::make_unique<NodeChecker>(id, floorplan, agenda, parts_->host, parts_->sampling);
+  return parts_->nodes[id].get();
+}
+
+std::vector<Finding> Checker::findings() const {
+  FindingLog log(parts_->floorplan.generation(), parts_->floorplan.columns());
+  for (const auto& node : parts_->nodes) {
+    if (node) log.merge(node->log_with_leftovers());
+  }
+  return log.findings();
+}
+
+void Checker::clear_findings() {
+  for (const auto& node : parts_->nodes) {
+    if (node) node->order().log.clear();
+  }
+}
+
+std::vector<Access> Checker::writers(GridPoint place, uint64_t address) {
+  const auto& node = parts_->nodes.at(parts_->id_of(place));
+  return node ? node->writers(address) : std::vector<Access>();
+}
+
+}  // namespace tensim::check

@@ -1,0 +1,89 @@
+// The agents of one tile and their clocks: what every rule works from. A DRAM channel has one too,
+// whose agents never act.
+#pragma once
+
+#include "models/chip/floorplan.hpp"
+#include "models/common/stepping.hpp"
+#include "models/observe/events.hpp"
+#include "models/riscv/bus_access.hpp"
+#include "sim/check/core_order.hpp"
+#include "sim/check/finding_log.hpp"
+#include "sim/check/thread_order.hpp"
+
+namespace tensim::check {
+
+// The host is one agent for the whole chip. Its writes count as ordered before all that follows.
+class HostOrder {
+ public:
+  const Clock& clock() const { return clock_; }
+  Clock& learning() {
+    shared_.reset();
+    return clock_;
+  }
+  const Ref<const SharedClock>& shared() {
+    if (!shared_) shared_ = share(clock_);
+    return shared_;
+  }
+
+ private:
+  Clock clock_{kHost};
+  Ref<const SharedClock> shared_;
+};
+
+class NodeOrder {
+ public:
+  NodeOrder(NodeId id, const Floorplan& floorplan, const Agenda& agenda, HostOrder& host);
+
+  Cycle now() const { return agenda_.now(); }
+  bool on_wormhole() const { return chip == Generation::wormhole; }
+  CoreOrder& core(CoreId core) { return cores_[index_of(core)]; }
+  ThreadOrder& thread(unsigned thread) { return threads_[thread]; }
+
+  Act load(const riscv::BusAccess& access, CoreLane region);
+  Act store(const riscv::BusAccess& access, CoreLane region);
+  // An instruction that finishes in `unit`, with the thread's present clock.
+  Act at_gate(const Instruction& instruction, ThreadLane unit = ThreadLane::issued) {
+    ThreadOrder& order = threads_[instruction.thread];
+    order.reach(instruction);
+    return {{order.time_of(instruction), now(), Actor::instruction, false, instruction.pc,
+             instruction.caller, instruction.word, id, lane_of(instruction.thread, unit),
+             instruction.core},
+            order.clock()};
+  }
+  // What its unit does for it, then or later.
+  Act in_unit(const Instruction& instruction);
+  Touch touch_by(Actor actor) const { return {.cycle = now(), .actor = actor, .node = id}; }
+
+  // An unpacker works in order, and waits for banks by itself, so it is an agent of its own.
+  Clock& unpacker(unsigned index) { return unpackers_[index]; }
+  // Teaches `clock` that a thread's first `time` instructions have left a unit.
+  void drain(Clock& clock, unsigned thread, ThreadLane unit, Time time);
+  // The same for STALLWAIT's conditions, in the numbering of its chip.
+  void drain_for(Clock& clock, const Instruction& wait, uint32_t conditions);
+  // tensix_sync.
+  void synchronise(CoreId core, unsigned thread);
+  void note_issue(const Instruction& instruction, ThreadLane unit);
+
+  const NodeId id;
+  const Generation chip;
+  const bool has_cores;
+  HostOrder& host;
+  FindingLog log;
+  // Whether stream registers count pages here, which tells a circular buffer's race from others.
+  bool has_circular_buffers = false;
+  Cycle launched_at = 0;  // When the TRISCs were last released, all having been in reset.
+
+ private:
+  const Agenda& agenda_;
+  std::vector<CoreOrder> cores_;
+  std::vector<ThreadOrder> threads_;
+  std::array<Clock, 2> unpackers_;
+  std::array<std::array<bool, 2>, kThreads> uses_unpacker_{};
+  // Wormhole's four packers share a lane. Each one's first instruction since a wait for it.
+  std::array<std::array<Time, 4>, kThreads> first_unawaited_{};
+};
+
+// The lane in which an instruction finishes.
+ThreadLane unit_lane_of(const Instruction& instruction);
+
+}  // namespace tensim::check

@@ -1,0 +1,66 @@
+// The shared configuration, bit by bit: a change that is not ordered against a use of the bits, by
+// another thread, by the same thread's unit or by a core's store.
+#pragma once
+
+#include "models/tensix/config/config_reads.hpp"
+#include "sim/check/node_order.hpp"
+#include "sim/check/rules/sampling_table.hpp"
+
+namespace tensim::check {
+
+class ConfigRule {
+ public:
+  ConfigRule(NodeOrder& node, const SamplingTable& sampling) : node_(node), sampling_(sampling) {}
+
+  void use(const Act& act, unsigned bank, std::span<const ConfigReads::Bits> reads);
+  void write(const Act& act, unsigned bank, uint32_t word, uint32_t mask, uint32_t value);
+  // A core's load, on whose value it does not branch.
+  void load(const Act& act, unsigned bank, uint32_t word);
+
+ private:
+  static constexpr unsigned kWords = cfg::kLargestLayout.bank_words;
+
+  struct Record {
+    uint32_t mask;
+    Touch touch;
+  };
+  // A whole-word write has cleared bits that somebody else had set on their own.
+  struct Wipe {
+    uint32_t mask = 0;
+    Touch setter;
+    Touch wiper;
+  };
+  struct Word {
+    uint32_t value = 0;
+    uint64_t version = 0;
+    std::vector<Record> changes;
+    std::vector<Record> repeats;  // Writes of the value that the bits already had.
+    std::vector<Record> uses;
+    std::unique_ptr<Wipe> wipe;
+  };
+  // A unit reads the same fields for many instructions running, so only a new set is recorded.
+  struct Usage {
+    Touch last;
+    unsigned bank = 0;
+    uint64_t checked_version = 0;
+    std::vector<ConfigReads::Bits> reads;
+    std::vector<uint8_t> words;
+    std::array<uint32_t, kWords> masks{};
+  };
+
+  Word& word_at(unsigned bank, uint32_t word);
+  void replace(Usage& usage, unsigned bank, std::span<const ConfigReads::Bits> reads);
+  void check_use(const Act& act, uint32_t index, const Word& word, uint32_t mask);
+  void check_change(const Act& act, uint32_t index, const Record& use);
+  void note_wipe(Word& word, const Touch& wiper, uint32_t cleared);
+  void report(const Hazard& hazard, uint32_t word, uint32_t mask, const Party& first,
+              const Party& second);
+
+  NodeOrder& node_;
+  const SamplingTable& sampling_;
+  std::vector<Word> words_;  // Of both banks; empty until one is used.
+  std::array<std::unique_ptr<Usage>, kThreads * kLanesPerThread> usages_;
+  uint64_t version_ = 0;
+};
+
+}  // namespace tensim::check

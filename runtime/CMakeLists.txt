@@ -20,7 +20,8 @@ target_compile_features(tensim_runtime PUBLIC cxx_std_20)
 target_link_libraries(
   tensim_runtime
   PUBLIC fmt::fmt Threads::Threads
-  PRIVATE tensim_engine tensim_job tensim_kernels)
+  PRIVATE tensim_engine tensim_explain tensim_job tensim_kernels)
 add_library(tensim::runtime ALIAS tensim_runtime)
 
+add_subdirectory(cli)
 add_subdirectory(python)

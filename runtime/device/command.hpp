@@ -3,7 +3,7 @@
 
 #include <variant>
 
-#include "runtime/device/device.hpp"
+#include "runtime/device/findings.hpp"
 #include "runtime/profile/operation_record.hpp"
 #include "runtime/tensor/page_codec.hpp"
 
@@ -45,7 +45,9 @@ struct Transfer {
 
 struct Launch {
   Program program;
-  OperationRecord record;  // Which the launch completes.
+  // The launch fills in these.
+  OperationRecord record;
+  std::vector<DeviceFinding> findings = {};
 };
 
 struct Command {

@@ -13,8 +13,11 @@ uint64_t pages_in_piece(const TensorSpec& spec, uint64_t pages_moved) {
 
 }  // namespace
 
-CommandProcessor::CommandProcessor(const Geometry& geometry, const DeviceOptions& options)
-    : geometry_(geometry), launcher_(geometry, options), queues_(options.num_command_queues) {}
+CommandProcessor::CommandProcessor(const Geometry& geometry, const DeviceOptions& options,
+                                   const explain::Suppressions& suppressions)
+    : geometry_(geometry),
+      launcher_(geometry, options, suppressions),
+      queues_(options.num_command_queues) {}
 
 bool CommandProcessor::every_queue_is_busy() const {
   return std::ranges::none_of(queues_, [](const Queue& queue) { return queue.commands.empty(); });
@@ -22,15 +25,17 @@ bool CommandProcessor::every_queue_is_busy() const {
 
 std::optional<Command> CommandProcessor::step(Cycle horizon) {
   Queue* first = nullptr;
+  Cycle next_pages_at = kNever;
   for (Queue& queue : queues_) {
-    horizon = std::min(horizon, queue.next_pages_at);
+    next_pages_at = std::min(next_pages_at, queue.next_pages_at);
     if (can_act(queue) &&
         (first == nullptr || queue.commands[0].sequence < first->commands[0].sequence)) {
       first = &queue;
     }
   }
   if (first != nullptr) return act(*first) ? std::optional(retire(*first)) : std::nullopt;
-  if (!launcher_.run_until(horizon)) return std::nullopt;
+  if (!launcher_.run_until(std::min(horizon, next_pages_at), next_pages_at != kNever))
+    return std::nullopt;
   return retire(*std::exchange(launching_, nullptr));
 }
 

@@ -11,7 +11,8 @@ namespace tensim::runtime::detail {
 // commands that could act in a cycle, the one that was enqueued first does.
 class CommandProcessor {
  public:
-  CommandProcessor(const Geometry& geometry, const DeviceOptions& options);
+  CommandProcessor(const Geometry& geometry, const DeviceOptions& options,
+                   const explain::Suppressions& suppressions);
 
   Cycle now() const { return launcher_.now(); }
   void push(Command command) { queues_[command.queue].commands.push_back(std::move(command)); }

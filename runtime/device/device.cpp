@@ -8,6 +8,12 @@ namespace {
 
 thread_local InterruptCheck* current_check = nullptr;
 
+void drain(const Device& device, std::optional<QueueId> only = {}) {
+  if (only) return static_cast<void>(device.state().wait(*record_event(device, *only).completion));
+  for (QueueId queue = 0; queue < device.options().num_command_queues; ++queue)
+    drain(device, queue);
+}
+
 }  // namespace
 
 const DeviceOptions& Device::options() const { return state_->options; }
@@ -70,14 +76,13 @@ void abandon_device(const Device& device) {
 }
 
 void synchronize_device(const Device& device, std::optional<QueueId> queue_id) {
-  if (queue_id) return static_cast<void>(event_synchronize(record_event(device, *queue_id)));
-  for (QueueId queue = 0; queue < device.options().num_command_queues; ++queue) {
-    synchronize_device(device, queue);
-  }
+  drain(device, queue_id);
+  device.state().report_races();
 }
 
 uint64_t event_synchronize(const Event& event) {
   event.device.state().wait(*event.completion);
+  event.device.state().report_races();
   return event.completion->cycle.value();
 }
 
@@ -116,6 +121,16 @@ void enqueue_program(const Device& device, const Program& program, QueueId queue
 std::vector<OperationRecord> get_operation_records(const Device& device) {
   if (device.is_open()) synchronize_device(device);
   return device.state().executor.records();
+}
+
+std::vector<DeviceFinding> get_findings(const Device& device) {
+  require(device.options().check, "the device was opened without check");
+  if (device.is_open()) drain(device);
+  try {
+    device.state().report_races();
+  } catch (const DeviceError&) {  // The caller is about to see them.
+  }
+  return device.state().executor.findings();
 }
 
 InterruptCheck::InterruptCheck(std::function<void()> check)

@@ -17,7 +17,10 @@ struct DeviceOptions {
   uint32_t num_command_queues = 1;
   bool enable_async = false;
   bool enable_profiler = false;
-  uint64_t max_cycles = 100'000'000;  // A program that takes longer counts as hung.
+  bool check = false;                        // Look for races.
+  std::filesystem::path suppressions = {};   // A file of findings to leave out.
+  std::optional<uint64_t> jitter_seed = {};  // Vary delays within what the hardware allows.
+  uint64_t max_cycles = 100'000'000;         // A program that takes longer counts as hung.
 };
 
 // Bytes in each bank.

@@ -19,12 +19,15 @@ Buffer::~Buffer() {
   device.state().release(*this);
 }
 
-DeviceState::DeviceState(const DeviceOptions& options)
+DeviceState::DeviceState(const DeviceOptions& options) try
     : options(checked(options)),
       geometry(options),
       executor(geometry, this->options),
       allocators_{Allocator(geometry.range_of(BufferType::dram), false),
-                  Allocator(geometry.range_of(BufferType::l1), true)} {}
+                  Allocator(geometry.range_of(BufferType::l1), true)} {
+} catch (const InputError& error) {
+  throw std::invalid_argument(error.what());
+}
 
 void DeviceState::require_queue(QueueId queue) const {
   require(open, "the device is closed");

@@ -63,6 +63,7 @@ class DeviceState {
 
   // Without the mutex. False if the command had not finished after `patience` more cycles.
   bool wait(const Completion& completion, Cycle patience = kNever);
+  void report_races() { executor.report_races(host_cycle); }
 
  private:
   std::array<Allocator, 2> allocators_;

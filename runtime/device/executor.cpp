@@ -13,7 +13,7 @@ constexpr std::chrono::milliseconds kPollInterval{20};
 }  // namespace
 
 Executor::Executor(const Geometry& geometry, const DeviceOptions& options)
-    : geometry_(geometry), options_(options) {
+    : geometry_(geometry), options_(options), suppressions_(options.suppressions) {
   if (options.enable_async) worker_ = std::thread(&Executor::work, this);
 }
 
@@ -78,7 +78,8 @@ bool Executor::step(Lock& lock) {
   std::optional<Command> finished;
   std::exception_ptr failure;
   try {
-    if (!processor_) processor_ = std::make_unique<CommandProcessor>(geometry_, options_);
+    if (!processor_)
+      processor_ = std::make_unique<CommandProcessor>(geometry_, options_, suppressions_);
     for (Command& command : arrived) processor_->push(std::move(command));
     if (horizon != 0 || processor_->every_queue_is_busy()) {
       finished = processor_->step(horizon != 0 ? horizon : kNever);
@@ -95,6 +96,8 @@ bool Executor::step(Lock& lock) {
     if (finished->completion) finished->completion->cycle = now_;
     if (auto* launch = std::get_if<Launch>(&finished->work)) {
       records_.push_back(std::move(launch->record));
+      for (DeviceFinding& finding : launch->findings)
+        findings_.emplace_back(now_, std::move(finding));
     }
   }
   if (stopped_ || std::ranges::any_of(waiters_, [this](auto* one) { return is_settled(*one); })) {
@@ -125,6 +128,29 @@ void Executor::stop() {
 std::vector<OperationRecord> Executor::records() const {
   const Lock lock(mutex_);
   return records_;
+}
+
+std::vector<DeviceFinding> Executor::findings() const {
+  const Lock lock(mutex_);
+  std::vector<DeviceFinding> findings;
+  findings.reserve(findings_.size());
+  for (const auto& [cycle, finding] : findings_) findings.push_back(finding);
+  return findings;
+}
+
+void Executor::report_races(Cycle until) {
+  constexpr size_t kMostShown = 5;
+  const Lock lock(mutex_);
+  std::string text;
+  size_t errors = 0;
+  for (; reported_findings_ < findings_.size(); ++reported_findings_) {
+    const auto& [cycle, finding] = findings_[reported_findings_];
+    if (cycle > until) break;
+    if (finding.is_error && ++errors <= kMostShown) text += finding.operation + ": " + finding.text;
+  }
+  if (errors > kMostShown)
+    text += fmt::format("and {} more: see get_findings", errors - kMostShown);
+  if (errors > 0) throw DeviceError(DeviceError::Kind::race, text);
 }
 
 bool Executor::is_abandoned() const {

@@ -8,6 +8,7 @@
 
 #include "runtime/device/command.hpp"
 #include "runtime/device/geometry.hpp"
+#include "sim/explain/suppressions.hpp"
 
 namespace tensim::runtime::detail {
 
@@ -31,6 +32,9 @@ class Executor {
   void stop();
 
   std::vector<OperationRecord> records() const;
+  std::vector<DeviceFinding> findings() const;
+  // Throws the errors among the findings up to this cycle, each only once.
+  void report_races(Cycle until);
   // Nobody is likely to want the rest of the work: it has failed, or its wait was interrupted.
   bool is_abandoned() const;
 
@@ -48,6 +52,7 @@ class Executor {
 
   const Geometry& geometry_;
   const DeviceOptions& options_;
+  const explain::Suppressions suppressions_;
 
   mutable std::mutex mutex_;
   std::condition_variable work_arrived_;
@@ -55,6 +60,8 @@ class Executor {
   std::vector<Command> inbox_;
   std::set<const Waiter*> waiters_;
   std::vector<OperationRecord> records_;
+  std::vector<std::pair<Cycle, DeviceFinding>> findings_;
+  size_t reported_findings_ = 0;
   Cycle now_ = 0;
   std::exception_ptr failure_;
   bool abandoned_ = false;

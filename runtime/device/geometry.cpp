@@ -16,7 +16,7 @@ uint64_t rounded_down(uint64_t value, uint32_t grain) { return value / grain * g
 
 }  // namespace
 
-Geometry::Geometry(const DeviceOptions& options) try {
+Geometry::Geometry(const DeviceOptions& options) {
   job::ChosenChip chosen = job::choose_chip(options.chip, options.chip);
   chip = std::move(chosen.description);
   chip_identity = chip.name;
@@ -37,8 +37,6 @@ Geometry::Geometry(const DeviceOptions& options) try {
   }
   context = job::chip_context(chip, l1_banks);
   context.semaphores = kSemaphoreBase;
-} catch (const InputError& error) {
-  throw std::invalid_argument(error.what());
 }
 
 GridPoint Geometry::place_of(CoreCoord core) const {

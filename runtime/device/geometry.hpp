@@ -19,6 +19,7 @@ struct PagePlace {
 };
 
 struct Geometry {
+  // Throws InputError for a bad chip description.
   explicit Geometry(const DeviceOptions& options);
 
   GridPoint place_of(CoreCoord core) const;

@@ -32,8 +32,12 @@ void run_only(Simulator& simulator, GridPoint tile, const job::Images& images) {
 
 }  // namespace
 
-Launcher::Launcher(const Geometry& geometry, const DeviceOptions& options)
-    : geometry_(geometry), options_(options), simulator_(geometry.chip, SchedulerKind::fast) {}
+Launcher::Launcher(const Geometry& geometry, const DeviceOptions& options,
+                   const explain::Suppressions& suppressions)
+    : geometry_(geometry),
+      options_(options),
+      simulator_(geometry.chip, {.check = options.check, .jitter_seed = options.jitter_seed}),
+      diagnosis_(geometry, options, suppressions, simulator_) {}
 
 void Launcher::start(Launch& launch) try {
   launch_ = &launch;
@@ -64,11 +68,12 @@ void Launcher::start(Launch& launch) try {
     address += context::kSemaphoreBytes;
   }
   for (const Tile& tile : tiles_) load(tile);
-  for (const Tile& tile : tiles_) run_only(simulator_, tile.place, tile.images);
   launch.record.core_count = static_cast<uint32_t>(tiles_.size());
   launch.record.start_cycle = now();
+  diagnosis_.note_start(launch);
+  for (const Tile& tile : tiles_) run_only(simulator_, tile.place, tile.images);
 } catch (const Fault& fault) {
-  fail_with(fault);
+  throw diagnosis_.explain_fault(fault);
 }
 
 void Launcher::set_reset_addresses() {
@@ -135,7 +140,7 @@ void Launcher::load(const Tile& tile) {
   }
 }
 
-bool Launcher::run_until(Cycle end) try {
+bool Launcher::run_until(Cycle end, bool data_is_coming) try {
   if (!is_running()) {
     simulator_.advance(end - now());
     return false;
@@ -149,13 +154,17 @@ bool Launcher::run_until(Cycle end) try {
     const WordCondition done{place, image->done, 1};
     const RunEnd outcome = simulator_.run_until({&done, 1}, limit);
     if (outcome == RunEnd::done) continue;
-    if (outcome == RunEnd::deadlock || now() >= overdue) fail_with_hang(outcome);
+    if (outcome == RunEnd::deadlock && data_is_coming) {
+      simulator_.advance(end - now());
+    } else if (outcome == RunEnd::deadlock || now() >= overdue) {
+      throw diagnosis_.explain_hang(hang_context(), outcome);
+    }
     return false;
   }
   finish();
   return true;
 } catch (const Fault& fault) {
-  fail_with(fault);
+  throw diagnosis_.explain_fault(fault);
 }
 
 void Launcher::finish() {
@@ -164,6 +173,7 @@ void Launcher::finish() {
     for (const RunningCore& core : cores_) record_zones(core);
   }
   for (const Tile& tile : tiles_) run_only(simulator_, tile.place, {});
+  if (options_.check) launch_->findings = diagnosis_.take_findings();
   launch_ = nullptr;
 }
 
@@ -184,22 +194,20 @@ void Launcher::record_zones(const RunningCore& core) {
   }
 }
 
-void Launcher::fail_with_hang(RunEnd end) {
-  std::string text = end == RunEnd::deadlock ? "deadlock" : "no end within max_cycles";
-  for (const Tile& tile : tiles_) {
-    for (const Wait& wait : simulator_.waits(tile.place)) {
-      text += fmt::format("\n  tile {},{} {} pc {:#x} {}", tile.place.x, tile.place.y, wait.who,
-                          wait.site.pc, wait.what);
-    }
-  }
-  throw DeviceError(DeviceError::Kind::hang, launch_->record.name() + ": hang: " + text);
-}
-
-void Launcher::fail_with(const Fault& fault) {
-  throw DeviceError(
-      fault.kind == Fault::Kind::undefined ? DeviceError::Kind::undefined
-                                           : DeviceError::Kind::not_modelled,
-      (is_running() ? launch_->record.name() : "an earlier program") + ": " + fault.describe());
+explain::HangContext Launcher::hang_context() {
+  explain::HangContext context;
+  for (const Tile& tile : tiles_) context.tiles.push_back(tile.place);
+  context.is_awaited = [this](GridPoint place, CoreId id) {
+    return std::ranges::any_of(cores_, [&](const RunningCore& core) {
+      return core.place == place && core.image->core.core == id &&
+             simulator_.read_word(place, core.image->done) != 1;
+    });
+  };
+  context.name_of_word = [](GridPoint, uint32_t address) {
+    if (address < kSemaphoreBase || address >= kCircularBufferBase) return std::string();
+    return fmt::format("get_semaphore({})", (address - kSemaphoreBase) / context::kSemaphoreBytes);
+  };
+  return context;
 }
 
 }  // namespace tensim::runtime::detail

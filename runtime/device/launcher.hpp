@@ -1,8 +1,7 @@
 // Runs one program at a time on the simulated chip. Internal.
 #pragma once
 
-#include "runtime/device/command.hpp"
-#include "runtime/device/geometry.hpp"
+#include "runtime/device/diagnosis.hpp"
 #include "runtime/program/kernel_code.hpp"
 #include "sim/engine/simulator.hpp"
 
@@ -12,7 +11,8 @@ namespace tensim::runtime::detail {
 // Every member may throw DeviceError.
 class Launcher {
  public:
-  Launcher(const Geometry& geometry, const DeviceOptions& options);
+  Launcher(const Geometry& geometry, const DeviceOptions& options,
+           const explain::Suppressions& suppressions);
 
   Simulator& simulator() { return simulator_; }
   Cycle now() const { return simulator_.now() - boot_cycles_; }
@@ -21,7 +21,8 @@ class Launcher {
   // The launch must stay where it is until it has finished.
   void start(Launch& launch);
   // Stops sooner, and returns true, when a program finishes. May stop sooner to let the host in.
-  bool run_until(Cycle end);
+  // While data is on its way from the host, a program that waits is not hung.
+  bool run_until(Cycle end, bool data_is_coming);
 
  private:
   struct Tile {
@@ -39,12 +40,12 @@ class Launcher {
   context::KernelContext prepare_context(const Tile& tile);
   void finish();
   void record_zones(const RunningCore& core);
-  [[noreturn]] void fail_with_hang(RunEnd end);
-  [[noreturn]] void fail_with(const Fault& fault);
+  explain::HangContext hang_context();
 
   const Geometry& geometry_;
   const DeviceOptions& options_;
   Simulator simulator_;
+  Diagnosis diagnosis_;
   Cycle boot_cycles_ = 0;
   std::map<CoreCoord, std::vector<uint32_t>> last_boot_programs_;
 

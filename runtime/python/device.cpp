@@ -1,4 +1,5 @@
 // Devices, events and the profiler.
+#include "runtime/device/findings.hpp"
 #include "runtime/profile/operation_record.hpp"
 #include "runtime/python/bindings.hpp"
 
@@ -69,8 +70,9 @@ void bind_device_class(py::module_& module) {
 }
 
 Device open_with(const std::filesystem::path& chip, const py::object& grid,
-                 int64_t num_command_queues, bool enable_async, bool enable_profiler,
-                 uint64_t max_cycles) {
+                 int64_t num_command_queues, bool enable_async, bool enable_profiler, bool check,
+                 const std::optional<std::filesystem::path>& suppressions,
+                 std::optional<uint64_t> jitter_seed, uint64_t max_cycles) {
   require(num_command_queues >= 0 && num_command_queues <= UINT32_MAX,
           "a device cannot have {} command queues", num_command_queues);
   return open_device({.chip = chip,
@@ -78,6 +80,9 @@ Device open_with(const std::filesystem::path& chip, const py::object& grid,
                       .num_command_queues = static_cast<uint32_t>(num_command_queues),
                       .enable_async = enable_async,
                       .enable_profiler = enable_profiler,
+                      .check = check,
+                      .suppressions = suppressions.value_or(""),
+                      .jitter_seed = jitter_seed,
                       .max_cycles = max_cycles});
 }
 
@@ -86,6 +91,7 @@ void bind_opening(py::module_& module) {
   module.def("open_device", open_with, "chip"_a = usual.chip, py::kw_only(), "grid"_a = py::none(),
              "num_command_queues"_a = usual.num_command_queues,
              "enable_async"_a = usual.enable_async, "enable_profiler"_a = usual.enable_profiler,
+             "check"_a = usual.check, "suppressions"_a = py::none(), "jitter_seed"_a = py::none(),
              "max_cycles"_a = usual.max_cycles, R"(Opens a simulated chip.
 
 chip: 'blackhole', 'wormhole' or the path of a chip description.
@@ -93,6 +99,9 @@ grid: the columns and rows of cores to use. By default, all.
 num_command_queues: 1 or 2.
 enable_async: simulate on a worker thread. Data and cycles are the same either way.
 enable_profiler: keep what dump_device_profiler needs.
+check: look for races. An error raises DeviceError at the next blocking call; see get_findings.
+suppressions: a file of findings to leave out.
+jitter_seed: vary delays within what the hardware allows.
 max_cycles: a program that takes longer counts as hung.)");
   module.def(
       "open_device_async",
@@ -105,6 +114,8 @@ max_cycles: a program that takes longer counts as hung.)");
         return future;
       },
       "Takes open_device's arguments, and returns a concurrent.futures.Future of the device.");
+  module.def("abandon_device", abandon_device, "device"_a,
+             "Closes it without finishing the queued work.");
   module.def(
       "close_device", close_device, "device"_a, Blocking(),
       "Finishes the queued work, unless the last wait was interrupted, and closes the device "
@@ -156,6 +167,21 @@ void bind_profiler(py::module_& module) {
              "Waits for every queue, and writes ops_perf_results.csv and profile_log_device.csv.");
 }
 
+void bind_findings(py::module_& module) {
+  py::class_<DeviceFinding>(module, "Finding", "A race or a doubt. str() gives the whole report.")
+      .def_readonly("operation", &DeviceFinding::operation)
+      .def_readonly("kind", &DeviceFinding::kind)
+      .def_property_readonly(
+          "severity",
+          [](const DeviceFinding& finding) { return finding.is_error ? "error" : "warning"; })
+      .def_readonly("message", &DeviceFinding::message)
+      .def("__repr__",
+           [](const DeviceFinding& finding) { return finding.operation + ": " + finding.text; });
+  module.def(
+      "get_findings", get_findings, "device"_a, Blocking(),
+      "Waits for every queue, and lists what the checker found. It does not raise for a race.");
+}
+
 }  // namespace
 
 void bind_device(py::module_& module) {
@@ -164,6 +190,7 @@ void bind_device(py::module_& module) {
   bind_opening(module);
   bind_waiting(module);
   bind_profiler(module);
+  bind_findings(module);
 }
 
 }  // namespace tensim::runtime::python

@@ -123,7 +123,6 @@ void bind_operators(const py::module_& module) {
       {"__mul__", "multiply"}, {"__rmul__", "multiply"}, {"__truediv__", "div"},
       {"__matmul__", "matmul"}};
   for (const auto& [method, name] : kOperators) {
-    if (!py::hasattr(module, name)) continue;
     tensor.attr(method) =
         py::reinterpret_steal<py::object>(PyInstanceMethod_New(module.attr(name).ptr()));
   }

@@ -33,10 +33,10 @@ RuntimeArgs words_from(const py::iterable& values) {
 
 uint32_t create_kernel(Program& program, const std::filesystem::path& source,
                        const py::object& cores, KernelRole role, const py::iterable& compile_args,
-                       const std::optional<py::dict>& defines, MathFidelity math_fidelity,
+                       const py::object& defines, MathFidelity math_fidelity,
                        bool fp32_dest_acc_en) {
   KernelConfig config{role, words_from(compile_args), {}, math_fidelity, fp32_dest_acc_en};
-  for (const auto& [name, value] : defines.value_or(py::dict())) {
+  for (const auto& [name, value] : defines.is_none() ? py::dict() : py::dict(defines)) {
     const bool is_flag = py::isinstance<py::bool_>(value);
     config.defines[py::str(name)] = is_flag ? py::str(py::int_(value.cast<int>())) : py::str(value);
   }

@@ -87,6 +87,7 @@ std::vector<Value> to_vector(const Tensor& tensor, QueueId queue_id) {
     submission.commit();
   }
   tensor.device().state().wait(*read);
+  tensor.device().state().report_races();
   return std::get<std::vector<Value>>(std::move(*target));
 }
 

@@ -24,6 +24,8 @@ class Tensor {
   const Device& device() const;
   // The same in every bank.
   uint32_t buffer_address() const;
+  // The common arguments of the built-in reader and writer: the address, and 1 if it is in DRAM.
+  RuntimeArgs location() const { return {buffer_address(), is_in_l1() ? 0U : 1U}; }
 
   bool is_allocated() const;
   // Frees the memory now, for all copies.

@@ -1,4 +1,6 @@
 // The tensim program.
+#include <unistd.h>
+
 #include <CLI/CLI.hpp>
 #include <cstring>
 #include <iostream>
@@ -26,8 +28,15 @@ constexpr const char* kExitStatusHelp =
     "docs/jobs.md describes job files and reports.";
 
 // The same place in the build folder and in an installation.
-fs::path library_root() {
-  return fs::read_symlink("/proc/self/exe").parent_path().parent_path() / "share/tensim";
+fs::path prefix() { return fs::read_symlink("/proc/self/exe").parent_path().parent_path(); }
+
+fs::path library_root() { return prefix() / "share/tensim"; }
+
+// The runtime depends on the simulator and not the reverse, so its command is a program apart.
+[[noreturn]] void hand_over_to_query(char** arguments) {
+  const fs::path program = prefix() / "libexec/tensim-query";
+  execv(program.c_str(), arguments);
+  throw std::system_error(errno, std::generic_category(), "cannot run " + program.string());
 }
 
 job::ChosenChip chip_of_flag(const std::string& text) {
@@ -129,6 +138,9 @@ int run_command_line(int argc, char** argv) {
   disasm.add_option("elf", file, "An RV32 executable")->required()->type_name("FILE");
   disasm.add_option("--chip", chip, "blackhole (default), wormhole or a description")
       ->type_name("NAME|FILE");
+
+  program.add_subcommand("query", "Say whether an operation can run, and what it costs");
+  if (argc > 1 && std::string_view(argv[1]) == "query") hand_over_to_query(argv + 1);
 
   try {
     program.parse(argc, argv);

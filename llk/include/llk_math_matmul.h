@@ -53,6 +53,16 @@ inline void program_matmul(std::uint32_t phases, bool transposed_b, bool hold_a)
   loop.program();
 }
 
+// Multiplies the tile that is held by each of `count` others, and then releases it.
+TT_ALWAYS_INLINE void multiply_stream(bool hold_a, std::uint32_t row, std::uint32_t row_step,
+                                      std::uint32_t count) {
+  for (; count != 0; --count, row += row_step) {
+    set_dest_row(row);
+    ckernel_template::run();
+  }
+  issue_instruction(release(hold_a ? p_setrwc::CLR_B : p_setrwc::CLR_A));
+}
+
 }  // namespace math
 
 template <MathFidelity fidelity, int THROTTLE_LEVEL = 0>
@@ -78,12 +88,9 @@ inline void _llk_math_matmul_(std::uint32_t dst_index, std::uint32_t ct_dim = 1,
              "the block exceeds the section");
   const std::uint32_t first_row = math::dest_row_of(dst_index);
   for (std::uint32_t held = 0; held < (hold_a ? rt_dim : ct_dim); ++held) {
-    for (std::uint32_t streamed = 0; streamed < (hold_a ? ct_dim : rt_dim); ++streamed) {
-      const std::uint32_t tile = hold_a ? held * ct_dim + streamed : streamed * ct_dim + held;
-      math::set_dest_row(first_row + tile * kTileRegisterRows);
-      ckernel_template::run();
-    }
-    issue_instruction(math::release(hold_a ? p_setrwc::CLR_B : p_setrwc::CLR_A));
+    const std::uint32_t row = first_row + held * (hold_a ? ct_dim : 1) * kTileRegisterRows;
+    math::multiply_stream(hold_a, row, (hold_a ? 1 : ct_dim) * kTileRegisterRows,
+                          hold_a ? ct_dim : rt_dim);
   }
 }
 

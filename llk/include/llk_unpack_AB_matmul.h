@@ -29,6 +29,16 @@ inline void program_tile_stream(Srcs source) {
       .program();
 }
 
+// Unpacks one tile of the operand that is held, and `count` of the other.
+TT_ALWAYS_INLINE void hold_and_stream(bool hold_a, std::uint32_t address_a, std::uint32_t address_b,
+                                      std::uint32_t count) {
+  with_addresses(address_b, address_a, [&] {
+    issue_instruction(fill_bank(hold_a ? SrcB : SrcA));
+    TileStream::start_at(hold_a ? address_b : address_a);
+    ckernel_unpack_template::run(count, next_context == 0 ? 0 : ~0U);
+  });
+}
+
 }  // namespace unpacker
 
 // `transpose` applies to each tile of B.
@@ -70,11 +80,7 @@ inline void _llk_unpack_AB_matmul_(std::uint32_t base_address_a, std::uint32_t b
   std::uint32_t address_b = base_address_b + tile_index_b * tile_size_b;
   TileStream::set_step(hold_a ? tile_size_b : step_a);
   for (std::uint32_t held = 0; held < (hold_a ? rt_dim : ct_dim); ++held) {
-    with_addresses(address_b, address_a, [&] {
-      issue_instruction(fill_bank(hold_a ? SrcB : SrcA));
-      TileStream::start_at(hold_a ? address_b : address_a);
-      ckernel_unpack_template::run(hold_a ? ct_dim : rt_dim, next_context == 0 ? 0 : ~0U);
-    });
+    hold_and_stream(hold_a, address_a, address_b, hold_a ? ct_dim : rt_dim);
     if (hold_a) {
       address_a += step_a;
     } else {

@@ -25,7 +25,7 @@ inline uint64_t circular_buffer_budget(const Device& device,
     if (spec.memory_config != L1_MEMORY_CONFIG) continue;
     taken += (spec.page_count() + banks - 1) / banks * spec.page_bytes();
   }
-  return (capacity - std::min(taken, capacity)) * 2 / 3;
+  return (capacity - std::min(taken, capacity)) / 2;
 }
 
 }  // namespace tensim::runtime::detail

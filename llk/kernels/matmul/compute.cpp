@@ -11,9 +11,14 @@ namespace {
 
 using compute::kSectionTiles;
 
+void start_at_phase(uint32_t phase) {
+  drain_before_config(p_stall::MATH);
+  write_config(field::FIDELITY_BASE_Phase, phase);
+}
+
 void start_multiplying(const Plan& plan) {
   if constexpr (compute::kOnMath) {
-    math::program_matmul(plan.fidelity_phases, plan.transposes_b != 0, true);
+    math::program_matmul(plan.phases_in_pass, plan.transposes_b != 0, true);
     // SrcB is read no wider than SrcA.
     if (is_one_of<DataFormat::Tf32>(compute::register_format(kCbA))) {
       write_config(field::DISABLE_IMPLIED_SRCA_FMT_Base, 1);
@@ -40,11 +45,27 @@ void make_row(uint32_t columns, uint32_t cb, uint32_t first_page, auto fill) {
   }
 }
 
-// A section is one tile high: each tile of B is unpacked for one product whatever its shape, and so
-// A's tile serves the most.
+// What matmul_block would do for each step along K, less all that the steps have in common. A
+// section is one tile high: whatever its shape each tile of B is unpacked for one product, and so
+// each tile of A serves the most.
+void multiply_section(uint32_t a_index, uint32_t b_index, uint32_t count, uint32_t b_columns,
+                      uint32_t depth) {
+  using namespace compute;
+  if constexpr (kOnUnpack) {
+    const uint32_t a_step = page_words(kCbA), b_step = b_columns * page_words(kCbB);
+    uint32_t a = front_address(kCbA, a_index), b = front_address(kCbB, b_index);
+    unpacker::TileStream::set_step(page_words(kCbB));
+    for (; depth != 0; --depth, a += a_step, b += b_step)
+      unpacker::hold_and_stream(true, a, b, count);
+  } else if constexpr (kOnMath) {
+    const uint32_t first_row = math::dest_row_of(0);
+    for (; depth != 0; --depth) math::multiply_stream(true, first_row, kTileRegisterRows, count);
+  }
+}
+
 void multiply_slice(const Plan& plan, const Block& block, uint32_t slice, uint32_t sums) {
   const uint32_t depth = plan.slice_at(slice).count, columns = block.columns.count;
-  const uint32_t row_pages = plan.columns.longest_part;
+  const uint32_t row_pages = plan.columns.longest_part, passes = plan.passes;
   const bool is_last = slice + 1 == plan.slices;
   cb_wait_front(kCbA, plan.a_pages());
   cb_wait_front(kCbB, plan.b_pages());
@@ -52,8 +73,9 @@ void multiply_slice(const Plan& plan, const Block& block, uint32_t slice, uint32
   for (uint32_t row = 0; row < block.rows.count; ++row) {
     if (slice == 0) cb_reserve_back(sums, is_last ? row_pages : (row + 1) * row_pages);
     make_row(columns, sums, is_last ? 0 : row * row_pages, [&](uint32_t first, uint32_t count) {
-      for (uint32_t k = 0; k < depth; ++k) {
-        matmul_block(kCbA, kCbB, row * depth + k, k * columns + first, 0, false, count, 1, depth);
+      for (uint32_t pass = 0; pass < passes; ++pass) {
+        multiply_section(row * depth, first, count, columns, depth);
+        if (compute::kOnMath && passes > 1) start_at_phase(pass == 0 ? plan.phases_in_pass : 0);
       }
     });
     if (is_last) cb_push_back(sums, row_pages);

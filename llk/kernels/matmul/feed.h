@@ -7,23 +7,44 @@
 
 namespace tensim::kernels::matmul {
 
-// Pages in the order in which the compute kernel wants them.
-struct PageGrid {
-  uint32_t first, rows, row_stride, columns, column_stride;
-};
-
 class Feed {
  public:
-  Feed(const Plan& plan, const Operand& operand, uint32_t cb, uint32_t slice_pages)
+  // Common arguments 0 and 1 are the operand's address, and whether it is in DRAM.
+  Feed(const Plan& plan, bool is_b)
       : plan_(plan),
-        operand_(operand),
-        buffer_(common_buffer(0, page_bytes_of(cb))),
-        cb_(cb),
-        slice_pages_(slice_pages) {
-    if (operand.is_sender && operand.receivers != 0) {
-      noc_semaphore_set(word_at(get_semaphore(operand.arrived_semaphore)), VALID);
+        operand_(is_b ? plan.b : plan.a),
+        cb_(is_b ? kCbB : kCbA),
+        buffer_(common_buffer(0, page_bytes_of(cb_))),
+        slice_pages_(is_b ? plan.b_pages() : plan.a_pages()) {
+    if (operand_.is_sender && operand_.receivers != 0) {
+      noc_semaphore_set(word_at(get_semaphore(operand_.arrived_semaphore)), VALID);
     }
   }
+
+  // Feeds all that a block needs, and calls `after_slice` with the number of slices done.
+  void push_block(const Block& block, auto after_slice) const {
+    const Span lines = cb_ == kCbB ? block.columns : block.rows;
+    const uint32_t corner = first_page_of(block.batch) + lines.first * operand_.line_stride;
+    for (uint32_t slice = 0; slice < plan_.slices; ++slice) {
+      const Span depth = plan_.slice_at(slice);
+      const uint32_t first = corner + depth.first * operand_.depth_stride;
+      const Run across{lines.count, operand_.line_stride},
+          along{depth.count, operand_.depth_stride};
+      push(cb_ == kCbB ? PageGrid{first, along, across} : PageGrid{first, across, along});
+      after_slice(slice + 1);
+    }
+  }
+
+ private:
+  struct Run {
+    uint32_t count, stride;
+  };
+  struct PageGrid {
+    uint32_t first;
+    Run rows, columns;
+  };
+
+  static volatile uint32_t* word_at(uint32_t address) { return ckernel::register_at(address); }
 
   uint32_t first_page_of(uint32_t batch) const {
     uint32_t page = 0;
@@ -44,20 +65,17 @@ class Feed {
     }
     cb_push_back(cb_, slice_pages_);
     if (operand_.is_sender && operand_.receivers != 0) {
-      send(slot, pages.rows * pages.columns * buffer_.page_size);
+      send(slot, pages.rows.count * pages.columns.count * buffer_.page_size);
     }
   }
 
- private:
-  static volatile uint32_t* word_at(uint32_t address) { return ckernel::register_at(address); }
-
   void read(const PageGrid& pages, uint32_t to) const {
     const InterleavedBuffer buffer = buffer_;
-    for (uint32_t row = 0; row < pages.rows; ++row) {
-      uint32_t page = pages.first + row * pages.row_stride;
-      for (uint32_t left = pages.columns; left != 0; --left) {
+    for (uint32_t row = 0; row < pages.rows.count; ++row) {
+      uint32_t page = pages.first + row * pages.rows.stride;
+      for (uint32_t left = pages.columns.count; left != 0; --left) {
         noc::read(noc_index, buffer.get_noc_addr(page), to, buffer.page_size);
-        page += pages.column_stride;
+        page += pages.columns.stride;
         to += buffer.page_size;
       }
     }
@@ -88,8 +106,8 @@ class Feed {
 
   const Plan& plan_;
   const Operand& operand_;
-  InterleavedBuffer buffer_;
   uint32_t cb_;
+  InterleavedBuffer buffer_;
   uint32_t slice_pages_;
 };
 

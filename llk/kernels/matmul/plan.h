@@ -56,9 +56,10 @@ struct Plan {
   uint32_t slices, slice_depth, first_slice_depth;
   uint32_t batch_axes;
   uint32_t batch_lengths[kBatchAxes];  // The fastest first.
-  uint32_t fidelity_phases;
+  uint32_t passes, phases_in_pass;     // The fidelity phases take one pass over a slice, or two.
   uint32_t transposes_b;
-  uint32_t has_partials;  // The output's format is too narrow to accumulate in.
+  uint32_t has_partials;    // The output's format is too narrow to accumulate in.
+  uint32_t reader_feeds_b;  // The writer feeds the other, over the NoC that is slower for reads.
   Operand a, b;
 
   Block block_at(uint32_t nth_step) const {

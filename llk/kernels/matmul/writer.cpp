@@ -1,4 +1,4 @@
-// Feeds B, and writes the result. Common arguments: the address of each, and whether it is in DRAM.
+// Feeds the other operand, and writes the result, which common arguments 2 and 3 locate.
 #include "feed.h"
 
 namespace tensim::kernels::matmul {
@@ -48,18 +48,11 @@ class Drain {
 void kernel_main() {
   using namespace tensim::kernels::matmul;
   const Plan& plan = tensim::kernels::plan_argument<Plan>();
-  const Operand& b = plan.b;
-  const Feed feed(plan, b, kCbB, plan.b_pages());
+  const Feed feed(plan, plan.reader_feeds_b == 0);
   Drain drain(plan);
   for (uint32_t step = 0; step < plan.steps.count; ++step) {
     const Block block = plan.block_at(step);
-    const uint32_t corner = feed.first_page_of(block.batch) + block.columns.first * b.line_stride;
-    for (uint32_t slice = 0; slice < plan.slices; ++slice) {
-      const Span depth = plan.slice_at(slice);
-      feed.push({corner + depth.first * b.depth_stride, depth.count, b.depth_stride,
-                 block.columns.count, b.line_stride});
-      drain.keep_up(slice + 1);
-    }
+    feed.push_block(block, [&drain](uint32_t slices) { drain.keep_up(slices); });
     drain.start(block);
   }
   drain.keep_up(plan.slices);

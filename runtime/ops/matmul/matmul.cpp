@@ -51,7 +51,7 @@ Tensor matmul(const Tensor& a, const Tensor& b, const MatmulConfig& config,
               const OpOptions& options) {
   const detail::MatmulAttributes attributes{
       config.transpose_b, config.dtype.value_or(options.output_tensor.value_or(a).dtype()),
-      config.math_fidelity.value_or(MathFidelity::HiFi4), config.fp32_dest_acc_en};
+      config.math_fidelity, config.fp32_dest_acc_en};
   const auto multiply = [&](const OpOptions& last, const Tensor& left, const Tensor& right) {
     if (!config.transpose_a) return run_operation<Matmul>(attributes, {left, right}, last);
     // The unpacker can transpose only what goes to SrcA, which is B.
@@ -62,25 +62,24 @@ Tensor matmul(const Tensor& a, const Tensor& b, const MatmulConfig& config,
 }
 
 std::vector<detail::NamedOperation> detail::matmul_operations() {
-  return {
-      {"matmul",
-       "The matrix product. Dimensions before the last two are batches, and broadcast.\n\n"
-       "dtype: that of the result. By default, the first operand's.\n"
-       "math_fidelity: LoFi, HiFi2, HiFi3 or HiFi4. By default, the most accurate for the chip.\n"
-       "fp32_dest_acc_en: whether sums are float32 and not bfloat16.",
-       {{"input_tensor_a"},
-        {"input_tensor_b"},
-        {"transpose_a", Parameter::flag, false},
-        {"transpose_b", Parameter::flag, false},
-        {"dtype", Parameter::dtype, None{}},
-        {"math_fidelity", Parameter::math_fidelity, None{}},
-        {"fp32_dest_acc_en", Parameter::flag, true}},
-       [](const Arguments& given, const OpOptions& options) {
-         return matmul(given.tensor(0), given.tensor(1),
-                       {given.get<bool>(2), given.get<bool>(3), given.get_if<DataType>(4),
-                        given.get_if<MathFidelity>(5), given.get<bool>(6)},
-                       options);
-       }}};
+  return {{"matmul",
+           "The matrix product. Dimensions before the last two are batches, and broadcast.\n\n"
+           "dtype: that of the result. By default, the first operand's.\n"
+           "math_fidelity: LoFi, HiFi2, HiFi3 or HiFi4.\n"
+           "fp32_dest_acc_en: whether sums are float32 and not bfloat16.",
+           {{"input_tensor_a"},
+            {"input_tensor_b"},
+            {"transpose_a", Parameter::flag, false},
+            {"transpose_b", Parameter::flag, false},
+            {"dtype", Parameter::dtype, None{}},
+            {"math_fidelity", Parameter::math_fidelity, MathFidelity::HiFi4},
+            {"fp32_dest_acc_en", Parameter::flag, true}},
+           [](const Arguments& given, const OpOptions& options) {
+             return matmul(given.tensor(0), given.tensor(1),
+                           {given.get<bool>(2), given.get<bool>(3), given.get_if<DataType>(4),
+                            given.get<MathFidelity>(5), given.get<bool>(6)},
+                           options);
+           }}};
 }
 
 }  // namespace tensim::runtime

@@ -9,7 +9,7 @@ struct MatmulConfig {
   bool transpose_a = false;
   bool transpose_b = false;
   std::optional<DataType> dtype = {};  // By default, that of output_tensor or else of `a`.
-  std::optional<MathFidelity> math_fidelity = {};  // By default, the most accurate for the chip.
+  MathFidelity math_fidelity = MathFidelity::HiFi4;
   bool fp32_dest_acc_en = true;
 };
 

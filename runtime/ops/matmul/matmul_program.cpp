@@ -15,7 +15,6 @@ kernel::Plan plan_tensors(const MatmulAttributes& attributes, const TensorSpec& 
   kernel::Plan plan{};
   plan.rows.length = output.height_in_tiles();
   plan.columns.length = output.width_in_tiles();
-  plan.fidelity_phases = static_cast<uint32_t>(attributes.math_fidelity) + 1;
   plan.transposes_b = attributes.transpose_b;
   plan.a.line_stride = a.width_in_tiles();
   plan.a.depth_stride = 1;
@@ -36,6 +35,16 @@ kernel::Plan plan_tensors(const MatmulAttributes& attributes, const TensorSpec& 
     b_stride *= b.shape[axis];
   }
   return plan;
+}
+
+// On Wormhole a 32-bit sum that cancels down to minus its last bit comes out 2^27 times too large.
+// HiFi4's fourth phase is what sets that bit, so there the fine phases follow all the coarse ones,
+// when no large term is left to cancel.
+void plan_phases(kernel::Plan& plan, const MatmulAttributes& attributes, bool on_wormhole) {
+  const bool at_risk =
+      on_wormhole && attributes.fp32_dest_acc_en && attributes.math_fidelity == MathFidelity::HiFi4;
+  plan.passes = at_risk ? 2 : 1;
+  plan.phases_in_pass = (static_cast<uint32_t>(attributes.math_fidelity) + 1) / plan.passes;
 }
 
 void cut(kernel::Axis& axis, AxisCut how) {
@@ -59,11 +68,11 @@ void share(kernel::Operand& operand, const Device& device, CoreRange cores, Core
   place(cores.end, operand.last_x, operand.last_y);
 }
 
-// Teams fill the grid row by row.
+// Teams fill the grid along diagonals, so that even a few use the links of every row and column.
 CoreRange team_at(uint32_t team, const MatmulBlocking& blocking, CoreCoord grid) {
   const uint32_t width = blocking.columns.team_length, height = blocking.rows.team_length;
-  const uint32_t across = grid.x / width;
-  const CoreCoord corner{team % across * width, team / across * height};
+  const uint32_t across = grid.x / width, down = grid.y / height;
+  const CoreCoord corner{team % across * width, (team / across + team % across) % down * height};
   return {corner, {corner.x + width - 1, corner.y + height - 1}};
 }
 
@@ -81,8 +90,8 @@ void place_in_team(kernel::Plan& plan, const Device& device, CoreRange team, Cor
 void create_buffers(Program& program, const CoreSet& cores, const MatmulProblem& problem,
                     const MatmulBlocking& blocking) {
   for (const CircularBufferConfig& buffer :
-       {CircularBufferConfig{kernel::kCbA, problem.a, blocking.a_pages},
-        {kernel::kCbB, problem.b, blocking.b_pages},
+       {CircularBufferConfig{kernel::kCbA, problem.a.dtype, blocking.a_pages},
+        {kernel::kCbB, problem.b.dtype, blocking.b_pages},
         {kernel::kCbOut, problem.output, blocking.output_pages},
         {kernel::kCbPartial, problem.partial_dtype(), blocking.partial_pages}}) {
     if (buffer.pages != 0) program.create_circular_buffer(cores, buffer);
@@ -96,18 +105,21 @@ CachedProgram<MatmulProgram::shared_variables_t> MatmulProgram::create(
   const Device& device = output.device();
   const TensorSpec &a = operands.a.spec(), &b = operands.b.spec();
   kernel::Plan plan = plan_tensors(attributes, a, b, output.spec());
+  const bool on_wormhole = device.arch() == "wormhole";
+  plan_phases(plan, attributes, on_wormhole);
   const MatmulProblem problem{
       .batches = static_cast<uint32_t>(output.spec().page_count() / plan.rows.length /
                                        plan.columns.length),
       .rows = plan.rows.length,
       .columns = plan.columns.length,
       .depth = a.width_in_tiles(),
-      .a = a.dtype,
-      .b = b.dtype,
+      .a = {a.dtype, plan.a.line_stride, plan.a.depth_stride},
+      .b = {b.dtype, plan.b.line_stride, plan.b.depth_stride},
       .output = output.dtype(),
-      .fidelity_phases = plan.fidelity_phases,
+      .passes = plan.passes,
+      .phases_in_pass = plan.phases_in_pass,
       .wide_dest = attributes.fp32_dest_acc_en,
-      .on_wormhole = device.arch() == "wormhole",
+      .on_wormhole = on_wormhole,
       .grid = device.compute_with_storage_grid_size(),
       .l1_budget = circular_buffer_budget(device, {a, b, output.spec()})};
   const MatmulBlocking blocking = choose_blocking(problem);
@@ -116,6 +128,7 @@ CachedProgram<MatmulProgram::shared_variables_t> MatmulProgram::create(
   plan.slices = blocking.slices;
   plan.slice_depth = blocking.slice_depth;
   plan.first_slice_depth = problem.depth - (blocking.slices - 1) * blocking.slice_depth;
+  plan.reader_feeds_b = blocking.reader_feeds_b;
   plan.has_partials = blocking.partial_pages != 0;
 
   std::vector<CoreCoord> used;
@@ -147,18 +160,19 @@ CachedProgram<MatmulProgram::shared_variables_t> MatmulProgram::create(
       }
     }
   }
-  return {std::move(program), {reader, writer}};
+  return {std::move(program), {reader, writer, blocking.reader_feeds_b}};
 }
 
 void MatmulProgram::override_runtime_arguments(CachedProgram<shared_variables_t>& cached,
                                                const MatmulAttributes& /*attributes*/,
                                                const MatmulOperands& operands,
                                                const Tensor& output) {
-  const auto& [a, b] = operands;
-  auto& [program, kernels] = cached;
-  program.set_common_runtime_args(kernels.reader, {a.buffer_address(), !a.is_in_l1()});
-  program.set_common_runtime_args(kernels.writer, {b.buffer_address(), !b.is_in_l1(),
-                                                   output.buffer_address(), !output.is_in_l1()});
+  auto& [program, shared] = cached;
+  const Tensor& first = shared.reader_feeds_b ? operands.b : operands.a;
+  const Tensor& second = shared.reader_feeds_b ? operands.a : operands.b;
+  program.set_common_runtime_args(shared.reader, {first.buffer_address(), !first.is_in_l1()});
+  program.set_common_runtime_args(shared.writer, {second.buffer_address(), !second.is_in_l1(),
+                                                  output.buffer_address(), !output.is_in_l1()});
 }
 
 }  // namespace tensim::runtime::detail

@@ -21,6 +21,7 @@ struct MatmulProgram {
   struct shared_variables_t {
     KernelHandle reader;
     KernelHandle writer;
+    bool reader_feeds_b;
   };
 
   static CachedProgram<shared_variables_t> create(const MatmulAttributes& attributes,

@@ -85,6 +85,14 @@ def test_each_fidelity_and_accumulator_has_its_typical_error(device):
         assert error == pytest.approx(typical, rel=0.4)
 
 
+def test_a_sum_that_cancels_to_its_last_bit(device):
+    """In one pass of all four phases, Wormhole's erratum would make this -16."""
+    a, b = np.zeros((1, 64)), np.zeros((64, 1))
+    a[0, ::16] = -(1 + 2**-7) / 512, (1 + 2**-6) / 512, 1, -1
+    b[::16, 0] = 1 + 2**-7, 1, 1, 1
+    check_bound(device, a, b, (bfloat16, bfloat16, float32))
+
+
 def test_types(device):
     random = np.random.default_rng(0)
     a, b = random.random((33, 300)), random.random((300, 40))

@@ -56,7 +56,8 @@ void RemoteMemory::schedule(const Arrival& arrival, Cycle now) {
   const Packet& packet = *arrival.packet;
   Controller& controller = controllers_[std::min<uint64_t>(
       packet.to.address / bytes_per_controller_, controllers_.size() - 1)];
-  const uint64_t fractions = controller.leftover_fractions + packet.length * fractions_per_byte_;
+  const uint64_t fractions = (now > controller.free_at ? 0 : controller.leftover_fractions) +
+                             packet.length * fractions_per_byte_;
   const Cycle start = std::max(now + jitter_.delay(), controller.free_at);
   const Cycle end = std::max(start + fractions / kFractionsPerCycle, arrival.tail_at());
   controller = {end, fractions % kFractionsPerCycle};

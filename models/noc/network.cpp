@@ -33,8 +33,8 @@ Cycle Network::book(const Packet& packet, GridPoint place, Link link, Cycle earl
 Cycle Network::send(std::shared_ptr<const Packet> packet, Cycle earliest) {
   const GridPoint source = packet->source;
   const Cycle start = book(*packet, source, from_tile, earliest);
-  const uint64_t rank = router(packet->noc, source).packets_sent++ * routers_.size() +
-                        floorplan_.index_of(source) * kNocs + packet->noc;
+  const uint64_t rank = uint64_t{floorplan_.index_of(source) * kNocs + packet->noc} << 48 |
+                        router(packet->noc, source).packets_sent++;
   delay({start + parameters_.injection_latency, rank, std::move(packet), source, Leg::approach});
   return start;
 }

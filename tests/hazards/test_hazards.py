@@ -17,8 +17,8 @@ each_hazard = pytest.mark.parametrize(
 
 
 def lines_of(finding):
-    places = (p for access in finding["accesses"] for p in (access["source"], *access["inlined"]))
-    return {Path(place).name for place in places if place}
+    chains = ((a["source"], *a["inlined"], *a["callers"]) for a in finding["accesses"])
+    return {Path(place).name for chain in chains for place in chain if place}
 
 
 def reports(hazard, finding):

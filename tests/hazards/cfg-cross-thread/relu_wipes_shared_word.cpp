@@ -7,7 +7,9 @@ void run_kernel(const std::uint32_t* /*args*/) {
   cfg_reg_rmw_tensix<ALU_ACC_CTRL_Zero_Flag_disabled_src_RMW>(1);  // REPORTED
   copy_tiles(tile_count);
 #elif defined(LLK_TRISC_PACK)
-  with_one_section([] {
+  start_pack();
+  _llk_pack_init_(kFormat);
+  drain_sections(tile_count, [](std::uint32_t first) {
     constexpr field::Field kRelu = field::STACC_RELU_ApplyRelu;
     if (with_bug) {
       drain_before_config(p_stall::PACK);
@@ -15,8 +17,8 @@ void run_kernel(const std::uint32_t* /*args*/) {
     } else {
       _llk_pack_relu_config_(ZERO_RELU);
     }
-    pack_slot(0, tile_address(output, 0));
-    pack_slot(1, tile_address(output, 1));
+    pack_slot(0, tile_address(output, first));
+    pack_slot(1, tile_address(output, first + 1));
   });
 #endif
 }

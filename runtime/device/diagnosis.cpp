@@ -47,7 +47,7 @@ void Diagnosis::locate(std::vector<Finding>& findings) {
 
 std::vector<DeviceFinding> Diagnosis::take_findings() {
   std::vector<Finding> findings = simulator_.findings();
-  // CLEAR
+  simulator_.clear_findings();
   locate(findings);
   suppressions_.apply(findings);
   std::vector<DeviceFinding> taken;

@@ -61,4 +61,6 @@ def test_the_stubs_describe_the_module(tmp_path):
             if thing.__text_signature__:
                 assert parameters == list(inspect.signature(thing).parameters), name
             elif "args" not in parameters:
-                assert parameters == re.findall(r"(?:\(|, )(\w+): ", thing.__doc__.splitlines()[0]), name
+                assert parameters == re.findall(
+                    r"(?:\(|, )(\w+): ", thing.__doc__.splitlines()[0]
+                ), name

@@ -5,8 +5,11 @@
 namespace tensim::check {
 
 struct Checker::Parts {
-  explicit Parts(const ChipDescription& chip)
-      : floorplan(chip), sampling(chip.generation), nodes(floorplan.places()) {}
+  Parts(const ChipDescription& description, Chip& chip)
+      : chip(chip),
+        floorplan(description),
+        sampling(description.generation),
+        nodes(floorplan.places()) {}
 
   // The places of a DRAM channel are one node.
   NodeId id_of(GridPoint place) const {
@@ -19,13 +22,15 @@ struct Checker::Parts {
     }
   }
 
+  Chip& chip;
   Floorplan floorplan;
   SamplingTable sampling;
   HostOrder host;
   std::vector<std::unique_ptr<NodeChecker>> nodes;
 };
 
-Checker::Checker(const ChipDescription& chip) : parts_(std::make_unique<Parts>(chip)) {}
+Checker::Checker(const ChipDescription& description, Chip& chip)
+    : parts_(std::make_unique<Parts>(description, chip)) {}
 Checker::~Checker() = default;
 
 // The host's own memory and the ARC's registers change unannounced.
@@ -33,8 +38,12 @@ NodeObserver* Checker::observe(GridPoint place, const Agenda& agenda) {
   const Floorplan& floorplan = parts_->floorplan;
   if (!floorplan.has_cores(place) && floorplan.kind_at(place) != TileKind::dram) return nullptr;
   const NodeId id = parts_->id_of(place);
-  parts_->nodes[id] =
-      std::make_unique<NodeChecker>(id, floorplan, agenda, parts_->host, parts_->sampling);
+  parts_->nodes[id] = std::make_unique<NodeChecker>(
+      id, floorplan, agenda, parts_->host, parts_->sampling, [&parts = *parts_, place] {
+        return parts.floorplan.kind_at(place) == TileKind::tensix
+                   ? leftover_counters(parts.chip, place)
+                   : CounterBits{};
+      });
   return parts_->nodes[id].get();
 }
 

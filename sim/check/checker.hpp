@@ -5,11 +5,16 @@
 #include "models/observe/observer.hpp"
 #include "sim/engine/finding.hpp"
 
+namespace tensim {
+class Chip;
+}
+
 namespace tensim::check {
 
 class Checker final : public ChipObserver {
  public:
-  explicit Checker(const ChipDescription& chip);
+  // The chip has yet to attach it.
+  Checker(const ChipDescription& description, Chip& chip);
   ~Checker() override;
 
   NodeObserver* observe(GridPoint place, const Agenda& agenda) override;

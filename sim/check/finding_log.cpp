@@ -119,8 +119,10 @@ Access FindingLog::access_of(const Party& party) const {
   } else {
     instruction = name_of(touch);
   }
-  return {{place_of(touch.node), touch.core, touch.pc, touch.cycle, instruction, touch.caller},
-          fmt::format("{} {} it", name_of(touch), party.verb)};
+  return {
+      {place_of(touch.node), touch.core, touch.pc, touch.cycle, instruction, touch.caller},
+      fmt::format("{} {}", name_of(touch),
+                  party.verb == "hands over" ? "hands it over" : fmt::format("{} it", party.verb))};
 }
 
 Finding FindingLog::finding_of(const Entry& entry) const {

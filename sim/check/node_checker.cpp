@@ -35,11 +35,13 @@ CoreLane lane_for(Region region) {
 }  // namespace
 
 NodeChecker::NodeChecker(NodeId id, const Floorplan& floorplan, const Agenda& agenda,
-                         HostOrder& host, const SamplingTable& sampling)
+                         HostOrder& host, const SamplingTable& sampling,
+                         std::function<CounterBits()> look_at_counters)
     : node_(id, floorplan, agenda, host),
       memory_(node_, node_.has_cores),
       noc_(node_, memory_, registers_, &host),
-      config_(node_, sampling) {}
+      config_(node_, sampling),
+      look_at_counters_(std::move(look_at_counters)) {}
 
 void NodeChecker::on(const event::CoreReset& reset) {
   CoreOrder& core = node_.core(reset.core);
@@ -65,6 +67,7 @@ void NodeChecker::on(const event::CoreReset& reset) {
   if (!reset.held && running_triscs_ == 0) {
     node_.launched_at = node_.now();
     src_banks_.report_leftovers(node_.log);
+    stale_.begin_kernel(look_at_counters_());
   }
   running_triscs_ ^= 1U << index_of(reset.core);
 }
@@ -114,7 +117,7 @@ void NodeChecker::on(const event::CoreStore& store) {
     case Region::l1: return memory_.store(act.touch, store);
     case Region::mop_config:
       if (store.changes) frontend_.store_mop_config(act);
-      return;
+      return stale_.store_mop_config(act.touch, store.word);
     case Region::gprs: return gprs_.store(act, store.changes);
     case Region::sync_page:
       if (!is_trisc(store.access.core)) return mailboxes_.write_pc_buffer(act.touch);
@@ -148,6 +151,7 @@ void NodeChecker::on(const event::Push& push) {
   core.note_push();
   node_.thread(push.instruction.thread).note_push(push.instruction, core.release());
   frontend_.push(push);
+  stale_.push(push.instruction);
 }
 
 void NodeChecker::on(const event::Issue& issue) {
@@ -158,6 +162,7 @@ void NodeChecker::on(const event::Issue& issue) {
   const Act act = node_.at_gate(instruction, lane);
   node_.note_issue(instruction, lane);
   frontend_.issue(instruction, act.touch.time);
+  stale_.issue(act.touch, issue);
   if (const auto reads = issue.reads.shared.all(); !reads.empty())
     config_.use(act, issue.config_bank, reads);
   switch (unit) {
@@ -202,9 +207,12 @@ void NodeChecker::write_config(const Act& act, unsigned bank, uint32_t word, uin
   const cfg::Layout layout = cfg::layout_of(node_.chip);
   if (word >= layout.bank_words) return;
   config_.write(act, bank, word, mask, value);
+  stale_.write_config(act.touch, bank, word, mask, value);
   if (mask != ~0U || word != cfg::STATE_RESET_EN.on(node_.chip).word) return;
-  for (uint32_t cleared = 0; cleared < layout.first_global_word; ++cleared)
+  for (uint32_t cleared = 0; cleared < layout.first_global_word; ++cleared) {
     config_.write(act, bank, cleared, ~0U, 0);
+    stale_.write_config(act.touch, bank, cleared, ~0U, 0);
+  }
 }
 
 void NodeChecker::on(const event::ConfigWrite& write) {
@@ -212,7 +220,14 @@ void NodeChecker::on(const event::ConfigWrite& write) {
 }
 
 void NodeChecker::on(const event::DestAccess& access) {
-  dest_.access(node_.in_unit(access.instruction), access.rows, &access.mapping, access.use);
+  constexpr unsigned kDestRowCounter = 2;
+  const Act act = node_.in_unit(access.instruction);
+  dest_.access(act, access.rows, &access.mapping, access.use);
+  if (act.touch.unit() == ThreadLane::unpacker0) {
+    stale_.unpack_to_dest(act.touch, access.rows.wide);
+  } else if (act.touch.unit() != ThreadLane::packer && access.use != event::Use::clear) {
+    stale_.use_row_counter(act.touch, kDestRowCounter);
+  }
 }
 
 void NodeChecker::on(const event::CoreDestAccess& access) {
@@ -226,11 +241,15 @@ void NodeChecker::on(const event::DestClear& clear) {
 }
 
 void NodeChecker::on(const event::UnpackStart& start) {
-  src_banks_.start_unpack(node_.in_unit(start.instruction), start);
+  const Act act = node_.in_unit(start.instruction);
+  src_banks_.start_unpack(act, start);
+  stale_.start_unpack(act.touch, start);
 }
 
 void NodeChecker::on(const event::SrcAction& action) {
-  src_banks_.act_on(node_.in_unit(action.instruction), action);
+  const Act act = node_.in_unit(action.instruction);
+  src_banks_.act_on(act, action);
+  if (action.what == event::SrcAction::What::read) stale_.use_row_counter(act.touch, action.src);
 }
 
 void NodeChecker::on(const event::UnitAccess& access) {

@@ -1,6 +1,8 @@
 // Takes the events of one tile or DRAM channel to its clocks and its rules.
 #pragma once
 
+#include <functional>
+
 #include "models/observe/observer.hpp"
 #include "sim/check/lookahead.hpp"
 #include "sim/check/rules/config.hpp"
@@ -11,6 +13,7 @@
 #include "sim/check/rules/noc.hpp"
 #include "sim/check/rules/semaphores.hpp"
 #include "sim/check/rules/src_banks.hpp"
+#include "sim/check/rules/stale_state.hpp"
 #include "sim/check/rules/vector_latency.hpp"
 
 namespace tensim::check {
@@ -18,7 +21,7 @@ namespace tensim::check {
 class NodeChecker final : public NodeObserver {
  public:
   NodeChecker(NodeId id, const Floorplan& floorplan, const Agenda& agenda, HostOrder& host,
-              const SamplingTable& sampling);
+              const SamplingTable& sampling, std::function<CounterBits()> look_at_counters);
 
   void on(const event::CoreReset& reset) override;
   void on(const event::CoreLoad& load) override;
@@ -70,6 +73,8 @@ class NodeChecker final : public NodeObserver {
   SrcBankRule src_banks_{node_};
   VectorLatencyRule vector_{node_};
   FrontendRule frontend_{node_};
+  StaleStateRule stale_{node_};
+  std::function<CounterBits()> look_at_counters_;
 };
 
 }  // namespace tensim::check

@@ -120,6 +120,7 @@ void NodeOrder::synchronise(CoreId core, unsigned thread) {
   for (unsigned unit = 0; unit < kLanesPerThread; ++unit)
     drain(idle, thread, static_cast<ThreadLane>(unit), order.issued());
   first_unawaited_[thread] = {};
+  idle_after_[thread] = order.issued();
   this->core(core).learning().join(idle);
 }
 

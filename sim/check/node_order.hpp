@@ -50,6 +50,19 @@ class NodeOrder {
              instruction.core},
             order.clock()};
   }
+  // For a MOP or a REPLAY, which never issues. It has no place in any clock.
+  Touch at_push(const Instruction& instruction) const {
+    return {instruction.push_number,
+            now(),
+            Actor::instruction,
+            false,
+            instruction.pc,
+            instruction.caller,
+            instruction.word,
+            id,
+            lane_of(instruction.thread),
+            instruction.core};
+  }
   // What its unit does for it, then or later.
   Act in_unit(const Instruction& instruction);
   Touch touch_by(Actor actor) const { return {.cycle = now(), .actor = actor, .node = id}; }
@@ -62,6 +75,12 @@ class NodeOrder {
   void drain_for(Clock& clock, const Instruction& wait, uint32_t conditions);
   // tensix_sync.
   void synchronise(CoreId core, unsigned thread);
+  // Whether one instruction can issue in the cycle after another. RISC-V code between them makes no
+  // gap, since the FIFO can fill up, unless it waits for the thread.
+  bool follows_directly(const Touch& first, const Touch& second) const {
+    return first.by_instruction() && first.same_agent(second) && second.time == first.time + 1 &&
+           idle_after_[first.thread()] != first.time;
+  }
   void note_issue(const Instruction& instruction, ThreadLane unit);
 
   const NodeId id;
@@ -78,6 +97,7 @@ class NodeOrder {
   std::vector<CoreOrder> cores_;
   std::vector<ThreadOrder> threads_;
   std::array<Clock, 2> unpackers_;
+  std::array<Time, kThreads> idle_after_{};
   std::array<std::array<bool, 2>, kThreads> uses_unpacker_{};
   // Wormhole's four packers share a lane. Each one's first instruction since a wait for it.
   std::array<std::array<Time, 4>, kThreads> first_unawaited_{};

@@ -38,7 +38,7 @@ Simulator::Simulator(const ChipDescription& chip, const SimulatorOptions& option
   parts_->chip = std::make_unique<Chip>("chip", chip, elaborate_alone);
   if (options.jitter_seed) parts_->chip->vary_delays(*options.jitter_seed);
   if (options.check) {
-    parts_->checker = std::make_unique<check::Checker>(chip);
+    parts_->checker = std::make_unique<check::Checker>(chip, *parts_->chip);
     parts_->chip->attach(*parts_->checker);
   }
   if (options.scheduler == SchedulerKind::clocked) {

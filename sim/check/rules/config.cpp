@@ -1,6 +1,7 @@
 #include "sim/check/rules/config.hpp"
 
 #include <cstring>
+#include "sim/check/field_names.hpp"
 
 namespace tensim::check {
 namespace {
@@ -55,13 +56,12 @@ bool writes_whole_word(const Touch& write) {
 }
 
 // What is wrong, if anything, with `act` coming after a write of the same bits.
-const Hazard* after_write(const Touch& write, const Act& act, bool uses) {
+const Hazard* after_write(const NodeOrder& node, const Touch& write, const Act& act, bool uses) {
   const Touch& later = act.touch;
   if (write.by_core() && write.same_agent(later)) return nullptr;
   const Order order = write.order(act.clock);
   if (order == Order::finished) {
-    const bool follows =
-        takes_two_cycles(write) && write.same_agent(later) && later.time == write.time + 1;
+    const bool follows = takes_two_cycles(write) && node.follows_directly(write, later);
     return uses && follows && later.unit() != ThreadLane::issued ? &kWriteTooClose : nullptr;
   }
   if (write.feeds(later)) {
@@ -141,10 +141,10 @@ void ConfigRule::replace(Usage& usage, unsigned bank, std::span<const ConfigRead
 void ConfigRule::check_use(const Act& act, uint32_t index, const Word& word, uint32_t mask) {
   for (const Record& change : word.changes) {
     uint32_t bits = change.mask & mask;
-    const Hazard* hazard = bits != 0 ? after_write(change.touch, act, true) : nullptr;
+    const Hazard* hazard = bits != 0 ? after_write(node_, change.touch, act, true) : nullptr;
     if (hazard == nullptr) continue;
     for (const Record& repeat : word.repeats) {
-      if (after_write(repeat.touch, act, true) == nullptr) bits &= ~repeat.mask;
+      if (after_write(node_, repeat.touch, act, true) == nullptr) bits &= ~repeat.mask;
     }
     if (bits != 0) report(*hazard, index, bits, {change.touch, "changes"}, {act.touch, "uses"});
   }
@@ -208,7 +208,7 @@ void ConfigRule::write(const Act& act, unsigned bank, uint32_t index, uint32_t m
 
   for (const Record& change : word.changes) {
     const Hazard* hazard =
-        (change.mask & changed) != 0 ? after_write(change.touch, act, false) : nullptr;
+        (change.mask & changed) != 0 ? after_write(node_, change.touch, act, false) : nullptr;
     if (hazard != nullptr)
       report(*hazard, index, change.mask & changed, {change.touch, "changes"},
              {act.touch, "changes"});

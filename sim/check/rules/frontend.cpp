@@ -38,19 +38,6 @@ bool loads_replay(const Instruction& instruction) {
 
 }  // namespace
 
-Touch FrontendRule::touch_of(const Instruction& instruction) const {
-  return {instruction.push_number,
-          node_.now(),
-          Actor::instruction,
-          false,
-          instruction.pc,
-          instruction.caller,
-          instruction.word,
-          node_.id,
-          lane_of(instruction.thread),
-          instruction.core};
-}
-
 void FrontendRule::report(const Hazard& hazard, const Party& first, const Party& second,
                           std::string_view subject) {
   node_.log.report(hazard, first, second, [=] { return std::string(subject); });
@@ -63,7 +50,7 @@ void FrontendRule::push(const event::Push& push) {
   thread.last_push_number = instruction.push_number;
   const bool is_mop = instruction.opcode() == isa::Opcode::MOP;
   if (is_mop) {
-    thread.mop = touch_of(instruction);
+    thread.mop = node_.at_push(instruction);
     thread.mop_push_number = instruction.push_number;
     thread.mop_expanded = false;
     thread.mop_issued_until = kNever;
@@ -74,15 +61,15 @@ void FrontendRule::push(const event::Push& push) {
     --thread.to_record;
     if (is_mop || instruction.opcode() == isa::Opcode::MOP_CFG) {
       thread.to_record = 0;
-      report(kRecordedMop, {thread.replay, "loads"}, {touch_of(instruction), "enters"},
+      report(kRecordedMop, {thread.replay, "loads"}, {node_.at_push(instruction), "enters"},
              kReplayBuffer);
     } else if (push.fused && !thread.fusable_pcs.insert(instruction.pc).second) {
-      report(kFusedRecording, {thread.replay, "loads"}, {touch_of(instruction), "enters"},
+      report(kFusedRecording, {thread.replay, "loads"}, {node_.at_push(instruction), "enters"},
              kReplayBuffer);
     }
   } else if (const isa::REPLAY replay{instruction.word};
              loads_replay(instruction) && replay.execute_while_loading() == 0) {
-    thread.replay = touch_of(instruction);
+    thread.replay = node_.at_push(instruction);
     thread.to_record = replay.len();
     if (replay.len() == 0) report(kRecordingOfNothing, {thread.replay, "loads"}, {}, kReplayBuffer);
   }
@@ -93,9 +80,9 @@ void FrontendRule::expanded(const event::MopExpanded& expanded) {
   thread.mop_expanded = expanded.mop.push_number == thread.mop_push_number;
   if (node_.on_wormhole()) return;
   if (expanded.last == nullptr) {
-    report(kEmptyMop, {touch_of(expanded.mop), "uses"}, {}, kMopConfiguration);
+    report(kEmptyMop, {node_.at_push(expanded.mop), "uses"}, {}, kMopConfiguration);
   } else if (loads_replay(*expanded.last)) {
-    report(kMopEndsInRecording, {touch_of(expanded.mop), "uses"}, {}, kMopConfiguration);
+    report(kMopEndsInRecording, {node_.at_push(expanded.mop), "uses"}, {}, kMopConfiguration);
   }
 }
 

@@ -37,7 +37,6 @@ class FrontendRule {
     std::unordered_set<uint32_t> fusable_pcs;  // Of what it has recorded.
   };
 
-  Touch touch_of(const Instruction& instruction) const;
   void report(const Hazard& hazard, const Party& first, const Party& second,
               std::string_view subject);
 

@@ -110,7 +110,7 @@ void GprRule::judge(const Party& earlier, const Act& act, std::string_view verb,
              : access.actor == Actor::load              ? &kGprLoadOvertakes
                                                         : &kGprStoreOvertakes;
   } else if (first.opcode() == Opcode::RDCFG) {
-    if (!node_.on_wormhole() && second.time == first.time + 1 && verb == "reads")
+    if (!node_.on_wormhole() && node_.follows_directly(first, second) && verb == "reads")
       hazard = &kGprNotRead;
   } else if (!first.finished_before(act.clock)) {
     // Wormhole's scalar unit holds the thread; Blackhole's lets WRCFG pass.

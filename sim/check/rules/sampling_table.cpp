@@ -1,7 +1,5 @@
 #include "sim/check/rules/sampling_table.hpp"
 
-#include <fmt/format.h>
-
 #include <vector>
 
 namespace tensim::check {
@@ -67,19 +65,6 @@ std::vector<uint32_t> offsets_of(const SamplingRow& row, Generation chip) {
   return offsets;
 }
 
-struct NamedField {
-  std::string_view name;
-  cfg::Name place;
-};
-
-constexpr NamedField kNamedFields[] = {
-#define FIELD(name, ...) {#name, cfg::name},
-#define THREAD_FIELD(name, ...)
-#include "models/isa/config_fields.def"
-#undef THREAD_FIELD
-#undef FIELD
-};
-
 }  // namespace
 
 SamplingTable::SamplingTable(Generation chip) {
@@ -96,18 +81,6 @@ SamplingTable::SamplingTable(Generation chip) {
       }
     }
   }
-}
-
-std::string field_names(Generation chip, uint32_t word, uint32_t mask) {
-  std::vector<std::string_view> names;
-  for (const NamedField& named : kNamedFields) {
-    const cfg::Field field = named.place.on(chip);
-    if (field.word != word || (field.mask() & mask) == 0) continue;
-    names.push_back(named.name);
-    mask &= ~field.mask();
-  }
-  if (names.empty()) return fmt::format("bits {:#x} of configuration word {}", mask, word);
-  return fmt::format("{}", fmt::join(names, ", "));
 }
 
 }  // namespace tensim::check

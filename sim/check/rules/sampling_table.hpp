@@ -1,8 +1,6 @@
 // When each unit is done with each configuration field, as far as anybody has said.
 #pragma once
 
-#include <string>
-
 #include "models/isa/config_fields.hpp"
 #include "sim/check/lanes.hpp"
 
@@ -27,8 +25,5 @@ class SamplingTable {
   using Words = std::array<uint32_t, cfg::kLargestLayout.bank_words>;
   std::array<std::array<Words, 3>, kLanesPerThread> masks_{};
 };
-
-// The fields that have some of these bits.
-std::string field_names(Generation chip, uint32_t word, uint32_t mask);
 
 }  // namespace tensim::check

@@ -34,6 +34,10 @@ constexpr Hazard kNeverHandedOver{
     "src-bank", Severity::warning,
     "though it was not handed over, which puts math and the unpacker out of step",
     kNeverReleased.fix};
+constexpr Hazard kDummyCopied{
+    "src-bank", Severity::warning,
+    "but it came with no data, so math and the unpacker may be out of step",
+    "send tiles and dummy valids in the order in which math takes them"};
 constexpr Hazard kUnwrittenSrc{"undefined", Severity::warning,
                                "but nothing has written or cleared it since the chip was reset",
                                "unpack into the bank, or clear it, before setting it valid"};
@@ -69,14 +73,15 @@ void SrcBankRule::start_unpack(const Act& act, const event::UnpackStart& start) 
   const Touch previous = std::exchange(src.last_unpack, start.unpacks_to_src ? act.touch : Touch{});
   if (!start.unpacks_to_src && !start.clears_src) return;
   if (start.clears_src && !node_.on_wormhole() &&
-      isa::UNPACR_NOP{act.touch.word}.set_dvalid() != 0 && previous &&
-      previous.same_agent(act.touch) && act.touch.time == previous.time + 1) {
+      isa::UNPACR_NOP{act.touch.word}.set_dvalid() != 0 &&
+      node_.follows_directly(previous, act.touch)) {
     report(kClearOvertakesData, index, src.unpacker_bank, {previous, "fills the bank before"},
            {act.touch, "clears"});
   }
   use_as_unpacker(act, index, "writes");
   Bank& bank = src.banks[src.unpacker_bank];
   bank.fill = act.touch;
+  bank.has_data |= start.unpacks_to_src;
   bank.written = true;
 }
 
@@ -111,6 +116,11 @@ void SrcBankRule::hand_over(const Act& act, unsigned src) {
 void SrcBankRule::read(const Act& act, unsigned src) {
   Bank& bank = srcs_[src].banks[srcs_[src].matrix_bank];
   if (!bank.written) report(kUnwrittenSrc, src, srcs_[src].matrix_bank, {act.touch, "reads"}, {});
+  const bool copies =
+      act.touch.opcode() == isa::Opcode::MOVA2D || act.touch.opcode() == isa::Opcode::MOVB2D;
+  if (copies && !bank.has_data && bank.hand_over.touch.opcode() == isa::Opcode::UNPACR_NOP)
+    report(kDummyCopied, src, srcs_[src].matrix_bank, {bank.hand_over.touch, "hands over"},
+           {act.touch, "copies"});
   const unsigned thread = act.touch.thread();
   if (bit(bank.acquired_by, thread) || !bank.hand_over.released) return;
   bank.acquired_by |= 1U << thread;
@@ -141,15 +151,16 @@ void SrcBankRule::act_on(const Act& act, const event::SrcAction& action) {
       Bank& bank = src.banks[src.unpacker_bank];
       if (bank.release.released)
         node_.thread(act.touch.thread()).learning().join(*bank.release.released);
-      bank.written = true;
+      bank.written = bank.has_data = true;
       return;
     }
     case What::read: return read(act, action.src);
     case What::move_into:
-      own.written = true;
+      own.written = own.has_data = true;
       return use_as_matrix(act, action.src, "moves data into", kMoveIntoForeignBank);
     case What::release:
       use_as_matrix(act, action.src, "releases", kBareRelease);
+      own.has_data = false;
       if (std::exchange(own.matrix_owns, false)) own.release = {act.touch, share(act.clock)};
       return;
     case What::flip:

@@ -32,6 +32,7 @@ class SrcBankRule {
   struct Bank {
     bool matrix_owns = false;
     bool written = false;
+    bool has_data = false;  // Since its last release, and other than zeros.
     Signal hand_over;
     Signal release;
     Touch fill;               // The unpacker's last write.

@@ -88,7 +88,7 @@ std::string register_name(RegisterSet registers) {
 void VectorLatencyRule::issue(const Touch& touch, uint32_t push_number) {
   const Step step{touch, push_number, sfpu::decode(touch.word, traits_), touch.time, false, false};
   std::optional<Step>& previous = two_cycle_[touch.thread()];
-  if (previous && previous->slot + 1 == step.slot) {
+  if (previous && node_.follows_directly(previous->touch, touch)) {
     const RegisterSet result = result_register(previous->op);
     const bool stalls = traits_.interlocks && (sfpu::apparent_reads(step.op) & result) != 0;
     if (!stalls && (true_reads(step.op) & result) != 0) {

@@ -7,8 +7,13 @@
 namespace tensim::check {
 namespace {
 
+// A maximum without a comparison, which 64-bit lanes lack in x86's baseline vector instructions.
 void raise_all(Times& times, const Times& other) {
-  for (unsigned lane = 0; lane < kLanes; ++lane) times[lane] = std::max(times[lane], other[lane]);
+  const Times theirs = other;
+  for (unsigned lane = 0; lane < kLanes; ++lane) {
+    const Time lead = times[lane] - theirs[lane];
+    times[lane] -= lead & (0 - (lead >> 63));
+  }
 }
 
 bool covers(const Times& times, const Times& other) {

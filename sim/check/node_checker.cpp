@@ -158,7 +158,7 @@ void NodeChecker::on(const event::Issue& issue) {
   using isa::Opcode;
   const Instruction& instruction = issue.instruction;
   const isa::Unit unit = isa::unit_of(instruction.word, instruction.chip);
-  const ThreadLane lane = unit_lane_of(instruction);
+  const ThreadLane lane = node_.unit_of(instruction);
   const Act act = node_.at_gate(instruction, lane);
   node_.note_issue(instruction, lane);
   frontend_.issue(instruction, act.touch.time);
@@ -237,7 +237,7 @@ void NodeChecker::on(const event::CoreDestAccess& access) {
 }
 
 void NodeChecker::on(const event::DestClear& clear) {
-  dest_.clear(node_.in_unit(clear.instruction), clear.first_row, clear.rows);
+  dest_.clear_rows(node_.in_unit(clear.instruction), clear.first_row, clear.rows);
 }
 
 void NodeChecker::on(const event::UnpackStart& start) {

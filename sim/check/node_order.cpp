@@ -5,16 +5,20 @@
 
 namespace tensim::check {
 
-ThreadLane unit_lane_of(const Instruction& instruction) {
-  switch (isa::unit_of(instruction.word, instruction.chip)) {
+namespace {
+
+ThreadLane lane_of_unit(isa::Unit unit) {
+  switch (unit) {
     case isa::Unit::scalar: return ThreadLane::scalar;
-    case isa::Unit::unpacker: return unpacker_lane(isa::UNPACR{instruction.word}.unpacker());
+    case isa::Unit::unpacker: return ThreadLane::unpacker0;
     case isa::Unit::packer: return ThreadLane::packer;
     case isa::Unit::matrix: return ThreadLane::matrix;
     case isa::Unit::vector: return ThreadLane::vector;
     default: return ThreadLane::issued;
   }
 }
+
+}  // namespace
 
 NodeOrder::NodeOrder(NodeId id, const Floorplan& floorplan, const Agenda& agenda, HostOrder& host)
     : id(id),
@@ -26,6 +30,8 @@ NodeOrder::NodeOrder(NodeId id, const Floorplan& floorplan, const Agenda& agenda
       unpackers_{Clock(id), Clock(id)} {
   for (unsigned core = 0; core < kCores; ++core) cores_.emplace_back(id, static_cast<CoreId>(core));
   for (unsigned thread = 0; thread < kThreads; ++thread) threads_.emplace_back(id, thread);
+  for (uint32_t opcode = 0; opcode < lanes_.size(); ++opcode)
+    lanes_[opcode] = lane_of_unit(isa::unit_of(opcode << 24, chip));
 }
 
 Act NodeOrder::load(const riscv::BusAccess& access, CoreLane region) {
@@ -43,16 +49,13 @@ Act NodeOrder::store(const riscv::BusAccess& access, CoreLane region) {
           order.clock()};
 }
 
-Act NodeOrder::in_unit(const Instruction& instruction) {
-  const ThreadLane unit = unit_lane_of(instruction);
-  const Act act = at_gate(instruction, unit);
+const Clock& NodeOrder::clock_in_unit(const ThreadOrder& thread, ThreadLane unit, Time time) const {
   switch (unit) {
-    case ThreadLane::unpacker0: return {act.touch, unpackers_[0]};
-    case ThreadLane::unpacker1: return {act.touch, unpackers_[1]};
+    case ThreadLane::unpacker0: return unpackers_[0];
+    case ThreadLane::unpacker1: return unpackers_[1];
     case ThreadLane::scalar:
-    case ThreadLane::packer:
-      return {act.touch, threads_[instruction.thread].clock_at_issue(unit, act.touch.time)};
-    default: return act;
+    case ThreadLane::packer: return thread.clock_at_issue(unit, time);
+    default: return thread.clock();
   }
 }
 

@@ -45,26 +45,26 @@ class NodeOrder {
   Act at_gate(const Instruction& instruction, ThreadLane unit = ThreadLane::issued) {
     ThreadOrder& order = threads_[instruction.thread];
     order.reach(instruction);
-    return {{order.time_of(instruction), now(), Actor::instruction, false, instruction.pc,
-             instruction.caller, instruction.word, id, lane_of(instruction.thread, unit),
-             instruction.core},
-            order.clock()};
+    return {touch_of(instruction, unit, order.time_of(instruction)), order.clock()};
   }
   // For a MOP or a REPLAY, which never issues. It has no place in any clock.
   Touch at_push(const Instruction& instruction) const {
-    return {instruction.push_number,
-            now(),
-            Actor::instruction,
-            false,
-            instruction.pc,
-            instruction.caller,
-            instruction.word,
-            id,
-            lane_of(instruction.thread),
-            instruction.core};
+    return touch_of(instruction, ThreadLane::issued, instruction.push_number);
   }
   // What its unit does for it, then or later.
-  Act in_unit(const Instruction& instruction);
+  Act in_unit(const Instruction& instruction) {
+    ThreadOrder& order = threads_[instruction.thread];
+    order.reach(instruction);
+    const ThreadLane unit = unit_of(instruction);
+    const Time time = order.time_of(instruction);
+    return {touch_of(instruction, unit, time), clock_in_unit(order, unit, time)};
+  }
+  // The lane in which it finishes.
+  ThreadLane unit_of(const Instruction& instruction) const {
+    const ThreadLane unit = lanes_[instruction.word >> 24];
+    return unit == ThreadLane::unpacker0 ? unpacker_lane(isa::UNPACR{instruction.word}.unpacker())
+                                         : unit;
+  }
   Touch touch_by(Actor actor) const { return {.cycle = now(), .actor = actor, .node = id}; }
 
   // An unpacker works in order, and waits for banks by itself, so it is an agent of its own.
@@ -93,7 +93,22 @@ class NodeOrder {
   Cycle launched_at = 0;  // When the TRISCs were last released, all having been in reset.
 
  private:
+  Touch touch_of(const Instruction& instruction, ThreadLane unit, Time time) const {
+    return {time,
+            now(),
+            Actor::instruction,
+            false,
+            instruction.pc,
+            instruction.caller,
+            instruction.word,
+            id,
+            lane_of(instruction.thread, unit),
+            instruction.core};
+  }
+  const Clock& clock_in_unit(const ThreadOrder& thread, ThreadLane unit, Time time) const;
+
   const Agenda& agenda_;
+  std::array<ThreadLane, 256> lanes_{};  // By opcode.
   std::vector<CoreOrder> cores_;
   std::vector<ThreadOrder> threads_;
   std::array<Clock, 2> unpackers_;
@@ -102,8 +117,5 @@ class NodeOrder {
   // Wormhole's four packers share a lane. Each one's first instruction since a wait for it.
   std::array<std::array<Time, 4>, kThreads> first_unawaited_{};
 };
-
-// The lane in which an instruction finishes.
-ThreadLane unit_lane_of(const Instruction& instruction);
 
 }  // namespace tensim::check

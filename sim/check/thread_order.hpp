@@ -39,8 +39,9 @@ class ThreadOrder {
   const Clock& clock_at_issue(ThreadLane unit, Time time) const;
 
  private:
-  // More than a unit or a thread's FIFOs can hold.
-  static constexpr unsigned kMostInUnit = 64;
+  // An older instruction is taken to know what its thread knows now.
+  static constexpr unsigned kMostInUnit = 16;
+  // More than a thread's FIFOs can hold.
   static constexpr unsigned kMostPushed = 256;
   struct Pushed {
     uint32_t push_number;

@@ -119,8 +119,9 @@ std::vector<Access> Simulator::writers(GridPoint tile, uint64_t address) {
   return parts_->checker ? parts_->checker->writers(tile, address) : std::vector<Access>();
 }
 
-std::optional<Access> Simulator::last_writer(GridPoint /*tile*/, uint64_t /*address*/) {
-  return {};
+std::optional<Access> Simulator::last_writer(GridPoint tile, uint64_t address) {
+  const std::vector<Access> chain = writers(tile, address);
+  return chain.empty() ? std::nullopt : std::optional(chain.back());
 }
 
 std::vector<UnitActivity> Simulator::activity(GridPoint tile) {

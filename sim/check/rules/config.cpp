@@ -18,7 +18,7 @@ constexpr Hazard kMaybeBusyAcrossThreads{
     "while that instruction may still be running; when its unit samples the field is not public",
     kBusyAcrossThreads.fix};
 constexpr Hazard kWiped{"cfg-cross-thread", Severity::warning,
-                        "with the rest of its word, and the field is used afterwards",
+                        "by writing the whole of a word that the two share",
                         "write only the intended field, with RMWCIB"};
 constexpr Hazard kUnitBusy{"cfg-busy", Severity::error, kBusyAcrossThreads.problem,
                            "put a STALLWAIT on {} before the write, with a mask that blocks it: "
@@ -148,10 +148,6 @@ void ConfigRule::check_use(const Act& act, uint32_t index, const Word& word, uin
     }
     if (bits != 0) report(*hazard, index, bits, {change.touch, "changes"}, {act.touch, "uses"});
   }
-  if (word.wipe && (word.wipe->mask & mask) != 0 && word.wipe->wiper.core != act.touch.core) {
-    report(kWiped, index, word.wipe->mask & mask, {word.wipe->setter, "sets"},
-           {word.wipe->wiper, "clears"});
-  }
 }
 
 // `use` has only the bits that change.
@@ -183,11 +179,14 @@ void ConfigRule::check_change(const Act& act, uint32_t index, const Record& use)
   }
 }
 
-void ConfigRule::note_wipe(Word& word, const Touch& wiper, uint32_t cleared) {
+// A whole-word write has cleared all that somebody else had set there with a masked one.
+void ConfigRule::check_wipe(const Touch& wiper, uint32_t index, const Word& word,
+                            uint32_t changed) {
   for (const Record& change : word.changes) {
-    if ((change.mask & cleared) != 0 && change.touch.core != wiper.core &&
+    const uint32_t set = change.mask & word.value;
+    if (set != 0 && (set & ~changed) == 0 && change.touch.core != wiper.core &&
         !writes_whole_word(change.touch) && change.touch.cycle >= node_.launched_at) {
-      word.wipe = std::make_unique<Wipe>(change.mask & cleared, change.touch, wiper);
+      report(kWiped, index, set, {change.touch, "sets"}, {wiper, "clears"});
     }
   }
 }
@@ -196,7 +195,6 @@ void ConfigRule::write(const Act& act, unsigned bank, uint32_t index, uint32_t m
                        uint32_t value) {
   Word& word = word_at(bank, index);
   const uint32_t changed = (word.value ^ value) & mask;
-  if (word.wipe) word.wipe->mask &= ~mask;
 
   // Only the first repeat of each writer matters: whoever knows of a later one knows of that.
   uint32_t repeated = mask & ~changed;
@@ -218,7 +216,7 @@ void ConfigRule::write(const Act& act, unsigned bank, uint32_t index, uint32_t m
     if (usage && (usage->masks[index] & changed) != 0 && &word_at(usage->bank, index) == &word)
       check_change(act, index, {usage->masks[index] & changed, usage->last});
   }
-  if (writes_whole_word(act.touch)) note_wipe(word, act.touch, word.value & changed);
+  if (writes_whole_word(act.touch)) check_wipe(act.touch, index, word, changed);
 
   remove_bits(word.changes, changed);
   remove_bits(word.repeats, changed);

@@ -24,19 +24,12 @@ class ConfigRule {
     uint32_t mask;
     Touch touch;
   };
-  // A whole-word write has cleared bits that somebody else had set on their own.
-  struct Wipe {
-    uint32_t mask = 0;
-    Touch setter;
-    Touch wiper;
-  };
   struct Word {
     uint32_t value = 0;
     uint64_t version = 0;
     std::vector<Record> changes;
     std::vector<Record> repeats;  // Writes of the value that the bits already had.
     std::vector<Record> uses;
-    std::unique_ptr<Wipe> wipe;
   };
   // A unit reads the same fields for many instructions running, so only a new set is recorded.
   struct Usage {
@@ -52,7 +45,7 @@ class ConfigRule {
   void replace(Usage& usage, unsigned bank, std::span<const ConfigReads::Bits> reads);
   void check_use(const Act& act, uint32_t index, const Word& word, uint32_t mask);
   void check_change(const Act& act, uint32_t index, const Record& use);
-  void note_wipe(Word& word, const Touch& wiper, uint32_t cleared);
+  void check_wipe(const Touch& wiper, uint32_t index, const Word& word, uint32_t changed);
   void report(const Hazard& hazard, uint32_t word, uint32_t mask, const Party& first,
               const Party& second);
 

@@ -29,16 +29,15 @@ constexpr Hazard kUnwrittenDest{"undefined", Severity::warning,
 // A matrix result is in DEST for the fourth instruction after its own.
 constexpr Time kMatrixToVectorDistance = 4;
 
-// The matrix and the vector unit take a few cycles for everything, and wait for one another.
+bool is_clear(const Touch& touch) {
+  return touch.by_instruction() && touch.opcode() == isa::Opcode::ZEROACC;
+}
+
+// The matrix and the vector unit take a few cycles for everything, and wait for one another. They
+// read as they issue, and that is also when ZEROACC acts.
 bool has_short_pipeline(const Touch& touch) {
   return touch.by_instruction() &&
          (touch.unit() == ThreadLane::matrix || touch.unit() == ThreadLane::vector);
-}
-
-// They read as they issue, and that is also when ZEROACC acts.
-Touch finishing_at_issue(Touch touch) {
-  touch.lane = first_lane_of(touch.lane);
-  return touch;
 }
 
 }  // namespace
@@ -65,65 +64,74 @@ void DestRule::judge(const Party& earlier, const Act& act, std::string_view verb
   }
 }
 
-void DestRule::read(const Act& act, unsigned row, uint8_t mapping, Span span) {
-  const Touch& write = rows_[row].write;
-  if (!write) return report(kUnwrittenDest, {act.touch, "reads"}, {}, span);
+void DestRule::check_read(const Act& act, const Row& row, uint8_t mapping, Span span) {
+  if (!row.write) return report(kUnwrittenDest, {act.touch, "reads"}, {}, span);
+  const Touch& write = row.write->touch;
   if (write.lane != act.touch.lane && !write.finished_before(act.clock))
     judge({write, "writes"}, act, "reads", span);
-  if (mapping != mappings_[row] && mapping != kAnyMapping && mappings_[row] != kAnyMapping)
+  if (mapping != row.write->mapping && mapping != kAnyMapping && row.write->mapping != kAnyMapping)
     report(kMappingChanged, {write, "writes"}, {act.touch, "reads"}, span);
 }
 
-void DestRule::write(const Act& act, unsigned row, uint8_t mapping, Span span) {
-  Row& state = rows_[row];
-  const auto check = [&](const Touch& earlier, std::string_view verb) {
-    if (earlier.lane != act.touch.lane && !earlier.finished_before(act.clock))
-      judge({earlier, verb}, act, "writes", span);
+void DestRule::check_write(const Act& act, const Row& row, Span span) {
+  const auto check = [&](const Ref<const Record>& earlier, std::string_view verb) {
+    if (earlier && earlier->touch.lane != act.touch.lane &&
+        !earlier->touch.finished_before(act.clock))
+      judge({earlier->touch, verb}, act, "writes", span);
   };
-  check(state.write, "writes");
-  for (Touch& read : state.reads) {
-    check(read, "reads");
-    read.time = 0;
-  }
-  state.write = act.touch;
-  mappings_[row] = mapping;
+  // Two clears have the same effect in either order.
+  if (!row.write || !is_clear(row.write->touch) || !is_clear(act.touch)) check(row.write, "writes");
+  for (const Ref<const Record>& read : row.reads) check(read, "reads");
 }
 
 void DestRule::access(const Act& act, const DestRows& rows, const DestMapping* mapping,
                       event::Use use) {
+  using enum event::Use;
   if (rows.count == 0) return;
   rows_.resize(kDestRows);
   const unsigned low_half = rows.wide ? kLowHalfDistance : 0;
   const Span span{std::min(rows.storage[0], rows.storage[rows.count - 1]),
                   std::max(rows.storage[0], rows.storage[rows.count - 1]) + low_half};
-  const bool clears = use == event::Use::clear;
-  const uint8_t code = mapping == nullptr || clears
+  const auto for_each_row = [&](auto visit) {
+    for (unsigned i = 0; i < rows.count; ++i) {
+      visit(rows_[rows.storage[i]]);
+      if (rows.wide) visit(rows_[rows.storage[i] + low_half]);
+    }
+  };
+  const uint8_t code = mapping == nullptr || use == clear
                            ? kAnyMapping
                            : uint8_t{mapping->remap} | (mapping->swizzle && rows.wide) << 1;
-  const Touch reader = has_short_pipeline(act.touch) ? finishing_at_issue(act.touch) : act.touch;
+  const Row* judged = nullptr;
+  for_each_row([&](const Row& row) {
+    if (judged != nullptr && row == *judged) return;
+    judged = &row;
+    if (use == read || use == update) check_read(act, row, code, span);
+    if (use != read) check_write(act, row, span);
+  });
+
+  const Ref<Record> record = new Record(act.touch, code);
+  if ((use == read || use == clear) && has_short_pipeline(act.touch))
+    record->touch.lane = first_lane_of(act.touch.lane);
   const bool by_packer = act.touch.by_instruction() && act.touch.unit() == ThreadLane::packer;
-  const auto touch_row = [&](unsigned row) {
-    if (use == event::Use::read || use == event::Use::update) read(act, row, code, span);
-    if (use == event::Use::read) {
-      rows_[row].reads[by_packer ? 0 : 1] = reader;
-      return;
+  for_each_row([&](Row& row) {
+    if (use == read) {
+      row.reads[by_packer ? 0 : 1] = record;
+    } else {
+      row = {record, {}};
     }
-    write(act, row, code, span);
-    if (clears) rows_[row].write = reader;
-  };
-  for (unsigned i = 0; i < rows.count; ++i) {
-    touch_row(rows.storage[i]);
-    if (rows.wide) touch_row(rows.storage[i] + low_half);
-  }
+  });
 }
 
-void DestRule::clear(const Act& act, unsigned first_row, unsigned rows) {
+void DestRule::clear_rows(const Act& act, unsigned first_row, unsigned count) {
   rows_.resize(kDestRows);
-  const Lane at_issue = first_lane_of(act.touch.lane);
-  for (unsigned row = first_row; row < first_row + rows; ++row) {
-    write(act, row, kAnyMapping, {first_row, first_row + rows - 1});
-    rows_[row].write.lane = at_issue;
+  const std::span rows = std::span(rows_).subspan(first_row, count);
+  for (unsigned i = 0; i < count; ++i) {
+    if (i == 0 || rows[i] != rows[i - 1])
+      check_write(act, rows[i], {first_row, first_row + count - 1});
   }
+  const Ref<Record> record = new Record(act.touch, kAnyMapping);
+  record->touch.lane = first_lane_of(act.touch.lane);
+  std::ranges::fill(rows, Row{record, {}});
 }
 
 }  // namespace tensim::check

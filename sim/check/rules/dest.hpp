@@ -13,28 +13,35 @@ class DestRule {
 
   // Without a mapping, that is not checked.
   void access(const Act& act, const DestRows& rows, const DestMapping* mapping, event::Use use);
-  void clear(const Act& act, unsigned first_row, unsigned rows);
+  void clear_rows(const Act& act, unsigned first_row, unsigned count);
 
  private:
   static constexpr uint8_t kAnyMapping = 0xFF;
+  // Rows point at the accesses that they share, so that a run of rows is judged once.
+  struct Record : Counted<Record> {
+    Record(const Touch& touch, uint8_t mapping) : touch(touch), mapping(mapping) {}
+    Touch touch;
+    uint8_t mapping;
+  };
   struct Row {
-    Touch write;
+    Ref<const Record> write;
     // The packer's last read since, and anybody else's.
-    std::array<Touch, 2> reads;
+    std::array<Ref<const Record>, 2> reads;
+
+    bool operator==(const Row&) const = default;
   };
   struct Span {
     unsigned first;
     unsigned last;
   };
 
-  void read(const Act& act, unsigned row, uint8_t mapping, Span span);
-  void write(const Act& act, unsigned row, uint8_t mapping, Span span);
+  void check_read(const Act& act, const Row& row, uint8_t mapping, Span span);
+  void check_write(const Act& act, const Row& row, Span span);
   void judge(const Party& earlier, const Act& act, std::string_view verb, Span span);
   void report(const Hazard& hazard, const Party& first, const Party& second, Span span);
 
   NodeOrder& node_;
   std::vector<Row> rows_;  // Empty until DEST is used.
-  std::array<uint8_t, kDestRows> mappings_{};
 };
 
 }  // namespace tensim::check

@@ -242,7 +242,8 @@ std::vector<Access> MemoryRule::writers(uint64_t address) {
   };
   for_each_write({address, 1}, [&](const Mark& write, uint64_t) {
     add(write.touch, "last wrote");
-    if (write.transfer)
+    // Of a flag, the sender is of more interest than the store that prepared it.
+    if (write.transfer && !write.transfer->is_flag())
       add(write.transfer->origin_of(address - write.transfer->destination), "produced");
   });
   return writers;

@@ -36,6 +36,8 @@ constexpr Hazard kStoreToL1InFlight{
     "riscv-order", Severity::warning,
     "but the store is sure only to have been sent: one to another region can overtake it",
     "load the stored address back, and use the value, before the signal, command or push"};
+constexpr Hazard kTransferOvertakesStore{"noc", Severity::warning, kStoreToL1InFlight.problem,
+                                         kStoreToL1InFlight.fix};
 constexpr Hazard kHostBeforeTransfer{"noc", Severity::warning,
                                      "but the host has no sign that the transfer has finished",
                                      "wait at a barrier before telling the host"};
@@ -83,7 +85,8 @@ const Hazard* between_words(const MemoryConflict& conflict, Order order) {
     const bool one_stores = earlier.touch.by_core() || later.touch.by_core();
     return both_write && one_stores && order == Order::none ? &kFlagOverwritten : nullptr;
   }
-  if (both_write) return nullptr;
+  // A lone load may be a look at a flag whose test lies further off.
+  if (both_write || (!conflict.earlier.writes && earlier.end - earlier.begin <= 4)) return nullptr;
   if (order == Order::started && earlier.touch.by_core()) return &kStoreToL1InFlight;
   return conflict.has_circular_buffers ? &kPageBetweenCores : &kDataBetweenCores;
 }
@@ -111,7 +114,8 @@ const Hazard* hazard_of(const MemoryConflict& conflict) {
     return nullptr;
   }
   if (order == Order::started) {
-    if (earlier.touch.by_core()) return &kStoreToL1InFlight;
+    if (earlier.touch.by_core())
+      return later.transfer ? &kTransferOvertakesStore : &kStoreToL1InFlight;
     if (!earlier.transfer) return &kUnitInFlight;
     if (conflict.earlier.writes) return &kDestinationInFlight;
     return conflict.counts_up && earlier.transfer->is_flag() ? &kCounterInFlight : &kSourceInFlight;

@@ -44,6 +44,8 @@ constexpr Hazard kUnwrittenSrc{"undefined", Severity::warning,
 
 // An instruction this far behind a bank flip finds it out of the matrix unit's pipeline.
 constexpr Time kFlipDistance = 6;
+// A dummy valid this close behind an UNPACR is done before that has moved a face.
+constexpr Time kDummyDistance = 3;
 
 std::string bank_name(unsigned src, unsigned bank) {
   return fmt::format("Src{} bank {}", src == 0 ? 'A' : 'B', bank);
@@ -127,11 +129,26 @@ void SrcBankRule::read(const Act& act, unsigned src) {
   node_.thread(thread).learning().join(*bank.hand_over.released);
 }
 
+// A dummy valid that goes with an UNPACR of the other register is there before that one's data, if
+// it is issued just before, or just after from the same MOP or REPLAY.
+bool SrcBankRule::comes_with_data(const Act& act, unsigned src) const {
+  const Touch& dummy = srcs_[src].banks[srcs_[src].matrix_bank].hand_over.touch;
+  return dummy.opcode() == isa::Opcode::UNPACR_NOP &&
+         std::ranges::any_of(srcs_[src ^ 1].banks, [&](const Bank& other) {
+           const Touch& data = other.hand_over.touch;
+           return data.opcode() == isa::Opcode::UNPACR && data.same_agent(dummy) &&
+                  data.finished_before(act.clock) &&
+                  (dummy.time < data.time ||
+                   (dummy.pc == data.pc && dummy.time - data.time <= kDummyDistance));
+         });
+}
+
 void SrcBankRule::use_as_matrix(const Act& act, unsigned src, std::string_view verb,
                                 const Hazard& hazard) {
   Bank& bank = srcs_[src].banks[srcs_[src].matrix_bank];
   if (bank.matrix_owns) {
-    if (!bank.hand_over.touch.finished_before(act.clock))
+    if (!bank.hand_over.touch.finished_before(act.clock) &&
+        !(&hazard == &kBareRelease && comes_with_data(act, src)))
       report(hazard, src, srcs_[src].matrix_bank, {bank.hand_over.touch, "hands over"},
              {act.touch, verb});
   } else if (!bank.fill.finished_before(act.clock)) {

@@ -50,6 +50,7 @@ class SrcBankRule {
 
   void use_as_unpacker(const Act& act, unsigned src, std::string_view verb);
   void use_as_matrix(const Act& act, unsigned src, std::string_view verb, const Hazard& hazard);
+  bool comes_with_data(const Act& act, unsigned src) const;
   void disturb(const Act& act, unsigned src, unsigned bank, std::string_view verb);
   void hand_over(const Act& act, unsigned src);
   void read(const Act& act, unsigned src);

@@ -99,7 +99,7 @@ Tensor transpose_in_steps(const Tensor& input, AxisSwap swap, const OpOptions& o
 }  // namespace
 
 Tensor tilize(const Tensor& input, std::optional<DataType> dtype, const OpOptions& options) {
-  const DataType wanted = dtype.value_or(options.output_tensor.value_or(input).dtype());
+  const DataType wanted = dtype.value_or(input.dtype());
   if (Tilize::converts(input.dtype(), wanted))
     return move_values<Tilize>(input, wanted, {}, options);
   return run_composite("tilize", input.device(), options, [&] {

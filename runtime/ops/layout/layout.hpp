@@ -5,7 +5,7 @@
 
 namespace tensim::runtime {
 
-// From row-major layout. `dtype` is by default the input's, or that of `output_tensor`.
+// From row-major layout. `dtype` is by default the input's.
 Tensor tilize(const Tensor& input, std::optional<DataType> dtype = {},
               const OpOptions& options = {});
 // From tile layout. Block floats become bfloat16.

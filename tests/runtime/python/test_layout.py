@@ -161,10 +161,12 @@ def test_a_cached_program_takes_new_tensors_on_either_queue(device):
 def test_mistakes_are_refused_before_anything_runs(device):
     rows = tensim.empty((2, 3, 4), tensim.int32, ROW_MAJOR, device=device)
     tiles = tensim.empty((4, 4), device=device)
+    floats = tensim.empty((2, 3, 4), tensim.float32, device=device)
     for call, problem in [
         (lambda: tensim.tilize(tiles), "tilize: the input is in tile layout"),
         (lambda: tensim.untilize(rows), "untilize: the input is in row-major layout"),
         (lambda: tensim.tilize(rows, tensim.float32, output_tensor=rows), "tilize: .*tile layout"),
+        (lambda: tensim.tilize(rows, output_tensor=floats), "tilize: .*float32"),
         (lambda: tensim.transpose(rows, 0, 3), "transpose: .*3"),
         (lambda: tensim.transpose(rows, 0, 2, output_tensor=tiles), "transpose: "),
         (lambda: tensim.transpose(tiles, output_tensor=tiles), "cannot be one of the inputs"),
@@ -176,14 +178,16 @@ def test_mistakes_are_refused_before_anything_runs(device):
 
 
 @each_plain_dtype
-def test_remap_race_sequence_as_three_operations(device, dtype):
+def test_remap_race_sequence_as_three_operations(open_device, dtype):
+    device = open_device(check=True)
     rows, array = put(device, (32, 32), dtype, ROW_MAJOR)
     for _ in range(2):  # The second time, DEST starts as untilize left it.
         assert_holds(tensim.untilize(tensim.transpose(tensim.tilize(rows))), array.T, ROW_MAJOR)
 
 
 @pytest.mark.parametrize("dtype", [tensim.bfloat16, tensim.float32], ids=str)
-def test_remap_race_sequence_as_one_kernel(device, dtype):
+def test_remap_race_sequence_as_one_kernel(open_device, dtype):
+    device = open_device(check=True)
     rows, array = put(device, (32, 32), dtype, ROW_MAJOR)
     output = tensim.empty((32, 32), dtype, ROW_MAJOR, device=device)
     wide, core, role = dtype == tensim.float32, (0, 0), tensim.KernelRole

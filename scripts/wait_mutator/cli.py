@@ -8,12 +8,13 @@ import re
 import sys
 import tempfile
 from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from wait_mutator.jobs import ROOT, Job, JobError, JobFile, project_jobs
 from wait_mutator.library import Library
 from wait_mutator.operations import CASES, OperationJob
-from wait_mutator.trial import Effort, Verdict, measure_reach, try_without
+from wait_mutator.trial import Effort, Verdict, measure_reach, require_clean, try_without
 
 CHIPS = ("blackhole", "wormhole")
 
@@ -39,9 +40,10 @@ def parse_arguments() -> argparse.Namespace:
     add("--chip", choices=CHIPS, help="default: both")
     add("--only", type=pattern, default="", metavar="REGEX", help="on 'FILE:LINE TEXT'")
     add("--seeds", type=positive, default=50, help="of jitter, for a removal with no finding")
-    add("--kernels", type=positive, default=3, help="tried for each wait")
-    add("--jobs", type=positive, default=2, help="tried for each of those kernels")
+    add("--kernels", type=positive, default=2, help="tried for each wait")
+    add("--jobs", type=positive, default=1, help="tried for each of those kernels")
     add("--every-job", action="store_true", help="go on after a job has reported the removal")
+    add("--workers", type=positive, default=os.cpu_count(), help="runs at a time")
     add("--keep", type=Path, metavar="FOLDER", help="for the exported jobs, to look into a miss")
     return parser.parse_args()
 
@@ -50,16 +52,17 @@ def mutate(chip: str, folder: Path, arguments: argparse.Namespace) -> Counter[Ve
     library = Library(arguments.tensim, folder)
     jobs: list[Job] = [JobFile(file.resolve(), chip) for file in arguments.files]
     if not jobs:
-        jobs = project_jobs(chip, (arguments.keep or folder) / chip)
+        jobs = project_jobs(chip, (arguments.keep or folder).resolve() / chip)
         jobs += [OperationJob(name, chip) for name in CASES]
-    if faulty := [job.name for job in jobs if job.check(library) != (True, [])]:
-        raise JobError(f"on {chip}, these fail or have findings as they are: {', '.join(faulty)}")
-
     effort = Effort(arguments.seeds, arguments.kernels, arguments.jobs, arguments.every_job)
+    waits = [wait for wait in library.waits if arguments.only.search(f"{wait.place} {wait.text}")]
+
     verdicts: Counter[Verdict] = Counter()
-    for wait, reach in measure_reach(library, jobs).items():
-        if arguments.only.search(f"{wait.place} {wait.text}"):
-            verdict, where = try_without(library, wait, reach, effort)
+    with ThreadPoolExecutor(arguments.workers) as pool:
+        reaches = measure_reach(library, jobs, pool)
+        require_clean(library, {j for w in waits for j in reaches[w].chosen_jobs(effort)}, pool)
+        results = pool.map(lambda wait: try_without(library, wait, reaches[wait], effort), waits)
+        for wait, (verdict, where) in zip(waits, results):
             verdicts[verdict] += 1
             print(f"{chip} {wait.place} {wait.text[:40]}: {verdict.value} {where}", flush=True)
     counts = ", ".join(f"{verdicts[verdict]} {verdict.value}" for verdict in Verdict)

@@ -15,6 +15,7 @@ from typing import Protocol
 from wait_mutator.library import COUNTS_ADDRESS, COUNTS_BYTES, Library
 
 ROOT = Path(__file__).resolve().parents[2]
+EXAMPLES = ("grid/job.yaml", "remap_race/job_16bit.yaml")
 BAD_INPUT = 2
 MAX_CYCLES = 2_000_000
 
@@ -45,7 +46,7 @@ class Job(Protocol):
         """Whether every seed gives the right result."""
 
     def counts(self, library: Library) -> list[bytes]:
-        """Those of each tile, after Library.count_waits."""
+        """Those of each tile, with a library that counts."""
 
 
 @dataclass(frozen=True)
@@ -65,7 +66,7 @@ class JobFile:
     def _passes(self, library: Library, *flags: str) -> bool:
         flags += ("--chip", self.chip, f"--max-cycles={MAX_CYCLES}")
         command = [str(library.program), "run", str(self.file), *flags]
-        done = subprocess.run(command, capture_output=True, text=True)
+        done = subprocess.run(command, cwd=library.working_folder, capture_output=True, text=True)
         if done.returncode == BAD_INPUT or done.returncode < 0:
             raise JobError(f"{self.name} ended with status {done.returncode}\n{done.stderr}")
         return done.returncode == 0
@@ -87,8 +88,8 @@ class JobFile:
 
 
 def project_jobs(chip: str, folder: Path) -> list[Job]:
-    """The correct examples, and those jobs of the tests that the tests' own script exports."""
+    """Jobs of the library's tests, and the examples that do something which those do not."""
     exporter = ROOT / "tests/hazards/export_jobs.py"
     subprocess.run([sys.executable, "-B", str(exporter), chip, str(folder)], check=True)
-    files = sorted(ROOT.glob("examples/*/job*.yaml")) + sorted(folder.glob("*/job.yaml"))
-    return [JobFile(file, chip) for file in files if not file.stem.endswith("_racy")]
+    files = [ROOT / "examples" / name for name in EXAMPLES] + sorted(folder.glob("*/job.yaml"))
+    return [JobFile(file, chip) for file in files]

@@ -6,6 +6,7 @@ a core that does not run the wait keeps its preprocessed text, and its build com
 
 from __future__ import annotations
 
+import copy
 import itertools
 import shutil
 from collections.abc import Iterable
@@ -22,6 +23,8 @@ COUNTS_BYTES = len(CORE_MACROS) * COUNTS_PER_CORE
 # Where padding is recorded for replay, the length of the recording has to shrink with it.
 RECORDING_LENGTHS = {"include/blackhole/unpack.h": "kAdvanceLength = 2"}
 
+# The compiler looks for it in the working folder, so that several choices can run at once.
+HEADER_NAME = "mutation.h"
 HEADER = """
 constexpr int kRemovedWait = {removed};
 [[gnu::always_inline]] constexpr void count_wait([[maybe_unused]] int wait) {{ {count} }}
@@ -54,39 +57,43 @@ class Library:
         self.program.parent.mkdir(parents=True)
         shutil.copy(program, self.program)
         build = program.resolve().parents[1]
-        self.python_folder = build / "python"
+        self.python_folder = folder / "python"
+        if (build / "python").is_dir():
+            shutil.copytree(build / "python", self.python_folder)
         original = build / "share/tensim"
         shutil.copytree(original / "models", self.root / "models")
         shutil.copytree(original / "llk", self.root / "llk", symlinks=True)
-        self._header = folder / "mutation.h"
         llk = self.root / "llk"
         with (llk / "boot/compile_flags.txt").open("a") as flags:
-            flags.write(f"-include\n{self._header}\n")
+            flags.write(f"-include\n{HEADER_NAME}\n")
 
         self.waits = find_waits(llk)
         assert len(self.waits) <= COUNTS_PER_CORE
         for file, group in itertools.groupby(enumerate(self.waits), lambda pair: pair[1].file):
             (llk / file).write_text(wrapped((llk / file).read_text(), list(group)))
-        self.restore()
+        self.working_folder: Path = self._choose("intact", {}).working_folder
 
-    def _choose(self, headers: dict[int, str]) -> None:
+    def _choose(self, name: str, headers: dict[int, str]) -> Library:
+        chosen = copy.copy(self)
+        chosen.working_folder = self.root.parent / name
+        chosen.working_folder.mkdir()
         intact = HEADER.format(removed=-1, count="")
         parts = (
             f"#ifdef {macro}{headers.get(core, intact)}#endif\n"
             for core, macro in enumerate(CORE_MACROS)
         )
-        self._header.write_text("".join(parts))
+        (chosen.working_folder / HEADER_NAME).write_text("".join(parts))
+        return chosen
 
-    def restore(self) -> None:
-        self._choose({})
-
-    def count_waits(self) -> None:
+    def counting(self) -> Library:
         addresses = (COUNTS_ADDRESS + core * COUNTS_PER_CORE for core in range(len(CORE_MACROS)))
-        counts = (COUNT.format(address=address) for address in addresses)
-        self._choose(dict(enumerate(HEADER.format(removed=-1, count=count) for count in counts)))
+        headers = (HEADER.format(removed=-1, count=COUNT.format(address=a)) for a in addresses)
+        return self._choose("counting", dict(enumerate(headers)))
 
-    def remove(self, wait: Wait, cores: Iterable[int]) -> None:
-        self._choose(dict.fromkeys(cores, HEADER.format(removed=self.waits.index(wait), count="")))
+    def without(self, wait: Wait, cores: Iterable[int]) -> Library:
+        number = self.waits.index(wait)
+        header = HEADER.format(removed=number, count="")
+        return self._choose(f"without_{number}", dict.fromkeys(cores, header))
 
     def counts_in(self, memory: bytes) -> Iterable[tuple[Wait, int, int]]:
         """From L1 at COUNTS_ADDRESS: each wait that ran, with its core and how often."""

@@ -53,6 +53,7 @@ class OperationJob:
         done = subprocess.run(
             [*command, self.name, self.chip, question],
             env=os.environ | {"PYTHONPATH": paths, "TENSIM_LIBRARY_ROOT": str(library.root)},
+            cwd=library.working_folder,
             capture_output=True,
             text=True,
         )

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import enum
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Sequence
+from concurrent.futures import Executor
 from dataclasses import dataclass, field
 
-from wait_mutator.jobs import Finding, Job, JobFile
+from wait_mutator.jobs import Finding, Job, JobError, JobFile
 from wait_mutator.library import Library
 from wait_mutator.waits import Wait
 
@@ -46,15 +47,22 @@ class Reach:
         return [job for group in groups[: effort.kernels] for job in group[: effort.jobs]]
 
 
-def measure_reach(library: Library, jobs: Iterable[Job]) -> dict[Wait, Reach]:
+def measure_reach(library: Library, jobs: Sequence[Job], pool: Executor) -> dict[Wait, Reach]:
     reaches = {wait: Reach() for wait in library.waits}
-    library.count_waits()
-    for job in jobs:
-        for memory in job.counts(library):
+    counting = library.counting()
+    for job, memories in zip(jobs, pool.map(lambda job: job.counts(counting), jobs)):
+        for memory in memories:
             for wait, core, count in library.counts_in(memory):
                 reaches[wait].cores.add(core)
                 reaches[wait].counts[job] += count
     return reaches
+
+
+def require_clean(library: Library, jobs: set[Job], pool: Executor) -> None:
+    """Or a finding would say nothing about a removal."""
+    outcomes = zip(jobs, pool.map(lambda job: job.check(library), jobs))
+    if faulty := sorted(job.name for job, outcome in outcomes if outcome != (True, [])):
+        raise JobError(f"these fail or have findings as they are: {', '.join(faulty)}")
 
 
 def verdict_of(findings: list[Finding]) -> Verdict:
@@ -64,11 +72,11 @@ def verdict_of(findings: list[Finding]) -> Verdict:
 
 def try_without(library: Library, wait: Wait, reach: Reach, effort: Effort) -> tuple[Verdict, str]:
     """The most telling verdict of the wait's jobs, and where it came from."""
-    library.remove(wait, reach.cores)
+    mutant = library.without(wait, reach.cores)
     results = [(Verdict.UNREACHED, "")]
     silent = []
     for job in reach.chosen_jobs(effort):
-        passed, findings = job.check(library)
+        passed, findings = job.check(mutant)
         if findings:
             kinds = ", ".join(sorted({finding.kind for finding in findings}))
             results.append((verdict_of(findings), f"{kinds} in {job.name}"))
@@ -79,7 +87,7 @@ def try_without(library: Library, wait: Wait, reach: Reach, effort: Effort) -> t
         else:
             return Verdict.MISSED, f"{job.name} goes wrong without jitter"
     for job in silent:
-        if not job.survives_jitter(library, effort.seeds):
+        if not job.survives_jitter(mutant, effort.seeds):
             return Verdict.MISSED, f"{job.name} goes wrong under jitter"
         results.append((Verdict.HARMLESS, f"in {len(silent)} jobs"))
     return max(results, key=lambda result: list(Verdict).index(result[0]))

@@ -113,6 +113,7 @@ context::KernelContext Launcher::prepare_context(const Tile& tile) {
       simulator_.write_word(tile.place, counter, 0);
     }
   }
+  simulator_.declare_circular_buffers(tile.place, context);
   return context;
 }
 

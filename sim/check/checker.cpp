@@ -55,6 +55,10 @@ std::vector<Finding> Checker::findings() const {
   return log.findings();
 }
 
+void Checker::declare_circular_buffers(GridPoint place, const context::KernelContext& context) {
+  parts_->nodes.at(parts_->id_of(place))->circular_buffers().declare(context);
+}
+
 void Checker::clear_findings() {
   for (const auto& node : parts_->nodes) {
     if (node) node->order().log.clear();

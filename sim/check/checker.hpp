@@ -1,6 +1,7 @@
 // The race checker: an observer of the whole chip. docs/checker.md says how it works.
 #pragma once
 
+#include "llk/include/tensim_context.h"
 #include "models/chip/floorplan.hpp"
 #include "models/observe/observer.hpp"
 #include "sim/engine/finding.hpp"
@@ -18,6 +19,8 @@ class Checker final : public ChipObserver {
   ~Checker() override;
 
   NodeObserver* observe(GridPoint place, const Agenda& agenda) override;
+
+  void declare_circular_buffers(GridPoint place, const context::KernelContext& context);
 
   // All so far, and what would be left behind if the kernels ended here.
   std::vector<Finding> findings() const;

@@ -79,7 +79,9 @@ void NodeChecker::on(const event::CoreLoad& load) {
   switch (region) {
     case Region::l1: return memory_.load(act.touch, load, tested_(load, node_.chip));
     case Region::noc: return noc_.load_register(load.access.core, load.access.address);
-    case Region::streams: return registers_.load(load);
+    case Region::streams:
+      buffers_.load_register(load.access.core, load.access.address, load.word);
+      return registers_.load(load);
     case Region::gprs: return gprs_.load(act, tested_(load, node_.chip));
     case Region::sync_page: return load_from_sync_page(load);
     case Region::mailboxes: return mailboxes_.receive(load);
@@ -114,7 +116,9 @@ void NodeChecker::on(const event::CoreStore& store) {
   Act act = node_.store(store.access, lane_for(region));
   act.touch.auto_synced = store.auto_synced;
   switch (region) {
-    case Region::l1: return memory_.store(act.touch, store);
+    case Region::l1:
+      if (buffers_.any()) buffers_.access(act.touch, address, store.access.bytes, true);
+      return memory_.store(act.touch, store);
     case Region::mop_config:
       if (store.changes) frontend_.store_mop_config(act);
       return stale_.store_mop_config(act.touch, store.word);
@@ -132,7 +136,9 @@ void NodeChecker::on(const event::CoreStore& store) {
       }
       return;
     }
-    default: return registers_.store(act.touch, store.word);
+    default:
+      if (region == Region::streams) buffers_.store_register(act.touch, address, store.word);
+      return registers_.store(act.touch, store.word);
   }
 }
 
@@ -254,8 +260,13 @@ void NodeChecker::on(const event::SrcAction& action) {
 
 void NodeChecker::on(const event::UnitAccess& access) {
   const Act act = node_.in_unit(access.instruction);
-  if (access.address < kFirstRegisterAddress) return memory_.access(act, access);
+  if (access.address < kFirstRegisterAddress) {
+    if (buffers_.any())
+      buffers_.access(act.touch, access.address, access.bytes, access.use != event::Use::read);
+    return memory_.access(act, access);
+  }
   if (access.use == event::Use::write) {
+    buffers_.store_register(act.touch, access.address, access.value);
     Clock released = act.clock;
     released.raise(act.touch.lane, act.touch.time);
     registers_.write({act.touch, released}, access.address, access.value);
@@ -267,6 +278,11 @@ void NodeChecker::on(const event::UnitAccess& access) {
 void NodeChecker::on(const event::MacroScheduled& macro) {
   vector_.schedule(node_.in_unit(macro.instruction).touch, macro.instruction.push_number,
                    macro.step);
+}
+
+void NodeChecker::on(const event::NocStart& start) {
+  if (buffers_.any()) buffers_.start(registers_.last_writer().first, start);
+  noc_.start(start);
 }
 
 FindingLog NodeChecker::log_with_leftovers() const {

@@ -5,6 +5,7 @@
 
 #include "models/observe/observer.hpp"
 #include "sim/check/lookahead.hpp"
+#include "sim/check/rules/circular_buffers.hpp"
 #include "sim/check/rules/config.hpp"
 #include "sim/check/rules/dest.hpp"
 #include "sim/check/rules/frontend.hpp"
@@ -44,10 +45,11 @@ class NodeChecker final : public NodeObserver {
     memory_.overwrite(write.address, write.bytes);
   }
   void on(const event::MacroScheduled& macro) override;
-  void on(const event::NocStart& start) override { noc_.start(start); }
+  void on(const event::NocStart& start) override;
   void on(const event::NocSent& sent) override { noc_.sent(sent.packet); }
   void on(const event::NocArrival& arrival) override { noc_.arrive(arrival.packet); }
 
+  CircularBufferRule& circular_buffers() { return buffers_; }
   NodeOrder& order() { return node_; }
   // With what would be wrong if the kernels ended here.
   FindingLog log_with_leftovers() const;
@@ -66,6 +68,7 @@ class NodeChecker final : public NodeObserver {
   RegisterRule registers_{node_};
   NocRule noc_;
   SemaphoreRule semaphores_{node_};
+  CircularBufferRule buffers_{node_};
   MailboxRule mailboxes_{node_};
   ConfigRule config_;
   GprRule gprs_{node_};

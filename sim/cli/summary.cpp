@@ -31,10 +31,7 @@ std::string describe(const Mismatch& mismatch, const Report& report, bool is_cha
       mismatch.buffer, place_of(mismatch, report), is_change ? "changed" : "are wrong", at.tile,
       at.face, at.row, at.column, index, mismatch.actual, is_change ? "without jitter" : "expected",
       mismatch.expected);
-  if (std::optional<Access> writer = mismatch.last_writer) {
-    writer->role = "it was last written here";
-    text += explain::text_of(*writer, true);
-  }
+  for (const Access& writer : mismatch.writers) text += explain::text_of(writer, true);
   return text;
 }
 

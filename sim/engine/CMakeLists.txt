@@ -8,6 +8,8 @@ endforeach()
 configure_file(built_in_chips.hpp.in built_in_chips.hpp @ONLY)
 
 add_library(tensim_engine STATIC
+  abstract_core.cpp
+  abstract_memory.cpp
   chip_loader.cpp
   chip_parameters.cpp
   core_explorer.cpp

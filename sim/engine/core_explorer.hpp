@@ -15,6 +15,7 @@ struct EndlessLoop {
   struct Poll {
     Site site;
     WordValue word;
+    bool of_csr = false;  // Then the address is its number.
   };
   std::optional<Poll> poll;
 };

@@ -30,6 +30,7 @@ struct Simulator::Parts {
   std::unique_ptr<check::Checker> checker;
   std::unique_ptr<Chip> chip;
   std::unique_ptr<Scheduler> scheduler;
+  std::optional<LivelockWatch> livelock;
 };
 
 Simulator::Simulator(const ChipDescription& chip, const SimulatorOptions& options)
@@ -87,7 +88,8 @@ void Simulator::advance(Cycle cycles) {
 
 RunEnd Simulator::run_until(std::span<const WordCondition> conditions, Cycle limit) {
   const SystemcContext::Scope scope(parts_->context);
-  LivelockWatch livelock(now());
+  // A caller may run in short slices, which all count as one run.
+  LivelockWatch livelock = std::exchange(parts_->livelock, {}).value_or(LivelockWatch(now()));
   while (true) {
     const auto unmet = std::ranges::find_if(conditions, [this](const WordCondition& condition) {
       return ((read_word(condition.tile, condition.address) ^ condition.value) & condition.mask) !=
@@ -97,7 +99,10 @@ RunEnd Simulator::run_until(std::span<const WordCondition> conditions, Cycle lim
     if (parts_->chip->quiescent()) return RunEnd::deadlock;
     if (now() >= livelock.due() && livelock.proves_stuck(*parts_->chip, conditions))
       return RunEnd::deadlock;
-    if (now() >= limit) return RunEnd::cycle_limit;
+    if (now() >= limit) {
+      parts_->livelock = livelock;
+      return RunEnd::cycle_limit;
+    }
     Node& watched = parts_->chip->node(unmet->tile);
     watched.take_interrupt();
     watched.interrupt_on_write(unmet->address);
@@ -111,17 +116,17 @@ std::vector<Finding> Simulator::findings() {
   return parts_->checker ? parts_->checker->findings() : std::vector<Finding>();
 }
 
+void Simulator::declare_circular_buffers(GridPoint tile, const context::KernelContext& context) {
+  if (parts_->checker)
+    parts_->checker->declare_circular_buffers(parts_->chip->tile(tile).place(), context);
+}
+
 void Simulator::clear_findings() {
   if (parts_->checker) parts_->checker->clear_findings();
 }
 
 std::vector<Access> Simulator::writers(GridPoint tile, uint64_t address) {
   return parts_->checker ? parts_->checker->writers(tile, address) : std::vector<Access>();
-}
-
-std::optional<Access> Simulator::last_writer(GridPoint tile, uint64_t address) {
-  const std::vector<Access> chain = writers(tile, address);
-  return chain.empty() ? std::nullopt : std::optional(chain.back());
 }
 
 std::vector<UnitActivity> Simulator::activity(GridPoint tile) {

@@ -13,6 +13,9 @@ namespace tensim {
 
 class AddressSpace;
 class Chip;
+namespace context {
+struct KernelContext;
+}
 
 enum class SchedulerKind { fast, clocked };
 
@@ -63,6 +66,8 @@ class Simulator {
   // The number of cycles simulated so far.
   Cycle now() const;
 
+  // Tells the checker where the circular buffers of a launch are, which the hardware cannot.
+  void declare_circular_buffers(GridPoint tile, const context::KernelContext& context);
   // What the checker has found so far, with no source lines. Empty if it is off.
   std::vector<Finding> findings();
   // For whoever takes the findings after each launch.
@@ -70,9 +75,6 @@ class Simulator {
   // The last write of a byte of L1 or DRAM, or of a stream register; and if that was a copy over
   // the NoC, the write that produced the data. Empty for the host's, or if the checker is off.
   std::vector<Access> writers(GridPoint tile, uint64_t address);
-  // The instruction behind the last write to a byte of L1 or DRAM, or to a stream register. Empty
-  // if the checker is off, or no instruction wrote it.
-  std::optional<Access> last_writer(GridPoint tile, uint64_t address);
 
   std::vector<UnitActivity> activity(GridPoint tile);
   std::vector<Wait> waits(GridPoint tile);

@@ -67,6 +67,8 @@ std::string describe_orphan(const Agent& orphan, const Agents& agents) {
     if (agent.state == Agent::State::finished && reaches)
       suspects.push_back(name_seen_from(agent, orphan));
   }
+  if (std::ranges::count(agents, Agent::State::running, &Agent::state) != 0)
+    return fmt::format("nobody seems about to {}", orphan.wanted);
   std::string text = fmt::format("nobody is left to {}", orphan.wanted);
   if (suspects.size() > kMaxSuspects)
     return fmt::format("{}; one of the {} cores that have finished may have done so too early",

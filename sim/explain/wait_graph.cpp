@@ -17,6 +17,9 @@ using State = Agent::State;
 void look_for_loop(Agent& agent, Chip& chip) {
   Wait& wait = agent.wait;
   PossibleWords words(chip);
+  // While packets may be under way, the NoC's counters can change.
+  if (!chip.tiles_if_only_cores_act())
+    words.claim_command_buffer(wait.site.tile, 0, wait.site.core);
   std::optional<EndlessLoop> loop;
   for (size_t version = ~size_t{0}; std::exchange(version, words.version()) != words.version();) {
     loop = confine(chip, wait.site.tile, wait.site.core, words);
@@ -26,9 +29,11 @@ void look_for_loop(Agent& agent, Chip& chip) {
   wait.what = "is in a loop that it cannot leave";
   if (!loop || !loop->poll) return;
   wait.site = loop->poll->site;
-  wait.word = loop->poll->word;
-  wait.what = fmt::format("polls {}, which stays {:#x}", name_of_address(wait.word->address),
-                          wait.word->value);
+  const auto [address, value] = loop->poll->word;
+  if (!loop->poll->of_csr) wait.word = loop->poll->word;
+  wait.what =
+      fmt::format("polls {}, which stays {:#x}",
+                  wait.word ? name_of_address(address) : fmt::format("CSR {:#x}", address), value);
 }
 
 Agent agent_of(const Wait& wait, Chip& chip, const HangContext& context) {
@@ -37,8 +42,14 @@ Agent agent_of(const Wait& wait, Chip& chip, const HangContext& context) {
   Agent agent{wait};
   if (wait.reason != StallReason::none) return agent;
   if (!wait.halted) {
-    agent.state = wait.word ? State::polling : State::running;
-    if (!wait.word) look_for_loop(agent, chip);
+    const bool is_passing = wait.word && !name_of_noc_register(wait.word->address).empty() &&
+                            !chip.tiles_if_only_cores_act();
+    if (wait.word && !is_passing) {
+      agent.state = State::polling;
+      return agent;
+    }
+    agent = {{wait.who, "is running", site}, State::running};
+    look_for_loop(agent, chip);
   } else if (context.is_awaited &&
              chip.tile(site.tile).core(site.core).instruction_at(site.pc) == kEbreak) {
     agent.state = State::asserted;
@@ -138,10 +149,10 @@ void Linker::presume(Agent& agent, std::optional<CoreId> core) const {
 
 std::optional<Site> Linker::note_last_writer(Agent& agent, uint32_t address,
                                              const std::string& role) {
-  std::optional<Access> last = simulator_.last_writer(agent.wait.site.tile, address);
-  if (!last) return std::nullopt;
-  agent.history.push_back({.site = last->site, .role = role, .is_history = true});
-  return last->site;
+  const std::vector<Access> writers = simulator_.writers(agent.wait.site.tile, address);
+  if (writers.empty()) return std::nullopt;
+  agent.history.push_back({.site = writers.front().site, .role = role, .is_history = true});
+  return writers.front().site;
 }
 
 void Linker::link_semaphore(Agent& agent, unsigned index, uint32_t value) {

@@ -67,6 +67,7 @@ void start_cores(const Plan& plan, Simulator& simulator) {
     plan.done[0].origin.fail("'done' already holds before the cores start, so nothing would run");
   }
   for (const TilePlan& tile : plan.tiles) {
+    if (tile.context) simulator.declare_circular_buffers(tile.place, *tile.context);
     set_reset(simulator, tile.place, tile.released_cores, false);
   }
 }

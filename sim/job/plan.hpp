@@ -17,6 +17,7 @@ struct TilePlan {
   std::vector<MemoryWrite> loads = {};
   std::vector<MemoryWrite> writes = {};
   std::vector<CoreId> released_cores = {};
+  std::shared_ptr<const context::KernelContext> context = {};  // That of any of its kernels.
 
   bool has_kernel() const { return !images.cores.empty(); }
 };

@@ -161,6 +161,7 @@ class ContextPlanner {
       for (const GridPoint place : places) {
         context::KernelContext context = context_on(place, kernel.origin);
         std::ranges::copy(words, context.common_arguments);
+        plan_.at(place).context = std::make_shared<context::KernelContext>(context);
         const auto* bytes = reinterpret_cast<const uint8_t*>(&context);
         plan_.at(place).loads.push_back({host_address(core, symbol->address),
                                          Bytes(bytes, bytes + sizeof(context)), kernel.origin});

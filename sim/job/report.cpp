@@ -44,6 +44,9 @@ Json json_of(const Access& access) {
 }
 
 Json json_of(const Mismatch& mismatch) {
+  const auto writer = [&](size_t index) {
+    return index < mismatch.writers.size() ? json_of(mismatch.writers[index]) : Json();
+  };
   return {{"buffer", mismatch.buffer},
           {"tile", json_of(mismatch.place)},
           {"dram", mismatch.dram_channel ? Json(*mismatch.dram_channel) : Json()},
@@ -57,7 +60,8 @@ Json json_of(const Mismatch& mismatch) {
             {"column", mismatch.position.column},
             {"actual", mismatch.actual},
             {"expected", mismatch.expected},
-            {"last_writer", mismatch.last_writer ? json_of(*mismatch.last_writer) : Json()}}}};
+            {"last_writer", writer(0)},
+            {"producer", writer(1)}}}};
 }
 
 Json json_of(const UnitActivity& activity) {
@@ -88,7 +92,8 @@ Json json_of(const Finding& finding) {
   const char* separator = ": ";
   for (const std::string& cause : finding.causes) message += std::exchange(separator, "; ") + cause;
   for (const Access& access : finding.accesses) {
-    if (!access.role.empty()) message += std::exchange(separator, "; ") + access.role;
+    if (finding.message.find(access.role) == std::string::npos)
+      message += std::exchange(separator, "; ") + access.role;
   }
   return {{"kind", finding.kind},
           {"severity", finding.severity == Severity::error ? "error" : "warning"},

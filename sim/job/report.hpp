@@ -40,7 +40,8 @@ struct Mismatch {
   GridPoint place = {};
   std::optional<unsigned> dram_channel = {};
   size_t offset = 0;  // In bytes from the start of the buffer.
-  std::optional<Access> last_writer = {};
+  // Its last write; and if that was a copy over the NoC, the write that produced the data.
+  std::vector<Access> writers = {};
 };
 
 // Every pass of one core through the profiler zones of one name.

@@ -1,6 +1,7 @@
 #include "sim/job/runner.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "sim/job/boot.hpp"
 #include "sim/job/buffer_access.hpp"
@@ -69,9 +70,12 @@ std::optional<Mismatch> check_buffer(const Plan& plan, const Buffer& buffer, Gri
               tolerance);
   if (!mismatch) return std::nullopt;
   const uint64_t address = locate_mismatch(buffer, place, *mismatch);
-  mismatch->last_writer = simulator.last_writer(mismatch->place, address);
+  mismatch->writers = simulator.writers(mismatch->place, address);
   SourceLocator locator = locator_for(plan, simulator);
-  if (mismatch->last_writer) complete(*mismatch->last_writer, locator, outcome.started_at);
+  for (const char* role = "it was last written here"; Access & writer : mismatch->writers) {
+    writer.role = std::exchange(role, "which copied what was written here");
+    complete(writer, locator, outcome.started_at);
+  }
   return mismatch;
 }
 

@@ -122,6 +122,11 @@ bool TensixThread::step_mop_expander(Cycle now) {
     pushed_.pop_front();
     if (taken.opcode() != Opcode::MOP && taken.opcode() != Opcode::MOP_CFG) {
       before_replay_.push_back(taken);
+      // Races cluster just after a signal, so jitter has several chances to pause there.
+      if (jitter_.on() && (taken.opcode() == Opcode::SEMPOST || taken.opcode() == Opcode::SEMGET)) {
+        for (int chance = 0; chance < 8; ++chance)
+          intake_from_ = std::max(intake_from_, now + jitter_.delay());
+      }
       return true;
     }
     free_slot(taken);

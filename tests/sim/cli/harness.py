@@ -46,6 +46,9 @@ class JobTest(unittest.TestCase):
     def read(self, name):
         return (self.folder / name).read_bytes()
 
+    def json(self, name):
+        return json.loads(self.read(name))
+
     def save(self, name, array):
         np.save(self.folder / name, array)
 
@@ -71,7 +74,8 @@ class JobTest(unittest.TestCase):
         result = subprocess.run(
             [TENSIM, *arguments], cwd=self.folder, env=self.environment, capture_output=True,
             text=True, errors="replace", timeout=120, check=False)
-        self.assertEqual(result.returncode, status, result.stdout + result.stderr)
+        if status is not None:
+            self.assertEqual(result.returncode, status, result.stdout + result.stderr)
         return result
 
     def run_job(self, text, *flags, status=0):
@@ -80,7 +84,7 @@ class JobTest(unittest.TestCase):
 
     def run_with_report(self, text, *flags, status=0):
         output = self.run_job(text, "--report", "report.json", *flags, status=status).stdout
-        return output, json.loads(self.read("report.json"))
+        return output, self.json("report.json")
 
     def assert_refused(self, text, line, problem):
         """The job gets one message, which names this line of it."""

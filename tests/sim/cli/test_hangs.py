@@ -14,7 +14,7 @@ void run_kernel(const uint32_t* args) {
   switch (args[0]) {
     case 0: while (*word == 0) ++count; break;  // counts
     case 1: while (*word == 0) turns = turns + 1; break;  // counts in local RAM
-    case 2: while (*word == 0) *copy = ++count; break;  // beats
+    case 2: while (*word == 0) ckernel::store_blocking(copy, ++count); break;  // beats
     case 3: while (*word == 0) *copy = 7; break;  // stores
     case 4:
       while (*word == 0) {  // backs off
@@ -44,7 +44,7 @@ void run_kernel(const uint32_t* args) {
       break;
     case 11:
       for (;;) ckernel::reg_write(tensim::map::kSemaphores, ++count);  // busy
-    case 12: while (*copy < 3000) ckernel::invalidate_data_cache(); break;
+    case 12: while (*copy < 600) ckernel::invalidate_data_cache(); break;
     case 13: while (tensim_done == 0 && ++count != 4000) *copy = count; break;
   }
   *ckernel::register_at(0x80080) = count;
@@ -128,7 +128,7 @@ class HangTest(JobTest):
         return f"kernel.cpp:{1 + [line.endswith('// ' + comment) for line in lines].index(True)}"
 
     def hang(self, job, *flags):
-        self.output, self.report = self.run_with_report(job, *flags, status=4)
+        self.output, self.report = self.run_with_report(job, "--max-cycles=50000", *flags, status=4)
         (finding,) = [each for each in self.report["findings"] if each["kind"] == "hang"]
         return finding
 
@@ -170,12 +170,12 @@ class Loops(HangTest):
     def test_a_word_that_another_loop_counts_up_may_yet_be_enough(self):
         job = self.job((1, 12)) + "- {source: kernel.cpp, cores: trisc1, arguments: [4]}\n"
         self.hang(job, "--no-check")
-        self.assertIn("deadlock", self.output)
+        self.assertIn("deadlock (trisc0.tensim_done is 0x0, not 0x1; trisc1", self.output)
         self.hang(job.replace("[4]", "[2]"), "--no-check")
         self.assertIn("deadlock (trisc1.tensim_done is 0x0, not 0x1)", self.output)
 
     def test_the_cycle_limit_is_explained_in_the_same_way(self):
-        finding = self.hang(self.job((1, 0), (2, 11)), "--no-check", "--max-cycles", "20000")
+        finding = self.hang(self.job((1, 0), (2, 11)), "--no-check")
         self.assertIn("limit of --max-cycles", finding["message"])
         self.assertEqual([(each["role"], each["source"]) for each in finding["accesses"]][0],
                          ("trisc0 polls the L1 word at 0x80000, which stays 0x0",
@@ -220,8 +220,8 @@ class Tiles(HangTest):
         self.use(RING)
         finding = self.hang(
             HEADER + "buffers: {go: {format: uint32, shape: [4], layout: row_major}}\n"
-            "tile: {x: 1-3, y: 2}\n"
-            "kernels: {source: kernel.cpp, cores: brisc, arguments: [go]}\n", "--no-check")
+            "tile: [1..3, 2]\n"
+            "kernels: {source: kernel.cpp, cores: brisc, arguments: [go.address]}\n", "--no-check")
         self.assertEqual(finding["causes"], [
             "on tile 1,2, a circle of waits: brisc -> brisc of tile 3,2 -> brisc of tile 2,2 -> brisc"])
         self.assertEqual({each["source"] for each in finding["accesses"]}, {self.line("waits")})

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <nlohmann/json.hpp>
+#include <span>
 #include <utility>
 
 #include "sim/input/files.hpp"
@@ -17,26 +18,29 @@ Json json_of(GridPoint tile) { return {tile.x, tile.y}; }
 
 Json text_or_null(const std::string& text) { return text.empty() ? Json() : Json(text); }
 
+Json place_of(const SourceFrame& frame) {
+  return frame.file.empty() ? Json() : Json(frame.place());
+}
+Json function_of(const SourceFrame& frame) { return text_or_null(frame.function); }
+
+Json list_of(std::span<const SourceFrame> frames, Json (*part)(const SourceFrame&)) {
+  Json list = Json::array();
+  for (const SourceFrame& frame : frames) list.push_back(part(frame));
+  return list;
+}
+
 Json json_of(const Access& access) {
   const SourceFrame user = access.source.empty() ? SourceFrame() : access.source.front();
-  Json inlined = Json::array();
-  Json inlined_functions = Json::array();
-  for (size_t i = 1; i < access.source.size(); ++i) {
-    inlined.push_back(access.source[i].place());
-    inlined_functions.push_back(text_or_null(access.source[i].function));
-  }
-  Json callers = Json::array();
-  for (const SourceFrame& frame : access.callers)
-    callers.push_back({{"source", frame.file.empty() ? Json() : Json(frame.place())},
-                       {"function", text_or_null(frame.function)}});
+  const auto inlined = std::span(access.source).subspan(access.source.empty() ? 0 : 1);
   return {{"tile", json_of(access.site.tile)},
           {"core", name_of(access.site.core)},
           {"pc", access.site.pc},
-          {"source", user.file.empty() ? Json() : Json(user.place())},
-          {"function", text_or_null(user.function)},
-          {"inlined", inlined},
-          {"inlined_functions", inlined_functions},
-          {"callers", callers},
+          {"source", place_of(user)},
+          {"function", function_of(user)},
+          {"inlined", list_of(inlined, place_of)},
+          {"inlined_functions", list_of(inlined, function_of)},
+          {"callers", list_of(access.callers, place_of)},
+          {"caller_functions", list_of(access.callers, function_of)},
           {"cycle", access.site.cycle},
           {"instruction", access.site.instruction},
           {"role", text_or_null(access.role)},

@@ -62,6 +62,7 @@ void add_inlined_calls(std::vector<SourceLine>& lines, Dwarf_Die& unit, uint32_t
 }  // namespace
 
 std::string plain_name(const std::string& function) {
+  if (function.starts_with("operator()")) return "lambda";
   if (function.starts_with("operator")) return function.substr(0, function.find('<', 10));
   const std::string scoped =
       function.substr(0, function.find_first_of("<(", function.starts_with('(') ? 1 : 0));

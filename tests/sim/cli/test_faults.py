@@ -65,7 +65,7 @@ class Faults(CopyJobTest):
         _, report = self.run_with_report(
             HEADER + "kernels:\n  - {elf: waits.elf, cores: trisc0}\n"
             "  - {elf: fails.elf, cores: trisc0, tile: [7, 7]}\n", status=4)
-        self.assertEqual([access["tile"] for access in report["findings"][0]["accesses"]],
+        self.assertEqual([access["tile"] for access in report["findings"][-1]["accesses"]],
                          [[7, 7], [1, 2]])
 
     def test_a_dump_replaces_nothing(self):

@@ -118,6 +118,12 @@ void kernel_main() {
 """
 
 
+def pages_job(pushes, pops):
+    return (HEADER + "circular_buffers: [{index: 3, format: bfloat16, pages: 2}]\nkernels:\n"
+            f"- {{source: kernel.cpp, cores: ncrisc, arguments: [0, {pushes}]}}\n"
+            f"- {{source: kernel.cpp, cores: brisc, arguments: [1, {pops}]}}\n")
+
+
 class HangTest(JobTest):
     def use(self, kernel):
         self.kernel = kernel
@@ -201,8 +207,8 @@ class Threads(HangTest):
         self.assertIn("semaphore 1 (MATH_PACK, value 0)", blocked["role"])
         self.assertEqual(blocked["needs"], "trisc1, which has finished")
         self.assertEqual((wait["source"], wait["function"]), (self.line("inner wait"), "take"))
-        self.assertEqual(wait["callers"],
-                         [{"source": self.line("second take"), "function": "run_kernel"}])
+        self.assertEqual((wait["callers"], wait["caller_functions"]),
+                         ([self.line("second take")], ["run_kernel"]))
         self.assertEqual(wait["inlined_functions"], ["t6_semaphore_wait_on_zero"])
         self.assertEqual((post["core"], post["source"]), ("trisc1", self.line("only post")))
         self.assertLess(post["cycle"], get["cycle"])
@@ -229,17 +235,29 @@ class Tiles(HangTest):
 
     def test_circular_buffers(self):
         self.use(PAGES)
-
-        def job(pushes, pops):
-            return (HEADER + "circular_buffers: [{index: 3, format: bfloat16, pages: 2}]\nkernels:\n"
-                    f"- {{source: kernel.cpp, cores: ncrisc, arguments: [0, {pushes}]}}\n"
-                    f"- {{source: kernel.cpp, cores: brisc, arguments: [1, {pops}]}}\n")
-
-        finding = self.hang(job(3, 4), "--no-check")
+        finding = self.hang(pages_job(3, 4), "--no-check")
         self.assertRegex(finding["causes"][0], "^ncrisc finished too early.* push to circular buffer 3")
         self.assertIn("brisc waits for pages in circular buffer 3, which holds 0 (3 pushed, 3 popped)",
                       self.output)
         self.assertEqual(finding["accesses"][0]["source"], self.line("waits"))
-        finding = self.hang(job(4, 1), "--no-check")
+        finding = self.hang(pages_job(4, 1), "--no-check")
         self.assertRegex(finding["causes"][0], "^brisc finished too early.* pop from circular buffer 3")
         self.assertIn("room in circular buffer 3, which holds 2 (3 pushed, 1 popped)", self.output)
+
+    def test_the_checker_adds_who_touched_it_last(self):
+        self.use(PAGES)
+        finding = self.hang(pages_job(3, 4))
+        self.assertEqual(finding["accesses"][0]["needs"], "ncrisc, which has finished")
+        push = finding["accesses"][1]
+        self.assertEqual((push["role"], push["core"], push["source"]),
+                         ("circular buffer 3 was last pushed here", "ncrisc", self.line("pushes")))
+
+    def test_counts_that_a_circular_buffer_cannot_hold(self):
+        self.use(PAGES.replace("cb_reserve_back(3, 1);", "").replace("cb_wait_front(3, 1);", ""))
+        self.run_job(pages_job(2, 0))
+        for pushes, pops, problem in ((3, 0, "more pages than it has"), (0, 1, "fewer pages")):
+            _, report = self.run_with_report(pages_job(pushes, pops), status=3)
+            (finding,) = report["findings"]
+            self.assertEqual((finding["kind"], finding["count"]), ("cb", 1))
+            self.assertIn(f"{pushes} pushed, {pops} popped", finding["message"])
+            self.assertIn(problem, finding["message"])

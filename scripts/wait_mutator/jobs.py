@@ -15,7 +15,7 @@ from typing import Protocol
 from wait_mutator.library import COUNTS_ADDRESS, COUNTS_BYTES, Library
 
 ROOT = Path(__file__).resolve().parents[2]
-EXAMPLES = ("grid/job.yaml", "remap_race/job_16bit.yaml")
+EXAMPLES = ("grid/job.yaml", "metal_add/job.yaml", "remap_race/job_16bit.yaml")
 BAD_INPUT = 2
 MAX_CYCLES = 2_000_000
 

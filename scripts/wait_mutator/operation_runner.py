@@ -19,6 +19,8 @@ from wait_mutator.operations import CASES, GRID
 
 tensim = importlib.import_module("tensim")
 
+STOPPED = "stopped by "
+
 
 def digest_of_result(device: Any, name: str) -> str:
     case, random = CASES[name], np.random.default_rng(0)
@@ -27,8 +29,8 @@ def digest_of_result(device: Any, name: str) -> str:
     inputs = [tensim.from_numpy(array, dtype, layout=layout, device=device) for array in arrays]
     try:
         result = tensim.to_numpy(getattr(tensim, name.split()[0])(*inputs, **case.options))
-    except tensim.DeviceError:
-        return "stopped"
+    except tensim.DeviceError as error:
+        return f"{STOPPED}{error.kind}"
     return hashlib.sha256(result.tobytes()).hexdigest()
 
 
@@ -51,7 +53,10 @@ def answer(name: str, chip: str, question: str) -> object:
     if question == "check":
         device = open_device(check=True)
         digest = digest_of_result(device, name)
-        return digest, [(found.kind, found.severity) for found in tensim.get_findings(device)]
+        findings = [(found.kind, found.severity) for found in tensim.get_findings(device)]
+        if digest.startswith(STOPPED):
+            findings.append((digest.removeprefix(STOPPED), "error"))
+        return digest, findings
     seeds = range(1, int(question) + 1)
     return [digest_of_result(open_device(check=False, jitter_seed=seed), name) for seed in seeds]
 

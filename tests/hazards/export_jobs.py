@@ -5,6 +5,7 @@ They are a few jobs from each test of tests/llk. scripts/mutate-waits runs them.
 
 import collections
 import os
+import shutil
 import sys
 import unittest
 from pathlib import Path
@@ -12,7 +13,7 @@ from pathlib import Path
 JOBS_OF_A_TEST = 2
 
 
-def jobs_of_library_tests(chip):
+def export(chip, folder):
     """Runs the tests against a recorder in place of tensim. Their verdicts mean nothing."""
     os.environ["TENSIM_CHIP"] = chip
     sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "llk"))
@@ -22,9 +23,18 @@ def jobs_of_library_tests(chip):
     nothing = jobs.Outcome(jobs.PASSED, "", None)
 
     def record(test, job, status=jobs.PASSED):
-        if isinstance(job, jobs.Job) and status == jobs.PASSED:
-            if all(Path(kernel["source"]).parent == jobs.KERNELS for kernel in job.kernels):
-                recorded[test.id().rsplit(".")[-1]].append(job)
+        if status != jobs.PASSED or test.id().startswith("test_examples"):
+            return nothing
+        copy = folder / f"{test.id().split('.', 1)[1]}_{len(recorded[test.id()])}"
+        shutil.rmtree(copy, ignore_errors=True)
+        if isinstance(job, Path):
+            shutil.copytree(job.parent, copy)
+        elif all(Path(kernel["source"]).parent == jobs.KERNELS for kernel in job.kernels):
+            copy.mkdir(parents=True)
+            job.write(copy)
+        else:
+            return nothing
+        recorded[test.id()].append(copy)
         return nothing
 
     def from_source(name, trisc, defines=()):
@@ -36,15 +46,10 @@ def jobs_of_library_tests(chip):
 
     jobs.JobTest.check, jobs.prebuilt, jobs.run = record, from_source, lambda *_: nothing
     unittest.defaultTestLoader.discover(sys.path[0]).run(unittest.TestResult())
-    for name, all_jobs in recorded.items():
-        step = -(-len(all_jobs) // JOBS_OF_A_TEST)
-        yield from ((f"{name}_{index}", job) for index, job in enumerate(all_jobs[::step]))
-
-
-def export(chip, folder):
-    for name, job in jobs_of_library_tests(chip):
-        (folder / name).mkdir(parents=True, exist_ok=True)
-        job.write(folder / name)
+    for copies in filter(None, recorded.values()):
+        step = -(-len(copies) // JOBS_OF_A_TEST)
+        for unwanted in set(copies) - set(copies[::step]):
+            shutil.rmtree(unwanted)
 
 
 if __name__ == "__main__":

@@ -324,7 +324,7 @@ def typecast(
 def matmul(
     input_tensor_a: Tensor, input_tensor_b: Tensor,
     transpose_a: bool = False, transpose_b: bool = False, dtype: DataType | None = None,
-    math_fidelity: MathFidelity | str | None = None, fp32_dest_acc_en: bool = True, *,
+    math_fidelity: MathFidelity | str = "HiFi4", fp32_dest_acc_en: bool = True, *,
     queue_id: int = 0, memory_config: _Memory = None, output_tensor: Tensor | None = None,
 ) -> Tensor: ...
 def sum(
@@ -336,7 +336,7 @@ def max(
     queue_id: int = 0, memory_config: _Memory = None, output_tensor: Tensor | None = None,
 ) -> Tensor: ...
 def softmax(
-    input_tensor: Tensor, dim: int = -1, *,
+    input_tensor: Tensor, dim: int = -1, numeric_stable: bool = True, *,
     queue_id: int = 0, memory_config: _Memory = None, output_tensor: Tensor | None = None,
 ) -> Tensor: ...
 def transpose(

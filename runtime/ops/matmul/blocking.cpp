@@ -7,6 +7,7 @@ namespace tensim::runtime::detail {
 namespace {
 
 constexpr uint32_t kLongestPart = 24;
+constexpr uint32_t kDeepestIn16Bits = 8;  // Further terms would vanish beside DEST's sum.
 constexpr std::array<uint32_t, 8> kSliceDepths = {1, 2, 3, 4, 6, 8, 16, 32};
 
 uint32_t divide_up(uint32_t amount, uint32_t parts) { return (amount + parts - 1) / parts; }
@@ -66,6 +67,7 @@ MatmulBlocking choose_blocking(const MatmulProblem& problem) {
   for (const AxisCut rows : cuts_of(problem.rows, problem.grid.y)) {
     for (const AxisCut columns : column_cuts) {
       for (const uint32_t depth : kSliceDepths) {
+        if (!problem.wide_dest && depth > kDeepestIn16Bits) break;
         const MatmulBlocking blocking = blocking_of(problem, rows, columns, depth);
         const double bytes = static_cast<double>(l1_bytes(problem, blocking));
         if (bytes > budget) continue;

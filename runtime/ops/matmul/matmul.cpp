@@ -49,9 +49,8 @@ struct Matmul {
 
 Tensor matmul(const Tensor& a, const Tensor& b, const MatmulConfig& config,
               const OpOptions& options) {
-  const detail::MatmulAttributes attributes{
-      config.transpose_b, config.dtype.value_or(options.output_tensor.value_or(a).dtype()),
-      config.math_fidelity, config.fp32_dest_acc_en};
+  const detail::MatmulAttributes attributes{config.transpose_b, config.dtype.value_or(a.dtype()),
+                                            config.math_fidelity, config.fp32_dest_acc_en};
   const auto multiply = [&](const OpOptions& last, const Tensor& left, const Tensor& right) {
     if (!config.transpose_a) return run_operation<Matmul>(attributes, {left, right}, last);
     // The unpacker can transpose only what goes to SrcA, which is B.

@@ -8,7 +8,7 @@ namespace tensim::runtime {
 struct MatmulConfig {
   bool transpose_a = false;
   bool transpose_b = false;
-  std::optional<DataType> dtype = {};  // By default, that of output_tensor or else of `a`.
+  std::optional<DataType> dtype = {};  // By default, that of `a`.
   MathFidelity math_fidelity = MathFidelity::HiFi4;
   bool fp32_dest_acc_en = true;
 };

@@ -170,7 +170,7 @@ void MatmulProgram::override_runtime_arguments(CachedProgram<shared_variables_t>
   auto& [program, shared] = cached;
   const Tensor& first = shared.reader_feeds_b ? operands.b : operands.a;
   const Tensor& second = shared.reader_feeds_b ? operands.a : operands.b;
-  program.set_common_runtime_args(shared.reader, {first.buffer_address(), !first.is_in_l1()});
+  program.set_common_runtime_args(shared.reader, first.location());
   program.set_common_runtime_args(shared.writer, {second.buffer_address(), !second.is_in_l1(),
                                                   output.buffer_address(), !output.is_in_l1()});
 }

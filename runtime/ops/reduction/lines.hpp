@@ -28,9 +28,8 @@ struct LineProgram {
                                          const auto& /*attributes*/, const LineTensors& tensors,
                                          const Tensor& output) {
     auto& [program, kernels] = cached;
-    const Tensor& input = tensors.input;
-    program.set_common_runtime_args(kernels.reader, {input.buffer_address(), !input.is_in_l1()});
-    program.set_common_runtime_args(kernels.writer, {output.buffer_address(), !output.is_in_l1()});
+    program.set_common_runtime_args(kernels.reader, tensors.input.location());
+    program.set_common_runtime_args(kernels.writer, output.location());
   }
 };
 

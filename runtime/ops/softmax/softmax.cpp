@@ -93,8 +93,11 @@ Tensor softmax(const Tensor& input, int64_t dim, const OpOptions& options) {
 
 std::vector<detail::NamedOperation> detail::softmax_operations() {
   return {{"softmax",
-           "exp(x - max) / sum(exp(x - max)) along one dimension. An entry of -inf gives 0.",
-           {{"input_tensor"}, {"dim", Parameter::integer, int64_t{-1}}},
+           "exp(x - max) / sum(exp(x - max)) along one dimension. An entry of -inf gives 0.\n\n"
+           "numeric_stable: is accepted as in ttnn, but the maximum is always subtracted.",
+           {{"input_tensor"},
+            {"dim", Parameter::integer, int64_t{-1}},
+            {"numeric_stable", Parameter::flag, true}},
            [](const Arguments& given, const OpOptions& options) {
              return softmax(given.tensor(0), given.get<int64_t>(1), options);
            }}};

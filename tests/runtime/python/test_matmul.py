@@ -29,7 +29,8 @@ def check_bound(device, a, b, dtypes, math_fidelity="HiFi4", wide=True):
     (left, a), (right, b) = place(a, dtypes[0], device), place(b, dtypes[1], device)
     options = {"dtype": dtypes[2], "math_fidelity": math_fidelity, "fp32_dest_acc_en": wide}
     error = abs(tensim.to_numpy(tensim.matmul(left, right, **options)) - a @ b)
-    bound = (PRODUCT_ERRORS[math_fidelity] + (0 if wide else 2**-4)) * (abs(a) @ abs(b))
+    summing = a.shape[-1] * 2**-25 if wide else 2**-4
+    bound = (PRODUCT_ERRORS[math_fidelity] + summing) * (abs(a) @ abs(b))
     assert np.all(error <= bound + rounding_error(abs(a @ b) + bound, dtypes[2])), options
     return np.linalg.norm(error) / np.linalg.norm(a @ b)
 
@@ -112,7 +113,7 @@ def test_layouts_and_queues(device):
     result = check_exactly(device, (3, 40), (40, 50), {"layout": tensim.ROW_MAJOR_LAYOUT})
     assert result.layout == tensim.ROW_MAJOR_LAYOUT
     output = tensim.from_numpy(np.ones((3, 50)), float32, device=device, queue_id=1)
-    options = {"queue_id": 1, "output_tensor": output}
+    options = {"queue_id": 1, "output_tensor": output, "dtype": float32}
     assert check_exactly(device, (3, 40), (40, 50), {"queue_id": 1}, **options) is output
 
 

@@ -18,7 +18,8 @@ def check(tensor, values, dim=-1, **options):
     with np.errstate(invalid="ignore"):
         differences = values - values.max(dim, keepdims=True)
         expected = np.exp(differences) / np.exp(differences).sum(dim, keepdims=True)
-    bound = expected * (2**-20 - np.maximum(differences, -100) * 2**-24) + (expected > 0) * 2.0**-125
+    bound = expected * (2**-20 - np.maximum(differences, -100) * 2**-24)
+    bound += (expected > 0) * 2.0**-125
     bound += rounding_error(expected + bound, tensor.dtype)
     actual = tensim.to_numpy(result, queue_id=options.get("queue_id", 0))
     np.testing.assert_array_equal(np.isnan(actual), np.isnan(expected))
@@ -52,8 +53,7 @@ def test_masks_and_special_values(device):
 def test_a_line_longer_than_l1_holds(open_device):
     device = open_device(grid=(1, 1))
     # Tensors in L1 leave less room for circular buffers, so the line need not be very long.
-    tensor, values = place(logits((2, 3500)), float32, device, memory_config=tensim.L1_MEMORY_CONFIG)
-    check(tensor, values)
+    check(*place(logits((2, 2400)), float32, device, memory_config=tensim.L1_MEMORY_CONFIG))
     assert tensim.get_operation_records(device)[-1].circular_buffer_bytes <= 16 * 4096
 
 

@@ -2,12 +2,15 @@
 
 Usage: conformance.py CORPUS LIBRARIES [GLOB]. The corpus brings its own player, replay.py.
 
-A case passes when its data is right under both schedulers, and they agree on the cycle in which it
-ends and on every unit's busy cycles.
+A case passes when the corpus's score_races.py accepts the checker's verdict on it, and both
+schedulers find the same. Unless it is the buggy half of a race pair, its data must also be right,
+and an unchecked fast run must agree with a checked, clocked one on the cycle in which it ends and
+on every unit's busy cycles.
 """
 
 import base64
 import importlib
+import json
 import os
 import struct
 import sys
@@ -22,10 +25,9 @@ Case = dict[str, Any]
 CORPUS, LIBRARIES = (Path(argument).resolve() for argument in sys.argv[1:3])
 sys.path.insert(0, str(CORPUS))
 replay: Any = importlib.import_module("replay")
+score_races: Any = importlib.import_module("score_races")
 execute_in_steps = replay.execute
-
-# The race pairs whose buggy half must come out wrong, with no checker involved.
-CORRUPTING_RACES = "*B01_remap_*"
+run_in_child = replay.run
 
 
 def execute_to_the_cycle(unfinished_at: int, library: str, case: Case) -> Any:
@@ -45,40 +47,50 @@ def execute_to_the_cycle(unfinished_at: int, library: str, case: Case) -> Any:
     return replay.Outcome("", tuple(regions), clocks)
 
 
-def fault_in_data(case: Case, outcome: Any) -> str:
-    wrong = str(replay.verdict(case, outcome))
-    if outcome.error or not case.get("corrupts"):
-        return wrong
-    return "" if wrong else "the race left the data intact"
+def scored(library: str, case: Case, report: Path) -> tuple[str, Any]:
+    """score_races.py's complaint, and the outcome of the run that it made."""
+    outcomes = []
+
+    def run_and_keep(library: str, case: Case) -> Any:
+        outcomes.append(run_in_child(library, case))
+        return outcomes[0]
+
+    os.environ["TENSIM_OPTIONS"] = f"--check --report {report}"
+    replay.execute, replay.run = execute_in_steps, run_and_keep
+    return score_races.judge(library, case, report), outcomes[0]
 
 
-def fault_in(case: Case) -> str:
+def fault_with_report_at(case: Case, report: Path) -> str:
     library = str(LIBRARIES / f"libtensim_{case['arch']}.so")
-    os.environ["TENSIM_OPTIONS"] = ""
-    replay.execute = execute_in_steps
-    coarse = replay.run(library, case)
-    if fault := fault_in_data(case, coarse):
-        return fault
+    complaint, coarse = scored(library, case, report)
+    if complaint or case.get("outcome") == "hang":
+        return complaint
+    findings = json.loads(report.read_text())["findings"]
 
     last_step = max(replay.POLL_CLOCKS, coarse.clocks // 64)
     replay.execute = partial(execute_to_the_cycle, max(coarse.clocks - last_step, 0))
     runs = []
-    with tempfile.TemporaryDirectory() as folder:
-        for scheduler in ("fast", "clocked"):
-            report = Path(folder) / scheduler
-            os.environ["TENSIM_OPTIONS"] = f"--scheduler {scheduler} --report {report}"
-            outcome = replay.run(library, case)
-            if fault := fault_in_data(case, outcome):
-                return f"{scheduler}: {fault}"
-            runs.append((outcome.clocks, outcome.regions, report.read_text()))
+    for options in ("--scheduler fast --no-check", "--scheduler clocked --check"):
+        os.environ["TENSIM_OPTIONS"] = f"{options} --report {report}"
+        outcome = run_in_child(library, case)
+        fault = outcome.error if case.get("outcome") == "race" else replay.verdict(case, outcome)
+        if fault:
+            return f"{options}: {fault}"
+        written = json.loads(report.read_text())
+        runs.append((outcome.clocks, outcome.regions, written["cycles"], written["tiles"]))
     if runs[0] != runs[1]:
         return f"the schedulers disagree (they end in cycles {runs[0][0]} and {runs[1][0]})"
-    return ""
+    return "" if written["findings"] == findings else "the schedulers' findings differ"
+
+
+def fault_in(case: Case) -> str:
+    with tempfile.TemporaryDirectory() as folder:
+        return fault_with_report_at(case, Path(folder) / "report.json")
 
 
 def main() -> int:
-    cases = list(replay.load([CORPUS / "cases"], sys.argv[3] if len(sys.argv) > 3 else "*"))
-    cases += replay.load([CORPUS / "races"], CORRUPTING_RACES)
+    pattern = sys.argv[3] if len(sys.argv) > 3 else "*"
+    cases = list(replay.load([CORPUS / "cases", CORPUS / "races"], pattern))
     failed = 0
     with ProcessPoolExecutor(len(os.sched_getaffinity(0))) as pool:
         for case, fault in zip(cases, pool.map(fault_in, cases, chunksize=8)):

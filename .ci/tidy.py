@@ -8,6 +8,7 @@ failed only because two files use the same private name.
 import hashlib
 import json
 import os
+import re
 import shlex
 import subprocess
 import sys
@@ -32,10 +33,13 @@ def groups_of(build: Path) -> list[Group]:
     groups: dict[tuple[Path, tuple[str, ...]], set[Path]] = defaultdict(set)
     for entry in json.loads((build / "compile_commands.json").read_text()):
         source = Path(entry["file"])
-        if source.is_relative_to(build):
-            continue
         words = shlex.split(entry["command"])
         flags = tuple(words[1 : words.index("-o")])
+        if source.parent.name == "Unity":
+            for member in re.findall(r'#include "(.*)"', source.read_text()):
+                groups[source, flags].add(Path(member))
+        if source.is_relative_to(build):
+            continue
         # Such a source includes itself once for each instruction set.
         alone = "HWY_TARGET_INCLUDE" in source.read_text()
         groups[source if alone else source.parent, flags].add(source)

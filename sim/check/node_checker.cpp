@@ -169,7 +169,10 @@ void NodeChecker::on(const event::Issue& issue) {
   node_.note_issue(instruction, lane);
   frontend_.issue(instruction, act.touch.time);
   stale_.issue(act.touch, issue);
-  if (const auto reads = issue.reads.shared.all(); !reads.empty())
+  // An UNPACR that only writes zeros has no input to be wrong about.
+  const bool has_no_input =
+      instruction.opcode() == Opcode::UNPACR && isa::UNPACR{instruction.word}.zero_write() != 0;
+  if (const auto reads = issue.reads.shared.all(); !reads.empty() && !has_no_input)
     config_.use(act, issue.config_bank, reads);
   switch (unit) {
     case isa::Unit::sync: return semaphores_.issue(act);

@@ -81,6 +81,10 @@ class NodeOrder {
     return first.by_instruction() && first.same_agent(second) && second.time == first.time + 1 &&
            idle_after_[first.thread()] != first.time;
   }
+  // Whether its core has waited for the thread, and has given it nothing since.
+  bool has_finished(unsigned thread) const {
+    return idle_after_[thread] == threads_[thread].issued() && !threads_[thread].has_pushes();
+  }
   void note_issue(const Instruction& instruction, ThreadLane unit);
 
   const NodeId id;

@@ -20,6 +20,7 @@ class ThreadOrder {
     return issued() - (static_cast<uint32_t>(issued()) - instruction.issue_number);
   }
 
+  bool has_pushes() const { return !pushed_[0].empty() || !pushed_[1].empty(); }
   void note_push(const Instruction& instruction, Release pusher);
   // Call for every event of an instruction: the first tells that it has passed the gate.
   void reach(const Instruction& instruction) {

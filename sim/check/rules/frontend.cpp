@@ -63,7 +63,8 @@ void FrontendRule::push(const event::Push& push) {
       thread.to_record = 0;
       report(kRecordedMop, {thread.replay, "loads"}, {node_.at_push(instruction), "enters"},
              kReplayBuffer);
-    } else if (push.fused && !thread.fusable_pcs.insert(instruction.pc).second) {
+    } else if (push.fused && !thread.fusable_pcs.insert(instruction.pc).second &&
+               !std::exchange(thread.replay_reported, true)) {
       report(kFusedRecording, {thread.replay, "loads"}, {node_.at_push(instruction), "enters"},
              kReplayBuffer);
     }
@@ -71,6 +72,7 @@ void FrontendRule::push(const event::Push& push) {
              loads_replay(instruction) && replay.execute_while_loading() == 0) {
     thread.replay = node_.at_push(instruction);
     thread.to_record = replay.len();
+    thread.replay_reported = false;
     if (replay.len() == 0) report(kRecordingOfNothing, {thread.replay, "loads"}, {}, kReplayBuffer);
   }
 }

@@ -34,6 +34,7 @@ class FrontendRule {
 
     Touch replay;  // That is recording without executing.
     uint32_t to_record = 0;
+    bool replay_reported = false;
     std::unordered_set<uint32_t> fusable_pcs;  // Of what it has recorded.
   };
 

@@ -22,9 +22,14 @@ constexpr Hazard kGprLoadOvertakes{"mmio-order", Severity::error,
                                    "call tensix_sync() before the load"};
 constexpr Hazard kGprNotReady{"latency", Severity::error, "before the result is sure to be there",
                               "put a STALLWAIT on THCON between them"};
-constexpr Hazard kGprNotRead{"latency", Severity::error,
-                             "as the very next instruction, before the result is there",
-                             "put a STALLWAIT on the configuration unit between them"};
+constexpr Hazard kGprMayNotBeSet{"latency", Severity::warning,
+                                 "with no wait; that is known to fail after arithmetic, and for "
+                                 "SETDMAREG the rule is not public",
+                                 kGprNotReady.fix};
+constexpr Hazard kGprNotRead{
+    "latency", Severity::warning,
+    "as the very next instruction; whether the result is forwarded in time is not public",
+    "put a STALLWAIT on the configuration unit between them"};
 
 // A bit for each GPR.
 struct GprUse {
@@ -116,7 +121,7 @@ void GprRule::judge(const Party& earlier, const Act& act, std::string_view verb,
     // Wormhole's scalar unit holds the thread; Blackhole's lets WRCFG pass.
     const bool overtakes = !node_.on_wormhole() && second.opcode() == Opcode::WRCFG;
     if (fetches_from_memory(first) ? verb == "reads" || !fetches_from_memory(second) : overtakes)
-      hazard = &kGprNotReady;
+      hazard = first.opcode() == Opcode::SETDMAREG ? &kGprMayNotBeSet : &kGprNotReady;
   }
   if (hazard == nullptr) return;
   node_.log.report(*hazard, earlier, {second, verb},

@@ -249,11 +249,13 @@ void SrcBankRule::wait_met(const Instruction& wait, uint32_t conditions, Clock& 
 }
 
 void SrcBankRule::report_leftovers(FindingLog& log) const {
+  constexpr unsigned kMathThread = 1;
   for (unsigned src = 0; src < srcs_.size(); ++src) {
     for (unsigned index = 0; index < 2; ++index) {
       const Bank& bank = srcs_[src].banks[index];
       const auto name = [=] { return bank_name(src, index); };
-      if (bank.matrix_owns)
+      const Touch& flip = srcs_[src].flip;
+      if (bank.matrix_owns && node_.has_finished(flip ? flip.thread() : kMathThread))
         log.report(kNeverReleased, {bank.hand_over.touch, "hands over"}, {}, name);
       if (bank.intrusion && bank.intrusion->hazard == &kBareRelease)
         log.report(kNeverHandedOver, bank.intrusion->party, {}, name);

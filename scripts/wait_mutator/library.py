@@ -23,16 +23,19 @@ COUNTS_BYTES = len(CORE_MACROS) * COUNTS_PER_CORE
 # Where padding is recorded for replay, the length of the recording has to shrink with it.
 RECORDING_LENGTHS = {"include/blackhole/unpack.h": "kAdvanceLength = 2"}
 
-# The compiler looks for it in the working folder, so that several choices can run at once.
-HEADER_NAME = "mutation.h"
+# The compiler looks for these in the working folder, so that several choices can run at once.
+HEADER_NAME, FLAGS_NAME = "mutation.h", "flags"
 HEADER = """
 constexpr int kRemovedWait = {removed};
-[[gnu::always_inline]] constexpr void count_wait([[maybe_unused]] int wait) {{ {count} }}
+[[gnu::always_inline]] constexpr void count_wait(int) {{}}
 """
-COUNT = """if (!__builtin_is_constant_evaluated()) {{
+COUNTING_HEADER = """
+constexpr int kRemovedWait = -1;
+[[gnu::noinline]] inline void count_wait(int wait) {{
   volatile unsigned char& count = reinterpret_cast<volatile unsigned char*>({address})[wait];
   if (count != 255) count = count + 1;
-}}"""
+}}
+"""
 
 
 def wrapped(source: str, numbered: list[tuple[int, Wait]]) -> str:
@@ -65,7 +68,8 @@ class Library:
         shutil.copytree(original / "llk", self.root / "llk", symlinks=True)
         llk = self.root / "llk"
         with (llk / "boot/compile_flags.txt").open("a") as flags:
-            flags.write(f"-include\n{HEADER_NAME}\n")
+            # Source lines would take time to compile, and no verdict needs them.
+            flags.write(f"-include\n{HEADER_NAME}\n-g0\n@{FLAGS_NAME}\n")
 
         self.waits = find_waits(llk)
         assert len(self.waits) <= COUNTS_PER_CORE
@@ -73,26 +77,28 @@ class Library:
             (llk / file).write_text(wrapped((llk / file).read_text(), list(group)))
         self.working_folder: Path = self._choose("intact", {}).working_folder
 
-    def _choose(self, name: str, headers: dict[int, str]) -> Library:
+    def _choose(self, name: str, headers: dict[int, str], flags: str = "") -> Library:
         chosen = copy.copy(self)
         chosen.working_folder = self.root.parent / name
         chosen.working_folder.mkdir()
-        intact = HEADER.format(removed=-1, count="")
+        intact = HEADER.format(removed=-1)
         parts = (
             f"#ifdef {macro}{headers.get(core, intact)}#endif\n"
             for core, macro in enumerate(CORE_MACROS)
         )
         (chosen.working_folder / HEADER_NAME).write_text("".join(parts))
+        (chosen.working_folder / FLAGS_NAME).write_text(flags)
         return chosen
 
     def counting(self) -> Library:
         addresses = (COUNTS_ADDRESS + core * COUNTS_PER_CORE for core in range(len(CORE_MACROS)))
-        headers = (HEADER.format(removed=-1, count=COUNT.format(address=a)) for a in addresses)
-        return self._choose("counting", dict(enumerate(headers)))
+        headers = (COUNTING_HEADER.format(address=address) for address in addresses)
+        # The counting must fit where the largest kernels only just do.
+        return self._choose("counting", dict(enumerate(headers)), "-Os")
 
     def without(self, wait: Wait, cores: Iterable[int]) -> Library:
         number = self.waits.index(wait)
-        header = HEADER.format(removed=number, count="")
+        header = HEADER.format(removed=number)
         return self._choose(f"without_{number}", dict.fromkeys(cores, header))
 
     def counts_in(self, memory: bytes) -> Iterable[tuple[Wait, int, int]]:

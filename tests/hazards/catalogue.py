@@ -104,9 +104,9 @@ HAZARDS = [
            first_word_alone, copies=False),
     Hazard("riscv-order/poll_through_the_data_cache", BLACKHOLE, ["brisc", "ncrisc"],
            "tt-metal#22001", first_word_alone, copies=False, severity="warning"),
-    MetalHazard("riscv-order/multicast_overtakes_the_store", BOTH, [READER], "tt-metal#27979",
-                severity="warning", **ROW_OF_THREE),
 
+    MetalHazard("noc/multicast_overtakes_the_store", BOTH, [READER], "tt-metal#27979",
+                severity="warning", **ROW_OF_THREE),
     MetalHazard("noc/source_changed_during_multicast", BLACKHOLE, [READER], "tt-metal#12678",
                 **ROW_OF_THREE),
     MetalHazard("noc/exit_with_a_multicast_in_flight", BOTH, [READER], "tt-metal#33710",

@@ -8,7 +8,7 @@ void run_kernel(const std::uint32_t* /*args*/) {
   init_unpack_tile();
   for (std::uint32_t tile = 0; tile < tile_count; ++tile) {
     unpack_tile(tile_address(input, tile));
-    if (with_bug) _llk_unpack_set_srcb_dummy_valid_();
+    if (with_bug) _llk_unpack_set_srcb_dummy_valid_();  // REPORTED
   }
   for (std::uint32_t tile = 0; tile < tile_count; ++tile) {
     if (!with_bug) _llk_unpack_set_srcb_dummy_valid_();
@@ -17,12 +17,12 @@ void run_kernel(const std::uint32_t* /*args*/) {
   start_math();
   _llk_math_eltwise_unary_datacopy_init_<A2D, kWide>();
   _llk_math_wait_for_dest_available_<kSync>();
-  for (std::uint32_t slot = 0; slot < tile_count; ++slot) copy_tile(slot);
+  for (std::uint32_t slot = 0; slot < tile_count; ++slot) copy_tile(slot);  // REPORTED
   for (std::uint32_t slot = 0; slot < tile_count; ++slot) {
     math::set_dest_row(math::dest_row_of(slot));
     issue_instruction(math::await_banks(kBothValid));
     transpose_first_face();
-    issue_instruction(math::release());  // REPORTED
+    issue_instruction(math::release());
   }
   _llk_math_dest_section_done_<kSync, kWide>();
 #endif

@@ -27,6 +27,15 @@ namespace ckernel {
   }
 }
 
+// With Reverse the first operand goes through SrcB, as in a matrix product.
+enum class SrcOrder { Regular, Reverse };
+
+template <SrcOrder order>
+void compute_kernel_hw_startup(uint32_t a_cb, uint32_t b_cb, uint32_t out_cb) {
+  constexpr bool kSwapped = order == SrcOrder::Reverse;
+  compute_kernel_hw_startup(kSwapped ? b_cb : a_cb, kSwapped ? a_cb : b_cb, out_cb);
+}
+
 ALWI void compute_kernel_hw_startup(uint32_t in_cb, uint32_t out_cb) {
   compute_kernel_hw_startup(in_cb, in_cb, out_cb);
 }

@@ -59,13 +59,16 @@ ALWI void binary_tiles_init(uint32_t /*a_cb*/, uint32_t /*b_cb*/, bool acc_to_de
   ALWI void name##_tiles_init(uint32_t a_cb, uint32_t b_cb, bool acc_to_dest = false) {    \
     binary_tiles_init<true, type>(a_cb, b_cb, acc_to_dest);                                \
   }                                                                                        \
+  ALWI void name##_init(uint32_t a_cb, uint32_t b_cb, bool acc_to_dest = false) {          \
+    name##_tiles_init(a_cb, b_cb, acc_to_dest);                                            \
+  }                                                                                        \
   ALWI void name##_tiles(uint32_t a_cb, uint32_t b_cb, uint32_t a_index, uint32_t b_index, \
                          uint32_t dst_index) {                                             \
     compute::run_binary(a_cb, b_cb, a_index, b_index, dst_index);                          \
   }
-TENSIM_BINARY(add, ELWADD)  // add_tiles_init, add_tiles
-TENSIM_BINARY(sub, ELWSUB)  // sub_tiles_init, sub_tiles
-TENSIM_BINARY(mul, ELWMUL)  // mul_tiles_init, mul_tiles
+TENSIM_BINARY(add, ELWADD)  // add_tiles_init or add_init, add_tiles
+TENSIM_BINARY(sub, ELWSUB)  // sub_tiles_init or sub_init, sub_tiles
+TENSIM_BINARY(mul, ELWMUL)  // mul_tiles_init or mul_init, mul_tiles
 #undef TENSIM_BINARY
 
 // The tile in DEST is the first operand (DEST_TO_SRCA) or the second, and the result replaces it.

@@ -21,7 +21,7 @@ inline void mm_block_init_short(uint32_t /*a_cb*/, uint32_t /*b_cb*/, uint32_t t
 
 ALWI void mm_block_init(uint32_t a_cb, uint32_t b_cb, uint32_t out_cb, uint32_t transpose = 0,
                         uint32_t ct_dim = 1, uint32_t rt_dim = 1, uint32_t kt_dim = 1) {
-  compute_kernel_hw_startup(b_cb, a_cb, out_cb);
+  compute_kernel_hw_startup<SrcOrder::Reverse>(a_cb, b_cb, out_cb);
   mm_block_init_short(a_cb, b_cb, transpose, ct_dim, rt_dim, kt_dim);
 }
 
@@ -62,6 +62,16 @@ ALWI void mm_init_short_with_dt(uint32_t a_cb, uint32_t b_cb, uint32_t old_srca_
 ALWI void matmul_tiles(uint32_t a_cb, uint32_t b_cb, uint32_t a_index, uint32_t b_index,
                        uint32_t dst_index, uint32_t transpose = 0) {
   matmul_block(a_cb, b_cb, a_index, b_index, dst_index, transpose, 1, 1, 1);
+}
+
+// The newer names of the short inits.
+ALWI void matmul_init(uint32_t a_cb, uint32_t b_cb, uint32_t transpose = 0) {
+  mm_init_short(a_cb, b_cb, transpose);
+}
+
+ALWI void matmul_block_init(uint32_t a_cb, uint32_t b_cb, uint32_t transpose = 0,
+                            uint32_t ct_dim = 1, uint32_t rt_dim = 1, uint32_t kt_dim = 1) {
+  mm_block_init_short(a_cb, b_cb, transpose, ct_dim, rt_dim, kt_dim);
 }
 
 }  // namespace ckernel

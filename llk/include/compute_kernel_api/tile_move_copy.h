@@ -44,6 +44,7 @@ inline void receive_tile(uint32_t cb, uint32_t dst_index) {
 }
 
 ALWI void copy_tile_init(uint32_t cb) { copy_tile_to_dst_init_short(cb); }
+ALWI void copy_init(uint32_t cb) { copy_tile_init(cb); }
 
 ALWI void copy_tile_to_dst_init_short_with_dt(uint32_t old_cb, uint32_t new_cb,
                                               uint32_t transpose = 0) {

@@ -4,7 +4,7 @@
 #include "api/compute/matmul.h"
 #include "api/compute/reduce.h"
 #include "compute_kernel_api/tilize.h"
-#include "compute_kernel_api/transpose_wh.h"
+#include "compute_kernel_api/transpose.h"
 #include "compute_kernel_api/untilize.h"
 
 namespace {
@@ -65,7 +65,7 @@ void copy_both() {
   for (uint32_t tile = 0; tile < kTiles; ++tile) {
     const uint32_t source = tile % 2 == 0 ? kA : kB;
     reconfig_data_format_srca(source);
-    copy_tile_init(source);
+    copy_init(source);
     pack_reconfig_data_format(kOut, kScratch);
     make_tiles(
         1, [=](uint32_t) { copy_tile(source, tile, 0); }, kScratch);
@@ -100,7 +100,7 @@ void binary() {
   constexpr uint32_t count = kTiles / 3;
   binary_op_init_common(kA, kB, kOut);
   RUN(add_tiles_init, add_tiles);
-  RUN(sub_tiles_init, sub_tiles);
+  RUN(sub_init, sub_tiles);
   RUN(mul_tiles_init, mul_tiles);
 }
 
@@ -142,7 +142,14 @@ void reuse_dest(uint32_t tile) {
 // A is 4 x 3 tiles and B is 3 x 4. The result is the top of their product.
 void matmul_by_tiles(uint32_t transpose) {
   mm_init(kA, kB, kOut, transpose);
-  make_tiles(kTiles, [](uint32_t tile) {
+  make_tiles(kTiles, [transpose](uint32_t tile) {
+    if (tile == 1) matmul_init(kA, kB, transpose);
+    if (tile == 2) matmul_block_init(kA, kB, transpose);
+    if (tile == 3) {
+      reconfig_data_format(kB, kA, kA, kB);
+      reconfig_data_format_srcb(kA);
+      mm_init_short_with_dt(kA, kB, kA, transpose);
+    }
     for (uint32_t k = 0; k < 3; ++k) matmul_tiles(kA, kB, tile / 4 * 3 + k, k * 4 + tile % 4, 0);
   });
 }
@@ -244,11 +251,11 @@ void round_trip() {
     cb_push_back(kScratch, 1);
     tilize_uninit_with_dt(kA, kScratch, kScratch);
     cb_wait_front(kScratch, 1);
-    transpose_wh_init_short(kScratch);
+    transpose_init(kScratch);
     pack_untilize_dst_init_short<1>(kOut);
     cb_reserve_back(kOut, 1);
     acquire_dst();
-    transpose_wh_tile(kScratch, 0, 0);
+    transpose_tile(kScratch, 0, 0);
     pack_untilize_dst<1>(kOut);
     release_dst();
     cb_push_back(kOut, 1);

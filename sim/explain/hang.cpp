@@ -90,6 +90,11 @@ std::string describe_cause(const Chain& chain, const Agents& agents) {
     case Blame::left_early: break;
   }
   const Agent& absent = agents[chain.links.back()];
+  // Many tiles may signal to one word, and any of them may have left a signal out.
+  if (absent.wait.site.tile != root.wait.site.tile) {
+    return fmt::format("nobody is left to {}; {} was the last to, and may have finished too early",
+                       root.wanted, name_seen_from(absent, root));
+  }
   return fmt::format("{} {}: {} still {}needs it to {}", name_seen_from(absent, root),
                      absent.state == Agent::State::finished ? "finished too early" : "is in reset",
                      who, root.needs_by_convention ? "presumably " : "",

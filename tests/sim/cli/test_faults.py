@@ -26,7 +26,8 @@ class Faults(CopyJobTest):
         self.assertEqual((access["tile"], access["core"], access["source"]),
                          ([2, 4], core, "kernel.cpp:7"))
         self.assertLessEqual(access["cycle"], report["cycles"])
-        self.assertRegex(output, rf"tile 2,4 {core} pc {access['pc']:#x}: .*\n +at kernel.cpp:7 \(run_kernel\)\n")
+        self.assertRegex(output, rf"tile 2,4 {core} pc {access['pc']:#x}: .*\n"
+                         r" +at kernel.cpp:7 \(run_kernel\)\n")
 
         self.assertEqual(self.read("kept.bin"), b"earlier")
         self.assertEqual(self.load("state/tile_2_4/out.npy").tolist(), [0xABCD02])

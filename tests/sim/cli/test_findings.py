@@ -20,7 +20,8 @@ LUCKY = """
 
 
 def lucky_job(hangs):
-    return (HEADER + "buffers: {out: {format: uint32, layout: row_major, shape: 8, save: out.npy}}\n"
+    return (HEADER +
+            "buffers: {out: {format: uint32, layout: row_major, shape: 8, save: out.npy}}\n"
             "kernels: {source: kernel.cpp, cores: [trisc0, trisc1], "
             f"arguments: [out.address, {hangs}]}}\n")
 
@@ -56,7 +57,8 @@ class Races(FindingsTest):
             return race not in after["findings"]
 
         for rule in (f"kind: {race['kind'].upper()}", f"file: {file}, line: {line}", "file: '*.h'",
-                     f"function: ckernel::{access['inlined_functions'][0]}", f"pc: {access['pc']:#x}",
+                     f"function: ckernel::{access['inlined_functions'][0]}",
+                     f"pc: {access['pc']:#x}",
                      "field: '*REMAP*'", f"message: '{race['message'][3:20]}'"):
             self.assertTrue(is_silenced_by(rule), rule)
         for rule in ("kind: noc", f"file: {file}, line: 9999", f"file: {file[1:]}", "pc: 2",
@@ -106,7 +108,8 @@ class Jitter(FindingsTest):
             self.run_job(lucky_job(hangs), "--no-check")
             self.assertEqual(self.load("out.npy")[0], 7)
             output, report = self.run_with_report(
-                lucky_job(hangs), "--no-check", "--jitter-runs", "40", "--jitter", "100", status=status)
+                lucky_job(hangs), "--no-check", "--jitter-runs", "40", "--jitter", "100",
+                status=status)
             self.assertIn(sign, output)
             seed = report["jitter_runs"]["differing_seeds"][0]
             command = f"tensim run job.yaml --no-check --jitter {seed}"

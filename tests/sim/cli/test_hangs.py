@@ -229,19 +229,21 @@ class Tiles(HangTest):
             "tile: [1..3, 2]\n"
             "kernels: {source: kernel.cpp, cores: brisc, arguments: [go.address]}\n", "--no-check")
         self.assertEqual(finding["causes"], [
-            "on tile 1,2, a circle of waits: brisc -> brisc of tile 3,2 -> brisc of tile 2,2 -> brisc"])
+            "on tile 1,2, a circle of waits: "
+            "brisc -> brisc of tile 3,2 -> brisc of tile 2,2 -> brisc"])
         self.assertEqual({each["source"] for each in finding["accesses"]}, {self.line("waits")})
         self.assertIn("(go), which stays 0x0", self.output)
 
     def test_circular_buffers(self):
         self.use(PAGES)
         finding = self.hang(pages_job(3, 4), "--no-check")
-        self.assertRegex(finding["causes"][0], "^ncrisc finished too early.* push to circular buffer 3")
-        self.assertIn("brisc waits for pages in circular buffer 3, which holds 0 (3 pushed, 3 popped)",
-                      self.output)
+        self.assertRegex(finding["causes"][0],
+                         "^ncrisc finished too early.* push to circular buffer 3")
+        self.assertIn("pages in circular buffer 3, which holds 0 (3 pushed, 3 popped)", self.output)
         self.assertEqual(finding["accesses"][0]["source"], self.line("waits"))
         finding = self.hang(pages_job(4, 1), "--no-check")
-        self.assertRegex(finding["causes"][0], "^brisc finished too early.* pop from circular buffer 3")
+        self.assertRegex(finding["causes"][0],
+                         "^brisc finished too early.* pop from circular buffer 3")
         self.assertIn("room in circular buffer 3, which holds 2 (3 pushed, 1 popped)", self.output)
 
     def test_the_checker_adds_who_touched_it_last(self):

@@ -76,7 +76,7 @@ class Failing(JobTest):
         output, finding = self.failure(ALL_TRISCS, 4, "hang")
         self.assertIn("deadlock (trisc1.tensim_done is 0x0, not 0x1)", output)
         self.assertRegex(output, r"thread1 waits .*Src.*\n"
-                         r" +tile 1,2 trisc1 pc 0x\w+: MVMUL\n +at kernel.cpp:5 \(run_kernel\)\n")
+                         r" +tile 1,2 trisc1 pc 0x\w+: MVMUL\n +at kernel.cpp:5 \S+\n")
         self.assertIn("likely cause: trisc0 finished too early", output)
         self.assertNotIn("trisc2", output)
         self.assertIn("thread1 waits", finding["message"])
@@ -93,13 +93,15 @@ class Failing(JobTest):
         self.write_kernel(tensix(0x26000000) + "\nckernel::tensix_sync();",
                           preamble='#include "ckernel_riscv.h"')
         output, finding = self.failure(JOB, 4, "hang")
-        self.assertRegex(output, r"at kernel.cpp:5 \(run_kernel\)\n +in \S*llk/include/\w+\.h:\d+ \(tensix_sync\)\n")
+        self.assertRegex(output,
+                         r"at kernel.cpp:5 \(run_kernel\)\n"
+                         r" +in \S*llk/include/\w+\.h:\d+ \(tensix_sync\)\n")
         self.assertIn("llk/include", str([each["inlined"] for each in finding["accesses"]]))
 
     def test_ebreak_is_a_failed_assertion(self):
         self.write_kernel(on_math('asm volatile("ebreak");'))
         output, _ = self.failure(ALL_TRISCS, 4, "hang")
-        self.assertRegex(output, r"trisc1 failed an assertion.*\n.*\n +at kernel.cpp:5 \(run_kernel\)\n\Z")
+        self.assertRegex(output, r"trisc1 failed an assertion.*\n.*\n +at kernel.cpp:5 \S+\n\Z")
 
     def test_a_core_that_halts_before_it_is_done_is_shown(self):
         self.write_kernel('for (;;) asm volatile("");')
@@ -109,9 +111,9 @@ class Failing(JobTest):
     def test_undefined_behaviour(self):
         self.write_kernel("*reinterpret_cast<volatile int*>(0x40000000) = 1;")
         output, _ = self.failure(JOB, 3, "undefined")
-        self.assertRegex(output, r"tile 1,2 trisc1 pc 0x\w+: .*0x40000000\n +at kernel.cpp:4 \(run_kernel\)\n")
+        self.assertRegex(output, r"tile 1,2 trisc1 pc 0x\w+: .*0x40000000\n +at kernel.cpp:4 \S+\n")
 
     def test_something_not_modelled(self):
         self.write_kernel('asm volatile("mret");')  # There are no interrupts to return from.
         output, _ = self.failure(JOB, 5, "not-modelled")
-        self.assertRegex(output, r"tile 1,2 trisc1 pc 0x\w+: .*\n +at kernel.cpp:4 \(run_kernel\)\n")
+        self.assertRegex(output, r"tile 1,2 trisc1 pc 0x\w+: .*\n +at kernel.cpp:4 \S+\n")

@@ -82,7 +82,7 @@ class ManyTiles(CopyJobTest):
         output, report = self.run_with_report(
             f"{HEADER}kernels:\n" + copy_on("[1, 2]")
             + "  - {elf: stuck.elf, cores: trisc0, tile: [1..7, 3..4]}\n", status=4)
-        self.assertEqual([access["tile"] for access in report["findings"][0]["accesses"]],
+        self.assertEqual([access["tile"] for access in report["findings"][-1]["accesses"]],
                          [[x, y] for y in (3, 4) for x in range(1, 8)])
         self.assertIn("on tile 5,3 is 0x0, not 0x1; and 9 more)", output)
         self.assertRegex(output, r"trisc0 polls .*\n +tile 1,3 .*\n"

@@ -37,6 +37,7 @@ def parse_arguments() -> argparse.Namespace:
     add("--only", type=pattern, default="", metavar="REGEX", help="on 'CHIP CLASS ID WORKLOAD'")
     for chip in CHIPS:
         add(f"--{chip}", type=Path, metavar="FILE", help="a description to use for that chip")
+    add("--long", action="store_true", help="also the all-to-all rows that need minutes")
     add("--predictions", type=Path, metavar="CSV", help="id,predicted: for rows without a probe")
     add("--plot", type=Path, metavar="SVG", help="draw predicted against measured")
     add("--limits", type=Path, metavar="CSV", default=PACKAGE / "limits.csv", help="in percent")
@@ -50,7 +51,7 @@ def run_probes(rows: list[Row], arguments: argparse.Namespace) -> dict[Row, floa
         for chip in CHIPS:
             file = getattr(arguments, chip)
             description = file.resolve() if file else chip
-            simulator = Simulator(arguments.tensim.resolve(), chip, description)
+            simulator = Simulator(arguments.tensim.resolve(), chip, description, arguments.long)
             if chosen := [row for row in rows if row.chip == chip]:
                 runs += [pool.submit(probe, chosen, simulator) for probe in PROBES]
         return {row: value for run in runs for row, value in run.result().items()}

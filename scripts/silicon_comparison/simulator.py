@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any
 
 KERNELS = Path(__file__).resolve().parent / "kernels"
+MOST_CYCLES = 10**9
 
 
 class ProbeError(Exception):
@@ -38,6 +39,7 @@ class Simulator:
     program: Path
     chip: str  # blackhole or wormhole
     description: str | Path  # The same, or the path of a description based on it.
+    long: bool = False  # Whether probes also take the rows that need minutes.
 
     def run(self, job: dict[str, Any], files: dict[str, str] | None = None) -> Outcome:
         """The job needs no `format` or `chip`. `files` are written beside it."""
@@ -47,6 +49,7 @@ class Simulator:
             for file, contents in {"job.yaml": text, **(files or {})}.items():
                 (folder / file).write_text(contents)
             command = [str(self.program), "run", "job.yaml", "--no-check", "--report=report.json"]
+            command.append(f"--max-cycles={MOST_CYCLES}")
             done = subprocess.run(command, cwd=folder, capture_output=True, text=True)
             if done.returncode != 0:
                 raise ProbeError(f"a probe failed on {self.chip}\n{done.stdout}{done.stderr}")

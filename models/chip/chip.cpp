@@ -15,11 +15,7 @@ Chip::Chip(const sc_core::sc_module_name& name, const ChipDescription& descripti
       description_(description),
       floorplan_(description),
       elaborate_(std::move(elaborate)),
-      network_("network", description,
-               [this](Arrival arrival) {
-                 Node& receiver = node(arrival.place);
-                 receiver.expect(std::move(arrival));
-               }),
+      network_("network", description, [this](Arrival&& arrival) { deliver(std::move(arrival)); }),
       nodes_(floorplan_.places()) {
   for (size_t index = 0; const DramChannel& channel : description.dram_channels) {
     add_memory(fmt::format("dram{}", index++), channel.tiles, description.dram, channel.bytes,
@@ -69,11 +65,22 @@ Node& Chip::node(GridPoint place) {
   floorplan_.modelled_kind_at(place);
   const std::shared_ptr<Node>& found = nodes_[floorplan_.index_of(place)];
   if (!found) build_tile(place);
-  if (!std::exchange(found->listed_as_active_, true)) {
+  if (found->active_index_ == Node::kInactive) {
     found->skip_to(std::max(now_, found->now()));
+    found->active_index_ = active_.size();
     active_.push_back(found.get());
+    due_.push_back(kNever);
   }
   return *found;
+}
+
+void Chip::deliver(Arrival&& arrival) {
+  Node* receiver = nodes_[floorplan_.index_of(arrival.place)].get();
+  if (receiver == nullptr || receiver->active_index_ == Node::kInactive)
+    receiver = &node(arrival.place);
+  Cycle& due = due_[receiver->active_index_];
+  due = std::min(due, arrival.header_at);
+  receiver->expect(std::move(arrival));
 }
 
 TensixTile& Chip::tile(GridPoint place) {
@@ -125,19 +132,13 @@ void Chip::step_every_part() {
   ++now_;
 }
 
-Cycle Chip::next_due() const {
-  Cycle due = network_.next_due();
-  for (const Node* active : active_) due = std::min(due, active->next_due());
-  return due;
-}
-
 // Time moves in windows so short that no node can affect another within one.
 void Chip::run_due_parts(Cycle end, Node* watched) {
   const Cycle start = now_;
   const Cycle lookahead = network_.lookahead();
+  for (size_t index = 0; index < active_.size(); ++index) due_[index] = active_[index]->next_due();
   while (true) {
-    retire_quiescent_nodes();
-    const Cycle due = std::max(now_, next_due());
+    const Cycle due = std::max(now_, std::min(retire_quiescent_nodes(), network_.next_due()));
     if (due == kNever && watched != nullptr) {
       // The last window may have reached past the last cycle in which anything happened.
       now_ = std::min(end, std::max({start, last_retired_at_, network_.idle_from()}));
@@ -169,22 +170,36 @@ bool Chip::run_window(Cycle end, Node* watched) {
       failure = std::current_exception();
       end = runner.now();
     }
+    due_[runner.active_index_] = runner.next_due();
   };
   // The watched node goes first, because it may bring the end forward for the others.
-  if (watched != nullptr) run(*watched);
-  for (Node* active : active_) run(*active);
+  if (watched != nullptr && watched->active_index_ != Node::kInactive) run(*watched);
+  for (size_t index = 0; index < due_.size(); ++index) {
+    if (due_[index] < end) run(*active_[index]);
+  }
   now_ = end;
   if (failure) std::rethrow_exception(failure);
   return interrupted;
 }
 
-void Chip::retire_quiescent_nodes() {
-  std::erase_if(active_, [this](Node* active) {
-    if (!active->quiescent()) return false;
-    last_retired_at_ = std::max(last_retired_at_, active->now());
-    active->listed_as_active_ = false;
-    return true;
-  });
+// Returns the cycle in which the first of the others is due.
+Cycle Chip::retire_quiescent_nodes() {
+  Cycle first_due = kNever;
+  for (size_t index = 0; index < due_.size();) {
+    first_due = std::min(first_due, due_[index]);
+    if (due_[index] != kNever || !active_[index]->quiescent()) {
+      ++index;
+      continue;
+    }
+    Node* retired = std::exchange(active_[index], active_.back());
+    last_retired_at_ = std::max(last_retired_at_, retired->now());
+    active_[index]->active_index_ = index;
+    retired->active_index_ = Node::kInactive;
+    due_[index] = due_.back();
+    active_.pop_back();
+    due_.pop_back();
+  }
+  return first_due;
 }
 
 }  // namespace tensim

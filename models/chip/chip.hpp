@@ -49,9 +49,9 @@ class Chip final : public sc_core::sc_module {
                   const RemoteMemoryParameters& parameters, uint64_t bytes,
                   std::unique_ptr<AddressSpace> contents);
   void build_tile(GridPoint place);
-  Cycle next_due() const;
+  void deliver(Arrival&& arrival);
   bool run_window(Cycle end, Node* watched);
-  void retire_quiescent_nodes();
+  Cycle retire_quiescent_nodes();
 
   ChipDescription description_;
   Floorplan floorplan_;
@@ -61,6 +61,7 @@ class Chip final : public sc_core::sc_module {
   std::vector<std::shared_ptr<Node>> nodes_;  // By place; a DRAM channel is at several.
   // Only these are simulated. The rest are quiescent, and their time lags until they are needed.
   std::vector<Node*> active_;
+  std::vector<Cycle> due_;  // Of each, while run_due_parts() runs: none acts sooner.
   std::optional<uint64_t> jitter_seed_;
   std::vector<ChipObserver*> observers_;
   Cycle now_ = 0;

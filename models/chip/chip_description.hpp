@@ -125,6 +125,13 @@ struct NocParameters {
   uint32_t request_latency;
   uint32_t response_latency;
   uint32_t path_reservation_latency;
+  uint32_t path_reservation_hop_latency;
+  uint32_t command_latency;
+  uint32_t buffer_flits;
+  uint32_t handover_latency;
+  uint32_t noc0_read_percent;
+  uint32_t noc1_read_percent;
+  uint32_t loopback_read_percent;
 };
 
 // Memory behind a NoC tile: DRAM, or the host's through PCI Express.
@@ -133,6 +140,10 @@ struct RemoteMemoryParameters {
   uint32_t megabytes_per_second;
   uint32_t efficiency_percent;
   uint32_t controllers = 1;  // Each has that bandwidth, for an equal share of the addresses.
+  uint32_t request_cycles = 0;
+  uint32_t extra_read_latency = 0;
+  uint32_t extra_write_latency = 0;
+  uint32_t write_buffer_bytes = 0;
 };
 
 // One address space of DRAM, which each of its tiles shows in full.

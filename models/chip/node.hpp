@@ -50,7 +50,8 @@ class Node : public AddressSpace {
  private:
   friend class Chip;
   NodeObservers observers_;
-  bool listed_as_active_ = false;
+  static constexpr size_t kInactive = SIZE_MAX;
+  size_t active_index_ = kInactive;
 };
 
 }  // namespace tensim

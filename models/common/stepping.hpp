@@ -30,6 +30,9 @@ class Stepper {
   void set_spinning(bool spinning);
   // The cycle under way, or between cycles the next one.
   Cycle current_cycle() const;
+  // During a step: nothing else in the tile acts, and nobody looks at it, before this cycle. Until
+  // then the part may do at once what it would do cycle by cycle, if that wakes nobody.
+  Cycle alone_until() const;
 
   Jitter jitter_;
   NodeObserver* observer_ = nullptr;  // Null unless somebody listens.
@@ -86,6 +89,7 @@ class Agenda {
 
   // One cycle in which every part is stepped.
   void run_all() {
+    run_end_ = now_ + 1;
     for (unsigned index = 0; index < count_; ++index) run(index);
     ++now_;
   }
@@ -93,6 +97,7 @@ class Agenda {
   // Steps only the parts that are due, and jumps over empty cycles. Stops at `end`, or sooner when
   // interrupted or quiescent.
   void run_due(Cycle end) {
+    run_end_ = end;
     while (now_ < end && !interrupted_ && !quiescent()) {
       if ((awake_ & ~spinning_) == 0 && next_timer_ > now_) {
         now_ = std::min(next_timer_, end);
@@ -140,6 +145,7 @@ class Agenda {
   }
 
   Cycle now_ = 0;
+  Cycle run_end_ = 0;
   Cycle next_timer_ = kNever;
   uint32_t awake_ = 0;
   uint32_t timed_ = 0;
@@ -168,6 +174,12 @@ inline void Stepper::set_spinning(bool spinning) {
 }
 
 inline Cycle Stepper::current_cycle() const { return agenda_ != nullptr ? agenda_->now_ : 0; }
+
+inline Cycle Stepper::alone_until() const {
+  if (agenda_ == nullptr || agenda_->interrupted_ || (agenda_->awake_ & ~agenda_->spinning_) != 0)
+    return 0;
+  return std::min(agenda_->next_timer_, agenda_->run_end_);
+}
 
 // Parts of one tile that sleep until a resource changes.
 class WaitList {

@@ -29,12 +29,12 @@ class L1Memory final : public sc_core::sc_module, public L1If {
   std::span<const uint8_t> view(uint64_t address, size_t count) const override;
   void write(uint64_t address, std::span<const uint8_t> bytes) override;
   void watch(uint32_t address, Watcher& watcher) override;
+  bool is_watched(uint64_t address, size_t count) const;
 
  private:
   static constexpr unsigned kWatchedBlockBytes = 256;
 
   void check_range(uint64_t address, size_t count) const;
-  bool is_watched(uint64_t address, size_t count) const;
 
   uint32_t size_;
   uint8_t* bytes_;

@@ -3,22 +3,14 @@
 #include "models/common/fault.hpp"
 
 namespace tensim {
-namespace {
-
-constexpr uint64_t kFractionsPerCycle = 1 << 20;
-
-}  // namespace
 
 RemoteMemory::RemoteMemory(const sc_core::sc_module_name& name, const ChipDescription& chip,
                            const RemoteMemoryParameters& parameters, uint64_t bytes,
                            std::unique_ptr<AddressSpace> contents)
     : sc_module(name),
       noc_(chip.noc),
-      latency_(parameters.latency),
-      fractions_per_byte_(
-          kFractionsPerCycle * chip.clock_mhz * 100 /
-          (uint64_t{parameters.megabytes_per_second} * parameters.efficiency_percent)),
-      bytes_per_controller_(bytes / parameters.controllers),
+      parameters_(parameters),
+      pace_(chip, parameters, bytes),
       controllers_(parameters.controllers),
       contents_(std::move(contents)) {
   Node::agenda_.add(*this);
@@ -48,21 +40,29 @@ Cycle RemoteMemory::step(Cycle now) {
       throw task.arrival.packet->blamed_for(fault, task.arrival.place);
     }
   }
-  return std::min(arriving_.next_due(), scheduled_.next_due());
+  // It is not idle while it has buffered writes to work off.
+  return std::min(
+      {arriving_.next_due(), scheduled_.next_due(), busy_until_ > now ? busy_until_ : kNever});
 }
 
-// A read takes its data as its turn starts, and a write lands as its turn ends.
+// A read takes its data as its turn starts, and a write lands once the rest of its turn fits in
+// the write buffer. Neither overtakes an earlier request.
 void RemoteMemory::schedule(const Arrival& arrival, Cycle now) {
   const Packet& packet = *arrival.packet;
-  Controller& controller = controllers_[std::min<uint64_t>(
-      packet.to.address / bytes_per_controller_, controllers_.size() - 1)];
-  const uint64_t fractions = (now > controller.free_at ? 0 : controller.leftover_fractions) +
-                             packet.length * fractions_per_byte_;
+  Controller& controller = controllers_[pace_.controller_at(packet.to.address)];
   const Cycle start = std::max(now + jitter_.delay(), controller.free_at);
-  const Cycle end = std::max(start + fractions / kFractionsPerCycle, arrival.tail_at());
-  controller = {end, fractions % kFractionsPerCycle};
-  const Cycle due = packet.kind == Packet::Kind::read ? start : end;
-  scheduled_.push({due, scheduled_.added++, arrival, end - start});
+  if (start > controller.free_at) controller.leftover_fractions = 0;
+  const uint64_t fractions = controller.leftover_fractions + pace_.fractions_for(packet.length);
+  const Cycle transfer_cycles = fractions / ControllerPace::kFractionsPerCycle;
+  const Cycle end =
+      std::max(start + parameters_.request_cycles + transfer_cycles, arrival.tail_at());
+  const Cycle due =
+      packet.kind == Packet::Kind::read
+          ? start
+          : std::max({pace_.buffered_at(end), arrival.tail_at(), controller.last_access_at});
+  controller = {end, fractions % ControllerPace::kFractionsPerCycle, due};
+  busy_until_ = std::max(busy_until_, end);
+  scheduled_.push({due, scheduled_.added++, arrival, transfer_cycles});
 }
 
 void RemoteMemory::serve(const Task& task, Cycle now) {
@@ -73,13 +73,14 @@ void RemoteMemory::serve(const Task& task, Cycle now) {
   if (packet.header_copy_address) throw_not_modelled("NOC_PACKET_TAG_HEADER_STORE outside L1");
   if (!packet.reply_to) return;
   std::shared_ptr<Packet> response = packet.response(task.arrival.place, noc_.flit_bytes);
-  Cycle earliest = now + noc_.response_latency + latency_ + jitter_.delay();
+  Cycle earliest = now + noc_.response_latency + parameters_.latency + jitter_.delay() +
+                   (reads ? parameters_.extra_read_latency : parameters_.extra_write_latency);
   if (reads) {
     read(packet.to.address, response->data);
     // Flits leave back to back, so the first waits until the last will be ready in time.
     earliest += task.transfer_cycles - std::min<Cycle>(task.transfer_cycles, response->data_flits);
   }
-  network->send(std::move(response), earliest);
+  network->send(std::move(response), earliest, 0);
 }
 
 }  // namespace tensim

@@ -3,6 +3,7 @@
 #include <queue>
 
 #include "models/chip/node.hpp"
+#include "models/memory/controller_pace.hpp"
 
 namespace tensim {
 
@@ -26,6 +27,7 @@ class RemoteMemory final : public sc_core::sc_module, public Node, private Stepp
   struct Controller {
     Cycle free_at = 0;
     uint64_t leftover_fractions = 0;
+    Cycle last_access_at = 0;
   };
 
   struct Task {
@@ -49,14 +51,13 @@ class RemoteMemory final : public sc_core::sc_module, public Node, private Stepp
   void serve(const Task& task, Cycle now);
 
   NocParameters noc_;
-  uint32_t latency_;
-  // Controllers keep time in fractions of a cycle, so that short requests add up properly.
-  uint64_t fractions_per_byte_;
-  uint64_t bytes_per_controller_;
+  RemoteMemoryParameters parameters_;
+  ControllerPace pace_;
   std::vector<Controller> controllers_;
   std::unique_ptr<AddressSpace> contents_;
   Tasks arriving_;
   Tasks scheduled_;
+  Cycle busy_until_ = 0;
   bool interrupts_ = false;
 };
 

@@ -4,6 +4,7 @@
 #include <map>
 
 #include "models/common/stepping.hpp"
+#include "models/memory/l1_memory.hpp"
 #include "models/noc/counters.hpp"
 #include "models/noc/initiator.hpp"
 #include "models/noc/network.hpp"
@@ -21,7 +22,7 @@ class Niu final : public sc_core::sc_module, public Stepper, public WatchedRegis
   sc_core::sc_port<NetworkIf, 1, sc_core::SC_ZERO_OR_MORE_BOUND> network{"network"};
 
   Niu(const sc_core::sc_module_name& name, const ChipDescription& chip, GridPoint place,
-      unsigned noc, AddressSpace& memory);
+      unsigned noc, AddressSpace& memory, const L1Memory& l1);
 
   uint32_t read_register(uint32_t address, Cycle now) override;
   void write_register(uint32_t address, uint32_t value) override;
@@ -49,13 +50,27 @@ class Niu final : public sc_core::sc_module, public Stepper, public WatchedRegis
     unsigned initiator;
     Request request;
     std::shared_ptr<Packet> booked = nullptr;  // Its next packet, once that has a turn on the link.
-    Cycle accepted_at = 0;
+    Cycle due = 0;  // When that is accepted, or else when to ask for room again.
   };
 
   struct Departure {
     Cycle header_at;
     std::shared_ptr<Packet> packet;
     std::optional<uint64_t> from;  // Where the data is read, unless the packet holds it already.
+  };
+
+  // Packets in one direction. Those with data follow each other, and lone headers pass them.
+  template <typename Transfer>
+  struct Traffic {
+    std::deque<Transfer> headers;
+    std::deque<Transfer> bodies;
+    uint32_t flits_done = 0;  // Of the first body.
+    Cycle header_due = kNever;
+    Cycle flit_due = kNever;
+
+    void add(Transfer&& transfer);
+    Transfer take_header();
+    void advance(uint32_t flits);
   };
 
   void start(unsigned initiator);
@@ -65,10 +80,12 @@ class Niu final : public sc_core::sc_module, public Stepper, public WatchedRegis
   void serve_commands(Cycle now);
   void book(Command& command, Cycle now);
   void count_accepted(const Packet& packet);
-  void send_flit(Cycle now);
+  uint32_t l1_waits(const Packet& packet) const;
+  void send_flits(uint32_t count);
   void count_sent(const Packet& packet);
-  void receive_flit(Cycle now);
-  void count_write_flit(const Packet& packet, uint32_t flit);
+  void receive_header(const Packet& packet, Cycle now);
+  void receive_flits(uint32_t count, Cycle now);
+  void run_ahead(Cycle now, Cycle other_work_at);
   void finish_receiving(const Packet& packet, Cycle now);
   void answer_read(const Packet& request, Cycle now);
   void perform_atomic(const Packet& request, Cycle now);
@@ -81,6 +98,7 @@ class Niu final : public sc_core::sc_module, public Stepper, public WatchedRegis
   GridPoint place_;
   unsigned noc_;
   AddressSpace& memory_;
+  const L1Memory& l1_;
 
   NiuConfig config_;
   std::array<Initiator, kInitiators> initiators_;
@@ -91,8 +109,9 @@ class Niu final : public sc_core::sc_module, public Stepper, public WatchedRegis
 
   bool in_linked_transaction_ = false;
   std::deque<Command> commands_;
-  std::deque<Departure> departures_;
-  std::deque<Arrival> arrivals_;
+  Traffic<Departure> departures_;
+  Traffic<Arrival> arrivals_;
+  bool flit_counts_polled_ = false;  // A core has been parked on a count of arriving flits.
   bool refusing_ = false;  // The packet that is arriving is a multicast that it has opted out of.
 };
 

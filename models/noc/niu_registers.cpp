@@ -68,6 +68,8 @@ void Niu::write_register(uint32_t address, uint32_t value) {
 
 Watchpoint* Niu::watchpoint(uint32_t address) {
   const std::optional<NocCounter> counter = counter_at(address % kRegisterBytes);
+  flit_counts_polled_ |= counter == NocCounter::write_flits_received_marked ||
+                         counter == NocCounter::write_flits_received_marked + 1;
   return counter ? &counters_.watchpoint(*counter) : &watchpoint_;
 }
 

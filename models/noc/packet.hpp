@@ -45,21 +45,24 @@ struct Packet {
   uint32_t atomic_code = 0;
   uint32_t atomic_operand = 0;
   uint32_t lateness = 0;  // Jitter on its last link, where it holds up those behind it too.
-  std::optional<uint8_t> static_channel;  // Routing ignores it: packets here never overtake.
+  std::optional<uint8_t> static_channel;
   // What observers have attached to the request, each under its own address.
   std::vector<std::pair<const void*, std::shared_ptr<void>>> notes;
   // The sender fills this in flit by flit, ahead of every receiver.
   std::vector<uint8_t> data;
 
-  // The bytes of `data` that one flit carries. Flits divide at L1 lines of the destination.
+  bool is_response() const { return kind >= Kind::read_response; }
+
+  // The bytes of `data` that the data flits from `first` up to `end` carry. Flits divide at L1
+  // lines of the destination.
   struct Slice {
     uint32_t offset;
     uint32_t count;
   };
-  Slice slice(uint32_t flit, uint32_t flit_bytes) const {
+  Slice slice(uint32_t first, uint32_t end, uint32_t flit_bytes) const {
     const auto skew = static_cast<uint32_t>(to.address % kL1LineBytes);
-    const uint32_t offset = flit == 0 ? 0 : flit * flit_bytes - skew;
-    return {offset, std::min(length, (flit + 1) * flit_bytes - skew) - offset};
+    const uint32_t offset = first == 0 ? 0 : first * flit_bytes - skew;
+    return {offset, std::min(length, end * flit_bytes - skew) - offset};
   }
 
   // Makes room for `length` bytes, in data flits of their own.

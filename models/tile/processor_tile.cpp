@@ -30,7 +30,7 @@ ProcessorTile::ProcessorTile(const sc_core::sc_module_name& name, GridPoint plac
       nius_("nius"),
       streams_("streams", chip.generation) {
   nius_.init(kNocs, [&](const char*, size_t noc) {
-    return new Niu(fmt::format("niu{}", noc).c_str(), chip, place, noc, *this);
+    return new Niu(fmt::format("niu{}", noc).c_str(), chip, place, noc, *this, l1_);
   });
   for (Niu& niu : nius_) {
     niu.network(network);

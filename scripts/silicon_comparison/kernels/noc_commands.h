@@ -9,6 +9,7 @@ namespace probe {
 
 using namespace tensim::noc;
 using std::uint32_t;
+using std::uint64_t;
 
 inline constexpr CommandBuffer kWrites{noc_index, 0};
 inline constexpr CommandBuffer kReads{noc_index, 3};
@@ -24,43 +25,61 @@ inline void set_up_buffers() {
   kReads.set(kControl, kReadControl);
 }
 
-// `place` is as this NoC names it. Newer code also sets the channel for each read.
+// Its place is as this NoC names it. Blackhole's middle word keeps the bit for PCI Express.
+FORCE_INLINE void set_remote(CommandBuffer buffer, Register field, uint64_t address) {
+  const uint32_t high = address >> 32;
+  buffer.set(field, address);
+  buffer.set(static_cast<Register>(field + 4), kIsWormhole ? high : high & 0x1000000F);
+  if (!kIsWormhole) buffer.set(static_cast<Register>(field + 8), high >> 4 & 0xFFFFFF);
+}
+
+// Newer code also sets the channel for each read.
 template <bool kSetsChannel>
-FORCE_INLINE void read_one(uint32_t place, uint32_t from, uint32_t to, uint32_t bytes) {
+FORCE_INLINE void read_one(uint64_t from, uint32_t to, uint32_t bytes) {
   kReads.wait_until_free();
   if (kSetsChannel) kReads.set(kControl, kReadControl);
   kReads.set(kReturn, to);
-  kReads.set_address(kTarget, place, from);
+  set_remote(kReads, kTarget, from);
   kReads.set(kLengthOrOperation, bytes);
   kReads.set(kCommand, 1);
-  asm volatile("" ::: "memory");  // The counts live in memory.
   ++counts().reads_answered;
+  asm volatile("" ::: "memory");  // Counts and tables stay in memory.
 }
 
-FORCE_INLINE void write_one(const Receivers& receivers, uint32_t from, uint32_t to,
-                            uint32_t bytes) {
+FORCE_INLINE void write_one(uint32_t control, uint32_t from, uint64_t to, uint32_t bytes,
+                            uint32_t receivers = 1) {
   kWrites.wait_until_free();
-  kWrites.set(kControl, receivers.control);
+  kWrites.set(kControl, control);
   kWrites.set(kTarget, from);
-  kWrites.set_address(kReturn, receivers.places, to);
+  set_remote(kWrites, kReturn, to);
   if (!kIsWormhole) kWrites.set(kExcludedFromMulticast, 0);
   kWrites.set(kLengthOrOperation, bytes);
   kWrites.set(kCommand, 1);
-  asm volatile("" ::: "memory");
   ++counts().writes_sent;
-  counts().writes_acknowledged += receivers.count;
+  counts().writes_acknowledged += receivers;
+  asm volatile("" ::: "memory");
 }
 
-// Calls `send(offset, bytes)` for each packet. Where a length was known when the measured code was
-// compiled, a short one had no loop.
-template <bool kMayBeLong, typename Send>
-FORCE_INLINE void in_packets(uint32_t bytes, Send send) {
-  uint32_t offset = 0;
-  if constexpr (kMayBeLong) {
-    for (; bytes > kMaxPacketBytes; bytes -= kMaxPacketBytes, offset += kMaxPacketBytes)
-      send(offset, kMaxPacketBytes);
+// Where a length was known when the measured code was compiled, a short one had no loop.
+template <bool kMayBeLong, bool kSetsChannel>
+FORCE_INLINE void read_all(uint64_t from, uint32_t to, uint32_t bytes) {
+  for (; kMayBeLong && bytes > kMaxPacketBytes; bytes -= kMaxPacketBytes) {
+    read_one<kSetsChannel>(from, to, kMaxPacketBytes);
+    from += kMaxPacketBytes;
+    to += kMaxPacketBytes;
   }
-  send(offset, bytes);
+  read_one<kSetsChannel>(from, to, bytes);
+}
+
+template <bool kMayBeLong>
+FORCE_INLINE void write_all(uint32_t control, uint32_t from, uint64_t to, uint32_t bytes,
+                            uint32_t receivers = 1) {
+  for (; kMayBeLong && bytes > kMaxPacketBytes; bytes -= kMaxPacketBytes) {
+    write_one(control, from, to, kMaxPacketBytes, receivers);
+    from += kMaxPacketBytes;
+    to += kMaxPacketBytes;
+  }
+  write_one(control, from, to, bytes, receivers);
 }
 
 }  // namespace probe

@@ -18,6 +18,9 @@ class Board:
     rows: tuple[int, ...]
     packet_bytes: int
     gigahertz: float
+    # Until 2025 the tests had the host start one tile after another. How fast is not recorded:
+    # this is fitted to the size from which the tiles of the all-to-all sweep get in each other's way.
+    launch_interval: int
     banks: tuple[list[Place], list[Place]]  # tt-metal's tile for each bank of DRAM, by NoC.
 
     @property
@@ -41,9 +44,10 @@ BOARDS = {
         rows=tuple(range(2, 12)),
         packet_bytes=16384,
         gigahertz=1.35,
-        banks=(
-            [(0, 11), (0, 2), (0, 9), (0, 5), (9, 11), (9, 3), (9, 8), (9, 6)],
-            [(0, 1), (0, 10), (0, 4), (0, 7), (9, 1), (9, 10), (9, 4), (9, 7)],
+        launch_interval=3500,
+        banks=(  # A P100 has seven.
+            [(0, 11), (0, 2), (0, 9), (0, 5), (9, 11), (9, 3), (9, 8)],
+            [(0, 1), (0, 10), (0, 4), (0, 7), (9, 1), (9, 10), (9, 4)],
         ),
     ),
     "wormhole": Board(
@@ -51,6 +55,7 @@ BOARDS = {
         rows=(1, 2, 4, 5, 7, 8, 9, 10),
         packet_bytes=8192,
         gigahertz=1.0,
+        launch_interval=5000,
         banks=(WORMHOLE_BANKS, WORMHOLE_BANKS),
     ),
 }

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import defaultdict
+from dataclasses import replace
 from statistics import median
 
 from silicon_comparison.probes.noc_boards import BOARDS, Board
@@ -22,6 +23,11 @@ BEST_CASES = {
     "one to all multicast": "one to all multicast with loopback",
     "one to all linked multicast": "one to all multicast linked with loopback",
 }
+
+
+def is_newer(row: Row) -> bool:
+    """The files of 2026 have other columns, and their tests start all tiles together."""
+    return "risc-v processor" in row.columns
 
 
 def test_of(row: Row) -> str:
@@ -61,6 +67,12 @@ def traffic_of(test: str, board: Board) -> Traffic | None:
         "dram riscv 1": Traffic(Pattern.BANK_READ, 1, {first: board.banks[1]}),
         "dram interleaved page write": Traffic(Pattern.PAGE_WRITE, 0, {first: board.banks[0]}),
         "dram interleaved page read": Traffic(Pattern.PAGE_READ, 1, {first: board.banks[1]}),
+        "multi interleaved read sizes": Traffic(
+            Pattern.PAGE_READ, 0, dict.fromkeys(tiles, board.banks[0])
+        ),
+        "multi interleaved write sizes": Traffic(
+            Pattern.PAGE_WRITE, 1, dict.fromkeys(tiles, board.banks[1])
+        ),
     }.get(test) or one_to_all(test, board)
 
 
@@ -78,7 +90,7 @@ def burst_of(row: Row, traffic: Traffic) -> Burst | None:
         return None
     transfers, size = map(int, match.groups())
     # Newer files count the transfers to all peers, and older ones add up their sizes.
-    if "risc-v processor" in row.columns:
+    if is_newer(row):
         transfers, rest = divmod(transfers, peers)
     else:
         size, rest = divmod(size, peers)
@@ -95,11 +107,12 @@ def predict(rows: list[Row], simulator: Simulator) -> dict[Row, float]:
     tests = defaultdict(list)
     for row in rows:
         if row.level in ("sweep", "noc"):
-            tests[test_of(row)].append(row)
+            tests[test_of(row), is_newer(row)].append(row)
     predictions = {}
-    for test, members in tests.items():
+    for (test, newer), members in tests.items():
         if not (traffic := traffic_of(test, board)):
             continue
+        traffic = replace(traffic, launch_interval=0 if newer else board.launch_interval)
         bursts = {
             row: burst
             for row in members

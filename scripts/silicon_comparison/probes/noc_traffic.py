@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 from collections.abc import Sequence
 from dataclasses import dataclass
-from enum import IntEnum
+from enum import Enum, auto
 from typing import Any, NamedTuple
 
 from silicon_comparison.simulator import KERNELS, Simulator, result_buffer
@@ -23,19 +23,19 @@ STATIC_CHANNEL = 1 << 7
 INCLUDE_SENDER = 1 << 17
 
 
-class Pattern(IntEnum):
-    """In the kernel's order."""
+class Pattern(Enum):
+    """The kernel has these names, in lower case."""
 
-    WRITE = 0
-    READ = 1
-    MULTICAST = 2  # Its two peers are the rectangle's corners.
-    BANK_WRITE = 3  # For these four, the peers are the banks of DRAM.
-    BANK_READ = 4
-    PAGE_WRITE = 5
-    PAGE_READ = 6
-    WRITE_TO_EACH = 7
-    READ_FROM_EACH = 8
-    FLOW = 9
+    WRITE = auto()
+    READ = auto()
+    MULTICAST = auto()  # Its two peers are the rectangle's corners.
+    BANK_WRITE = auto()  # For these four, the peers are the banks of DRAM.
+    BANK_READ = auto()
+    PAGE_WRITE = auto()
+    PAGE_READ = auto()
+    WRITE_TO_EACH = auto()
+    READ_FROM_EACH = auto()
+    FLOW = auto()
 
 
 class Burst(NamedTuple):
@@ -51,6 +51,7 @@ class Traffic:
     flags: int = 0
     multicast_receivers: int = 0
     banks: Sequence[int] = ()  # Of each sender; by default the first.
+    launch_interval: int = 0  # From one sender's start to the next's.
     harvested: dict[str, Sequence[int]] | None = None  # The chip's tensix_columns and tensix_rows.
 
     def run(self, bursts: Sequence[Burst], simulator: Simulator) -> list[list[int]]:
@@ -71,7 +72,7 @@ class Traffic:
         kernel = {
             "source": KERNELS / "noc_transfers.cpp",
             "cores": ("brisc", "ncrisc")[self.noc],
-            "defines": {"NOC_INDEX": self.noc, "STAGGER": 1},
+            "defines": {"NOC_INDEX": self.noc, "PATTERN": self.pattern.name.lower()},
             "tile": list(self.senders),
             "tile_arguments": [
                 self._arguments(index, peers, bursts, 4 * stride * index)
@@ -90,10 +91,10 @@ class Traffic:
         self, index: int, peers: Sequence[Place], bursts: Sequence[Burst], offset: int
     ) -> list[Any]:
         return [
-            int(self.pattern),
             self.flags,
             self.multicast_receivers,
             self.banks[index] if self.banks else 0,
+            index * self.launch_interval,
             "stamps.x",
             "stamps.y",
             f"stamps.address + {offset}",

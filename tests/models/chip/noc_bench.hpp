@@ -17,13 +17,17 @@ inline constexpr uint32_t kByteEnables = 1 << 2;
 inline constexpr uint32_t kInline = 1 << 3;
 inline constexpr uint32_t kMarked = 1 << 4;
 inline constexpr uint32_t kMulticast = 1 << 5;
+inline constexpr uint32_t kLinked = 1 << 6;
 inline constexpr uint32_t kReservePath = 1 << 8;
 inline constexpr uint32_t kYFirst = 1 << 16;
 inline constexpr uint32_t kIncludeSource = 1 << 17;
 
+constexpr uint32_t on_channel(uint32_t channel) { return 1 << 7 | channel << 13; }
+
 inline constexpr uint32_t kAtomicResponses = 0;
 inline constexpr uint32_t kWriteAcks = 1;
 inline constexpr uint32_t kReadResponses = 2;
+inline constexpr uint32_t kWriteFlitsReceived = 56;
 inline constexpr uint32_t kAwaited = 16;
 inline constexpr uint32_t kLeaving = 32;
 
@@ -82,6 +86,27 @@ class Program {
 };
 
 inline ChipDescription chip_named(std::string_view name) { return built_in_chip(name).value(); }
+
+// With round figures for what is fitted to silicon.
+inline ChipDescription plain_chip(std::string_view name) {
+  ChipDescription chip = chip_named(name);
+  chip.noc.request_latency = chip.noc.response_latency = 16;
+  chip.noc.command_latency = chip.noc.handover_latency = 0;
+  chip.noc.path_reservation_latency = 100;
+  chip.noc.path_reservation_hop_latency = 10;
+  chip.noc.noc0_read_percent = chip.noc.noc1_read_percent = chip.noc.loopback_read_percent = 100;
+  return chip;
+}
+
+// The request latency, both ends' links, the header, and the cycle in which the data lands.
+constexpr Cycle one_word_cycles(unsigned hops) { return 16 + 5 + 5 + 1 + 1 + 9 * hops; }
+
+inline constexpr uint32_t kFrom = 0x10000;
+inline constexpr uint32_t kTo = 0x40000;
+
+inline NocCommand write_of(uint32_t length, GridPoint from, GridPoint to, uint32_t flags = 0) {
+  return {kWrite | flags, {from, kFrom}, {to, kTo}, length};
+}
 
 inline std::vector<uint8_t> ramp(size_t count) {
   std::vector<uint8_t> bytes(count);

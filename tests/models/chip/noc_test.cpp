@@ -5,17 +5,8 @@
 namespace tensim::test {
 namespace {
 
-constexpr uint32_t kFrom = 0x10000;
-constexpr uint32_t kTo = 0x40000;
 constexpr GridPoint kA{1, 2};
 constexpr GridPoint kB{3, 5};
-
-NocCommand write_of(uint32_t length, GridPoint from, GridPoint to, uint32_t flags = 0) {
-  return {kWrite | flags, {from, kFrom}, {to, kTo}, length};
-}
-
-// The request latency, both ends' links, the header, and the cycle in which the data lands.
-Cycle one_word_cycles(unsigned hops) { return 16 + 5 + 5 + 1 + 1 + 9 * hops; }
 
 TEST_CASE("A packet takes nine cycles a hop, one way round each torus") {
   const auto [chip, noc, to, named, hops] =
@@ -28,7 +19,7 @@ TEST_CASE("A packet takes nine cycles a hop, one way round each torus") {
           {"wormhole", 1, kB, {20, 22}, 8 + 9},
           {"wormhole", 1, kB, {6, 6}, 8 + 9},  // NoC 1's own coordinates.
       }));
-  NocBench bench(chip_named(chip), GENERATE(SchedulerKind::fast, SchedulerKind::clocked));
+  NocBench bench(plain_chip(chip), GENERATE(SchedulerKind::fast, SchedulerKind::clocked));
   bench.write_word(kA, kFrom, 7);
   NocCommand command = write_of(4, kA, named);
   command.noc = noc;
@@ -37,7 +28,7 @@ TEST_CASE("A packet takes nine cycles a hop, one way round each torus") {
 }
 
 TEST_CASE("Data is read and written a flit at a time") {
-  NocBench bench(chip_named("blackhole"));
+  NocBench bench(plain_chip("blackhole"));
   bench.write(kA, kFrom, ramp(1024));
   bench.issue(kA, write_of(1024, kA, kB));
   bench.advance(16 + 1 + 4);  // Four flits have left.
@@ -59,7 +50,7 @@ TEST_CASE("Packets wait only for a link that they share") {
       {{2, 11}, {2, 3}, 4, 0},  // It crosses the other inside a router.
       {{4, 3}, {4, 4}, 1, 4 * 9 + 257 - 100},
   }));
-  NocBench bench(chip_named("blackhole"));
+  NocBench bench(plain_chip("blackhole"));
   bench.write_word(from, kFrom, 7);
   bench.issue(kA, write_of(16384, kA, {4, 6}));
   bench.advance(100);
@@ -70,7 +61,7 @@ TEST_CASE("Packets wait only for a link that they share") {
 TEST_CASE("A long transfer is split, and counted under its transaction ID") {
   const auto [chip, packets] =
       GENERATE(table<const char*, uint32_t>({{"blackhole", 3}, {"wormhole", 5}}));
-  NocBench bench(chip_named(chip));
+  NocBench bench(plain_chip(chip));
   bench.write(kB, kFrom, ramp(40000));
   bench.issue(kA, {kRead, {kB, kFrom}, {kA, kTo}, 40000, 0, 5 << 10});
   CHECK(bench.counter(kA, kAwaited + 5) == packets);
@@ -85,7 +76,7 @@ TEST_CASE("A multicast reaches the Tensix tiles of its rectangle") {
   const uint32_t flags = GENERATE(0U, kIncludeSource, kYFirst | kReservePath);
   constexpr GridPoint kSender{7, 11};
   constexpr GridPoint kOptedOut{10, 2};
-  const ChipDescription chip = chip_named("blackhole");
+  const ChipDescription chip = plain_chip("blackhole");
   NocBench bench(chip);
   bench.write_word(kSender, kFrom, 7);
   bench.write_word(kOptedOut, niu_base(0) + 0x108, 1 << 10);
@@ -93,7 +84,7 @@ TEST_CASE("A multicast reaches the Tensix tiles of its rectangle") {
   bench.issue(
       kSender,
       {kWrite | kMarked | kMulticast | flags, {kSender, kFrom}, {{10, 2}, kTo, {6, 11}}, 4});
-  const Cycle reservation = (flags & kReservePath) != 0 ? chip.noc.path_reservation_latency : 0;
+  const Cycle reservation = (flags & kReservePath) != 0 ? 100 + 10 * (16 + 3 + 4) : 0;
   CHECK(bench.await({7, 2}, kTo, 7) == one_word_cycles(16 + 3 + 1) + reservation);
   bench.settle();
   uint32_t receivers = 0;
@@ -112,7 +103,7 @@ TEST_CASE("A multicast reaches the Tensix tiles of its rectangle") {
 }
 
 TEST_CASE("Byte enables and inline data write part of a line") {
-  NocBench bench(chip_named("wormhole"));
+  NocBench bench(plain_chip("wormhole"));
   bench.write(kA, kFrom, ramp(32));
   bench.issue(kA, write_of(0x80000006, kA, kB, kByteEnables));
   bench.issue(kA, {kWrite | kInline, {kB, kTo + 8}, {}, 0x0400'0100, 0xAABBCCDD, 0, 0, 1});
@@ -137,7 +128,7 @@ TEST_CASE("Atomics change the chosen word and return the addressed one") {
           {0x9000, 0x3F800000, 0x40000000, 0x40400000},  // 1.0 + 2.0
           {0x9007, 0x01F0, 0x0120, 0x02FF},              // Saturating bytes.
       }));
-  NocBench bench(chip_named("blackhole"));
+  NocBench bench(plain_chip("blackhole"));
   bench.write_word(kB, kTo + 4, held);
   bench.issue(kA, {kAtomic | kMarked, {kB, kTo + 4}, {kA, kFrom}, code, operand});
   bench.settle();
@@ -151,7 +142,7 @@ TEST_CASE("A stream register counts what other tiles add to it") {
       GENERATE(table<const char*, uint32_t, uint32_t, uint32_t>(
           {{"blackhole", 10, 270, 297}, {"wormhole", 4, 34, 64}}));
   const auto at = [](uint32_t index) { return map::kStreamRegisters + 9 * 0x1000 + 4 * index; };
-  NocBench bench(chip_named(chip));
+  NocBench bench(plain_chip(chip));
   bench.write_word(kB, at(size), 10);
   bench.issue(kA, {kWrite | kInline, {kB, at(update)}, {}, 0, 0xFFFFFFFD << 6});
   bench.issue(kA, {kRead, {kB, at(space)}, {kA, kTo}, 4, 0, 0, 0, 1});
@@ -173,12 +164,12 @@ TEST_CASE("Requests that the hardware does not define are refused") {
       {{kAtomic, {{17, 12}, 0}, {}, 0x107C}, "not a word of L1"},
       {{kAtomic, {kB, 0}, {}, 0x2000}, "not a NoC atomic"},
   }));
-  NocBench bench(chip_named("blackhole"));
+  NocBench bench(plain_chip("blackhole"));
   CHECK_THROWS_WITH(bench.issue(kA, command), Catch::Contains(message));
 }
 
 TEST_CASE("Every tile of a DRAM channel shows the same memory, to its last byte") {
-  const ChipDescription chip = chip_named(GENERATE("blackhole", "wormhole"));
+  const ChipDescription chip = plain_chip(GENERATE("blackhole", "wormhole"));
   NocBench bench(chip);
   for (uint32_t mark = 1; const DramChannel& channel : chip.dram_channels)
     bench.write_word(channel.tiles[0], channel.bytes - 4, mark++);
@@ -189,7 +180,7 @@ TEST_CASE("Every tile of a DRAM channel shows the same memory, to its last byte"
 }
 
 TEST_CASE("DRAM has a latency, and a bandwidth for each controller") {
-  ChipDescription chip = chip_named("wormhole");
+  ChipDescription chip = plain_chip("wormhole");
   chip.dram = {500, 4000, 100, 2};  // Four bytes a cycle.
   constexpr GridPoint kDram{0, 1};
   const auto cycles_to_read = [&](uint32_t length, std::optional<uint64_t> second_address) {
@@ -250,7 +241,7 @@ TEST_CASE("The schedulers agree across tiles, up to the cycle of a deadlock") {
 }
 
 TEST_CASE("A core that polls a NoC counter is parked") {
-  NocBench bench(chip_named("blackhole"));
+  NocBench bench(plain_chip("blackhole"));
   Program program;
   program.await(counter_address(kReadResponses), 1);
   program.store({{kFrom, 7}});
@@ -261,7 +252,7 @@ TEST_CASE("A core that polls a NoC counter is parked") {
 }
 
 TEST_CASE("A chip in a bench of the user's own has every tile in its hierarchy") {
-  ChipDescription description = chip_named("blackhole");
+  ChipDescription description = plain_chip("blackhole");
   description.tensix_columns = {1, 3};
   description.tensix_rows = {2, 5};
   const Stores stores = NocBench(description).stores_for(write_of(4, kA, kB));

@@ -1,0 +1,176 @@
+// Congestion, the cost of a command, and DRAM's queue.
+#include <random>
+
+#include "tests/models/chip/noc_bench.hpp"
+
+namespace tensim::test {
+namespace {
+
+constexpr uint32_t kLongest = 16384;  // 256 flits on Blackhole.
+
+TEST_CASE("A packet that waits holds its channel on the links behind its header") {
+  // The second packet waits at 4,2 for the first, with its tail still in row 2.
+  const auto [channel, held_up] = GENERATE(table<uint32_t, bool>({{1, true}, {2, false}}));
+  NocBench bench(plain_chip("blackhole"));
+  bench.issue({4, 2}, write_of(kLongest, {4, 2}, {4, 3}, on_channel(1)));
+  bench.issue({1, 2}, write_of(kLongest, {1, 2}, {4, 3}, on_channel(1)));
+  bench.advance(300);
+  bench.write_word({2, 2}, kFrom, 7);
+  bench.issue({2, 2}, write_of(4, {2, 2}, {3, 2}, on_channel(channel)));
+  // It goes on when the first has passed, and by then two buffers of its flits are past 2,2.
+  const Cycle tail_passes = (16 + 5 + 257) + 257 - 2 * 16;
+  CHECK(bench.await({3, 2}, kTo, 7) ==
+        one_word_cycles(1) + (held_up ? tail_passes - (300 + 16 + 5) : 0));
+}
+
+TEST_CASE("A lone header passes the data of another channel, but not of its own") {
+  const auto [channel, delay] = GENERATE(table<uint32_t, Cycle>({{1, 9 + 257 - 100}, {2, 0}}));
+  NocBench bench(plain_chip("blackhole"));
+  bench.issue({1, 2}, write_of(kLongest, {1, 2}, {4, 2}, on_channel(1)));
+  bench.advance(100);
+  bench.issue({2, 2}, {kAtomic | on_channel(channel), {{3, 2}, kTo}, {}, 0x107C, 7});
+  CHECK(bench.await({3, 2}, kTo, 7) == one_word_cycles(1) - 1 + delay);
+}
+
+TEST_CASE("Senders that share a link are held back to its pace, and take turns") {
+  constexpr uint32_t kPackets = 16;
+  NocBench bench(plain_chip("blackhole"));
+  for (const GridPoint tile : {GridPoint{1, 2}, {2, 2}})
+    bench.issue(tile, write_of(kPackets * kLongest, tile, {3, 2}));
+  bench.advance(kPackets * 257);
+  for (const GridPoint tile : {GridPoint{1, 2}, {2, 2}}) {
+    CHECK(bench.counter(tile, kLeaving) >= kPackets / 2 - 2);
+    CHECK(bench.counter(tile, kLeaving) <= kPackets / 2);
+  }
+  bench.settle();
+  CHECK(bench.now() == one_word_cycles(1) - 2 + 2 * kPackets * 257);
+}
+
+TEST_CASE("Each multicast reserves its path, unless it is linked to the one before") {
+  const auto cycles = [](uint32_t flags) {
+    NocBench bench(plain_chip("blackhole"));
+    bench.issue(
+        {1, 2},
+        {kWrite | kMulticast | flags, {{1, 2}, kFrom}, {{3, 5}, kTo, {1, 2}}, 3 * kLongest});
+    return bench.settle();
+  };
+  const Cycle reservation = 100 + 10 * (2 + 3);
+  CHECK(cycles(kReservePath) == cycles(0) + 3 * reservation);
+  CHECK(cycles(kReservePath | kLinked) == cycles(0) + reservation);
+}
+
+TEST_CASE("L1 feeds each NoC at its own rate, and a transfer to itself at no more than another") {
+  const auto [noc, to, hops, waits] = GENERATE(table<unsigned, GridPoint, unsigned, Cycle>(
+      {{0, {3, 2}, 1, 0}, {1, {1, 2}, 1, 256}, {0, {2, 2}, 0, 64}, {1, {2, 2}, 0, 256}}));
+  ChipDescription chip = plain_chip("blackhole");
+  chip.noc.noc1_read_percent = 50;
+  chip.noc.loopback_read_percent = 80;
+  NocBench bench(chip);
+  NocCommand command = write_of(kLongest, {2, 2}, to);
+  command.noc = noc;
+  bench.issue({2, 2}, command);
+  CHECK(bench.settle() == one_word_cycles(hops) + 255 + waits);
+}
+
+TEST_CASE("A command buffer stays busy for the command latency") {
+  ChipDescription chip = plain_chip("blackhole");
+  chip.noc.command_latency = 7;
+  NocBench bench(chip);
+  bench.issue({1, 2}, write_of(4, {1, 2}, {2, 2}));
+  bench.advance(7);
+  CHECK(bench.read_word({1, 2}, niu_base(0) + 0x40) == 1);
+  bench.advance(1);
+  CHECK(bench.read_word({1, 2}, niu_base(0) + 0x40) == 0);
+}
+
+TEST_CASE("DRAM charges for each request, and acknowledges writes that it has buffered") {
+  const auto cycles = [](bool reads, auto change) {
+    ChipDescription chip = plain_chip("wormhole");
+    chip.dram = {0, 4000, 100, 2};  // Four bytes a cycle.
+    change(chip.dram);
+    NocBench bench(chip);
+    bench.issue({1, 2}, reads ? NocCommand{kRead, {{0, 1}, 0}, {{1, 2}, kTo}, 3 * 8192}
+                              : write_of(3 * 8192, {1, 2}, {0, 1}, kMarked));
+    while (bench.counter({1, 2}, reads ? kReadResponses : kWriteAcks) < 3 && bench.now() < 9999)
+      bench.advance(1);
+    return bench.now();
+  };
+  const bool reads = GENERATE(true, false);
+  const Cycle plain = cycles(reads, [](auto&) {});
+  CHECK(cycles(reads, [](auto& dram) { dram.request_cycles = 10; }) == plain + (reads ? 20 : 30));
+  CHECK(cycles(reads, [](auto& dram) { dram.extra_read_latency = 9; }) == plain + (reads ? 9 : 0));
+  CHECK(cycles(reads, [](auto& dram) { dram.extra_write_latency = 9; }) == plain + (reads ? 0 : 9));
+  CHECK(cycles(reads, [](auto& dram) { dram.write_buffer_bytes = 400; }) ==
+        plain - (reads ? 0 : 100));
+}
+
+const std::vector<GridPoint> kCrowd = {{1, 2}, {2, 2}, {7, 2}, {1, 3}, {2, 3}, {2, 9}, {7, 9}};
+
+// Each tile starts transfers of every kind, over the same few addresses. With `stride`, the result
+// has all that the host can see at intervals, and otherwise only the cycles taken.
+std::vector<uint64_t> run_crowd(NocBench& bench, const ChipDescription& chip, unsigned seed,
+                                Cycle stride) {
+  std::mt19937 random(seed);
+  const auto below = [&](uint32_t limit) { return static_cast<uint32_t>(random() % limit); };
+  const bool wormhole = chip.generation == Generation::wormhole;
+  for (const GridPoint tile : kCrowd) {
+    Program program;
+    for (unsigned turn = 0; turn < 12; ++turn) {
+      const End here{tile, kFrom + 64 * below(32)};
+      const End there{
+          below(4) == 0 ? chip.dram_channels[0].tiles[below(3)] : kCrowd[below(kCrowd.size())],
+          kFrom + 64 * below(32)};
+      const uint32_t length = 16 * (1 + below(below(2) == 0 ? 8 : 256));
+      const std::array<NocCommand, 4> commands = {{
+          {kRead, there, here, length},
+          {kWrite | kMarked | on_channel(below(4)), here, there, length},
+          {kWrite | kMarked | kMulticast | kIncludeSource, here, {{2, 3}, kFrom, {1, 2}}, length},
+          {kAtomic | kMarked, {kCrowd[below(kCrowd.size())], kFrom}, here, 0x107C, turn},
+      }};
+      program.await(niu_base(0) + (wormhole ? 0x28 : 0x40), 0);
+      program.store(bench.stores_for(commands[below(commands.size())]));
+    }
+    program.await(kFrom + 64 * below(32), 0xDEAD);  // So that a parked core watches the data.
+    bench.write_word(tile, map::kSoftReset,
+                     bench.read_word(tile, map::kSoftReset) | map::kSoftResetBit[0]);
+    bench.write(tile, kFrom + 16 * below(8), ramp(6000));
+    bench.start(tile, program);
+  }
+  const Cycle start = bench.now();
+  std::vector<uint64_t> outcome;
+  while (stride != 0 && bench.now() < start + 1500) {
+    bench.advance(stride);
+    for (const GridPoint tile : kCrowd) {
+      const std::vector<uint8_t> bytes = bench.bytes_at(tile, kFrom, 6144);
+      outcome.push_back(std::hash<std::string>()({bytes.begin(), bytes.end()}));
+      for (const uint32_t counter : {kWriteAcks, kReadResponses, kLeaving, kWriteFlitsReceived})
+        outcome.push_back(bench.counter(tile, counter));
+    }
+  }
+  bench.settle();
+  outcome.push_back(bench.now() - start);
+  return outcome;
+}
+
+TEST_CASE("The schedulers agree on congested traffic, whenever the host looks") {
+  ChipDescription chip = chip_named(GENERATE("blackhole", "wormhole"));
+  const unsigned seed = GENERATE(range(0U, 12U));
+  if (seed % 3 == 1) chip.noc.buffer_flits = chip.noc.hop_latency = 1 + seed / 3;
+  if (seed % 3 == 2) chip.noc.request_latency = chip.noc.response_latency = 3 * seed - 5;
+  CAPTURE(seed);
+  NocBench clocked(chip, SchedulerKind::clocked);
+  NocBench fast(chip, SchedulerKind::fast);
+  CHECK(run_crowd(fast, chip, seed, 41 + seed) == run_crowd(clocked, chip, seed, 41 + seed));
+}
+
+TEST_CASE("An idle chip keeps no timing state") {
+  const ChipDescription chip = chip_named(GENERATE("blackhole", "wormhole"));
+  NocBench used(chip);
+  for (unsigned seed = 0; seed < 8; ++seed) {
+    NocBench fresh(chip);
+    CHECK(run_crowd(used, chip, seed, 0) == run_crowd(fresh, chip, seed, 0));
+  }
+}
+
+}  // namespace
+}  // namespace tensim::test

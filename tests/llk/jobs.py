@@ -28,7 +28,7 @@ KERNELS = ROOT / "tests/llk/kernels"
 EXAMPLES = ROOT / "examples"
 CHIP = os.environ.get("TENSIM_CHIP", "blackhole")
 
-PASSED, WRONG_RESULT, BAD_INPUT, HANG = 0, 1, 2, 4
+PASSED, WRONG_RESULT, BAD_INPUT, RACE, HANG = 0, 1, 2, 3, 4
 
 
 @functools.cache

@@ -7,7 +7,7 @@ import unittest
 
 import numpy as np
 
-from jobs import CHIP, EXAMPLES, WRONG_RESULT, Array, Buffer, Job, JobTest
+from jobs import CHIP, EXAMPLES, RACE, Array, Buffer, Job, JobTest
 
 
 def rows_read_after_remap(wide: bool) -> Array:
@@ -50,7 +50,8 @@ class ExampleTest(JobTest):
         folder = EXAMPLES / "remap_race"
         for bits, name in ((16, "bfloat16"), (32, "float32")):
             with self.subTest(bits=bits):
-                failure = self.check(folder / f"job_{bits}bit_racy.yaml", WRONG_RESULT)
+                failure = self.check(folder / f"job_{bits}bit_racy.yaml", RACE)
+                self.assertIn("\nmismatch: ", failure.printed)
 
                 source = np.load(folder / f"{name}.npy")
                 corrupt = shuffled(source, rows_read_after_remap(bits == 32))
@@ -62,7 +63,9 @@ class ExampleTest(JobTest):
                 defines = ({"FLOAT32": 1} if bits == 32 else {}) | {"SKIP_WAIT": 1}
                 kernel = {"source": str(folder / "kernel.cpp"), "defines": defines}
                 same_run = Job([kernel], [f"{buffer}.address" for buffer in buffers], buffers)
-                self.assertEqual(self.check(same_run).cycles, failure.cycles)
+                predicted = self.check(same_run, RACE)
+                self.assertNotIn("\nmismatch: ", predicted.printed)
+                self.assertEqual(predicted.cycles, failure.cycles)
 
     def test_data_files_are_those_of_their_script(self) -> None:
         arrays = runpy.run_path(str(EXAMPLES / "make_data.py"))["make_arrays"]()

@@ -104,11 +104,14 @@ class Results(CopyJobTest):
         self.assertIn("2 of 4096 values in 'out' are wrong\n  first at tile 2, face 2, row 2, "
                       "column 5 (index [50, 5]): got 1, expected 1.25\n", output)
         self.assertFalse(report["passed"])
+        writer = report["mismatches"][0]["first"].pop("last_writer")
+        self.assertEqual(writer["core"], "trisc0")
+        self.assertRegex(output, rf"last written here\n.* pc {writer['pc']:#x} cycle \d+: store to")
         self.assertEqual(report["mismatches"], [{
             "tile": [1, 2], "dram": None,
             "buffer": "out", "wrong_values": 2, "compared_values": 4096,
             "first": {"index": [50, 5], "tile": 2, "face": 2, "row": 2, "column": 5,
-                      "actual": "1", "expected": "1.25"}}])
+                      "actual": "1", "expected": "1.25", "producer": None}}])
 
     def test_only_a_pass_touches_the_outputs(self):
         self.write("job.yaml", "")

@@ -160,6 +160,28 @@ void NodeChecker::on(const event::Push& push) {
   stale_.push(push.instruction);
 }
 
+// The models look at some fields that cannot affect the instruction.
+std::span<const ConfigReads::Bits> NodeChecker::relevant_reads(const event::Issue& issue) {
+  using isa::Opcode;
+  const uint32_t word = issue.instruction.word;
+  const Opcode opcode = issue.instruction.opcode();
+  if (opcode == Opcode::UNPACR && isa::UNPACR{word}.zero_write() != 0) return {};
+  const bool accesses_dest =
+      opcode == Opcode::SFPLOAD || opcode == Opcode::SFPSTORE || opcode == Opcode::SFPLOADMACRO;
+  if (!accesses_dest || bits(word, 16, 4) == 0) return issue.reads.shared.all();
+  // It names its own format.
+  relevant_.clear();
+  for (const ConfigReads::Bits& read : issue.reads.shared.all()) {
+    const auto is = [&](cfg::Name name) {
+      return read == ConfigReads::Bits{name.on(node_.chip).word, name.on(node_.chip).mask()};
+    };
+    if (!is(cfg::ALU_FORMAT_SPEC_REG1_SrcB) && !is(cfg::ALU_FORMAT_SPEC_REG_SrcB_val) &&
+        !is(cfg::ALU_FORMAT_SPEC_REG_SrcB_override))
+      relevant_.push_back(read);
+  }
+  return relevant_;
+}
+
 void NodeChecker::on(const event::Issue& issue) {
   using isa::Opcode;
   const Instruction& instruction = issue.instruction;
@@ -168,12 +190,9 @@ void NodeChecker::on(const event::Issue& issue) {
   const Act act = node_.at_gate(instruction, lane);
   node_.note_issue(instruction, lane);
   frontend_.issue(instruction, act.touch.time);
-  stale_.issue(act.touch, issue);
-  // An UNPACR that only writes zeros has no input to be wrong about.
-  const bool has_no_input =
-      instruction.opcode() == Opcode::UNPACR && isa::UNPACR{instruction.word}.zero_write() != 0;
-  if (const auto reads = issue.reads.shared.all(); !reads.empty() && !has_no_input)
-    config_.use(act, issue.config_bank, reads);
+  const std::span<const ConfigReads::Bits> reads = relevant_reads(issue);
+  stale_.issue(act.touch, issue, reads);
+  if (!reads.empty()) config_.use(act, issue.config_bank, reads);
   switch (unit) {
     case isa::Unit::sync: return semaphores_.issue(act);
     case isa::Unit::vector: return vector_.issue(act.touch, instruction.push_number);

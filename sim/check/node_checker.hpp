@@ -56,6 +56,7 @@ class NodeChecker final : public NodeObserver {
   std::vector<Access> writers(uint64_t address);
 
  private:
+  std::span<const ConfigReads::Bits> relevant_reads(const event::Issue& issue);
   void synchronise(CoreId trisc);
   void load_from_sync_page(const event::CoreLoad& load);
   void load_config(const Act& act, const event::CoreLoad& load);
@@ -63,6 +64,7 @@ class NodeChecker final : public NodeObserver {
 
   NodeOrder node_;
   TestedLoads tested_;
+  std::vector<ConfigReads::Bits> relevant_;
   uint32_t running_triscs_ = 0;
   MemoryRule memory_;
   RegisterRule registers_{node_};

@@ -19,6 +19,22 @@ constexpr Hazard kSelectStuck{
     "in a later kernel; on Wormhole the unpack of 32-bit data to DEST leaves a select signal set",
     "end a kernel that unpacks to DEST with one small unpack to SrcA"};
 
+constexpr cfg::Name whole_word(cfg::Name name) {
+  return {{name.blackhole.word, 0, 32}, {name.wormhole.word, 0, 32}};
+}
+
+// These do nothing until a counter or another field brings them in, and inits leave them alone.
+constexpr std::array kDormantFields = {cfg::PCK0_ADDR_CTRL_XY_REG_1_Ystride,
+                                       cfg::PCK0_ADDR_CTRL_ZW_REG_1_Zstride,
+                                       cfg::PCK0_ADDR_CTRL_ZW_REG_1_Wstride,
+                                       cfg::STACC_RELU_ReluThreshold,
+                                       cfg::PCK_EDGE_OFFSET_SEC1_mask,
+                                       cfg::PCK_EDGE_OFFSET_SEC2_mask,
+                                       cfg::PCK_EDGE_OFFSET_SEC3_mask,
+                                       whole_word(cfg::TILE_ROW_SET_MAPPING_1_row_set_mapping_0),
+                                       whole_word(cfg::TILE_ROW_SET_MAPPING_2_row_set_mapping_0),
+                                       whole_word(cfg::TILE_ROW_SET_MAPPING_3_row_set_mapping_0)};
+
 constexpr unsigned kCountersPerUnit = 8;
 constexpr unsigned kPackerCounters = 2;
 
@@ -36,7 +52,9 @@ std::string counter_name(unsigned index) {
 // What core B sets is the firmware's, and meant to last.
 void StaleStateRule::Setting::write(const Touch& touch, uint32_t mask, uint32_t written) {
   if (!is_trisc(touch.core)) written = 0;
-  if ((written & mask) != 0) writer = touch;
+  for (auto& [set, writer] : writers) set &= ~mask;
+  std::erase_if(writers, [](const auto& writer) { return writer.first == 0; });
+  if ((written & mask) != 0) writers.emplace_back(written & mask, touch);
   value = (value & ~mask) | (written & mask);
   stale &= ~mask;
 }
@@ -64,12 +82,18 @@ void StaleStateRule::begin_kernel(const CounterBits& counters) {
 
 template <typename Name>
 void StaleStateRule::check(const Setting& setting, uint32_t mask, const Touch& user, Name name) {
-  if ((setting.stale & mask) != 0)
-    node_.log.report(kLeftOver, {setting.writer, "sets"}, {user, "uses"}, name);
+  if ((setting.stale & mask) == 0) return;
+  for (const auto& [set, writer] : setting.writers) {
+    if ((set & setting.stale & mask) != 0)
+      node_.log.report(kLeftOver, {writer, "sets"}, {user, "uses"}, name);
+  }
 }
 
 void StaleStateRule::write_config(const Touch& touch, unsigned bank, uint32_t word, uint32_t mask,
                                   uint32_t value) {
+  for (const cfg::Name name : kDormantFields) {
+    if (name.on(node_.chip).word == word) value &= ~name.on(node_.chip).mask();
+  }
   state().banks[bank][word].write(touch, mask, value);
   if (word >= cfg::layout_of(node_.chip).first_global_word)
     state_->banks[bank ^ 1][word].write(touch, mask, value);
@@ -109,11 +133,12 @@ void StaleStateRule::push(const Instruction& instruction) {
   }
 }
 
-void StaleStateRule::issue(const Touch& touch, const event::Issue& issue) {
+void StaleStateRule::issue(const Touch& touch, const event::Issue& issue,
+                           std::span<const ConfigReads::Bits> shared_reads) {
   using isa::Opcode;
   Thread& thread = state().threads[touch.thread()];
   if (has_stale_config_) {
-    for (const ConfigReads::Bits& read : issue.reads.shared.all()) {
+    for (const ConfigReads::Bits& read : shared_reads) {
       const Setting& setting = state_->banks[issue.config_bank][read.word];
       check(setting, read.mask, touch,
             [&] { return field_names(node_.chip, read.word, read.mask & setting.stale); });

@@ -19,7 +19,8 @@ class StaleStateRule {
                     uint32_t value);
   void store_mop_config(const Touch& touch, uint32_t value);
   void push(const Instruction& instruction);
-  void issue(const Touch& touch, const event::Issue& issue);
+  void issue(const Touch& touch, const event::Issue& issue,
+             std::span<const ConfigReads::Bits> shared_reads);
   void use_row_counter(const Touch& touch, unsigned counter);
   void start_unpack(const Touch& touch, const event::UnpackStart& start);
   void unpack_to_dest(const Touch& touch, bool wide) { wide_unpack_ = wide ? touch : Touch{}; }
@@ -28,7 +29,7 @@ class StaleStateRule {
   struct Setting {
     uint32_t value = 0;  // Zero is the reset value.
     uint32_t stale = 0;
-    Touch writer;
+    std::vector<std::pair<uint32_t, Touch>> writers;  // Of the bits that are set.
 
     void write(const Touch& touch, uint32_t mask, uint32_t written);
   };

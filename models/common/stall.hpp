@@ -8,45 +8,14 @@ namespace tensim {
 
 enum class StallReason : uint8_t {
   none,
-  unit_busy,
-  previous_instruction,
-  wait_release,
-  semaphore,
-  mutex,
-  srca_data,
-  srcb_data,
-  srca_space,
-  srcb_space,
-  unpacker0_room,
-  unpacker1_room,
-  dest_hazard,
-  move_shadow,
-  scalar_drain,
-  unpacker0_drain,
-  unpacker1_drain,
-  packer_drain,
-  matrix_drain,
-  vector_drain,
-  vector_result,
-  dest_half,
-  mover_drain,
-  mover_room,
-  l1_condition,
-  stream,
-  auto_sync,
-  config_drain,
-  register_store,
-  frontend_drain,
-  mop_drain,
-  fifo_full,
-  mailbox_empty,
-  mailbox_full,
-  pc_buffer_empty,
-  pc_buffer_full,
-  pc_buffer_barrier,
-  store_queue,
+#define STALL_REASON(name, text) name,
+#include "models/common/stall_reasons.def"
+#undef STALL_REASON
 };
+inline constexpr unsigned kStallReasons = static_cast<unsigned>(StallReason::reset) + 1;
 
+// "busy" for none.
+std::string_view name_of(StallReason reason);
 // What is waited for, as it follows the words "waits for".
 std::string_view describe(StallReason reason);
 

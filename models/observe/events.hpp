@@ -3,10 +3,11 @@
 
 #include <span>
 
-#include "models/common/types.hpp"
+#include "models/observe/parts.hpp"
 
 namespace tensim {
 
+enum class StallReason : uint8_t;
 struct ConfigReads;
 struct DestMapping;
 struct DestRows;
@@ -14,7 +15,8 @@ struct Instruction;
 struct Packet;
 namespace riscv {
 struct BusAccess;
-}
+struct Decoded;
+}  // namespace riscv
 namespace sfpu {
 struct MacroStep;
 }
@@ -202,11 +204,74 @@ struct NocArrival {
   const Packet& packet;
 };
 
+// ---- Where the time goes. Only if a listener sets `times_parts`. ----
+// The clocked scheduler repeats a stall in every cycle, and the fast one does not.
+
+// A thread or a unit works for `busy` cycles from this one, or for as long as it was going to. From
+// then until its next event it is in the state `then`, where none means that it stays busy.
+struct Activity {
+  Part part;
+  uint32_t busy;
+  StallReason then;
+  // What it works on or is held up by: for a thread behind a latched wait, that wait.
+  const Instruction* instruction = nullptr;
+  const Instruction* held = nullptr;  // At a stalled thread's gate.
+  uint32_t datums = 0;                // That an unpacker or a packer moves in these cycles.
+};
+
+// A core executes an instruction in this cycle, and from the next is in the state `then`.
+struct CoreExecute {
+  const riscv::BusAccess& access;  // The address is that of a load or store, local ones too.
+  const riscv::Decoded& instruction;
+  uint32_t operand;  // What a store stores.
+  StallReason then;
+};
+
+// A core cannot execute in this cycle. With `store_queue`, see the last StoreOffered.
+struct CoreStall {
+  const riscv::BusAccess& access;  // The instruction that waits, or the load that it waits for.
+  StallReason reason;
+};
+
+// The head of a core's store queue has been refused for a reason, or taken.
+struct StoreOffered {
+  const riscv::BusAccess& access;
+  StallReason refusal;
+};
+
+// From the next cycle the core repeats a loop, of which nothing is heard until CoreUnparked.
+struct CoreParked {
+  const riscv::BusAccess& access;  // A load of the loop's if it polls, and otherwise its head.
+  bool polls;
+};
+
+// The core is anywhere in its loop, and something that it reads may be about to change.
+struct CoreUnparked {
+  CoreId core;
+};
+
+// A store by a core comes as an instruction with no word.
+struct SemaphoreChange {
+  const Instruction& instruction;
+  unsigned index;
+  unsigned value;
+};
+
+// A bank of SrcA (0) or SrcB (1) goes to the matrix unit or to its unpacker. The SrcAction just
+// before, if any, has the instruction.
+struct SrcOwnerChange {
+  unsigned src;
+  unsigned bank;
+  bool to_matrix;
+};
+
 }  // namespace tensim::event
 
-#define TENSIM_EVENTS(X)                                                                         \
-  X(CoreReset)                                                                                   \
-  X(CoreLoad) X(CoreStore) X(CoreFence) X(ThreadSeenIdle) X(HostAccess) X(Push) X(MopExpanded)   \
-      X(Issue) X(WaitMet) X(Completion) X(ConfigWrite) X(DestAccess) X(CoreDestAccess)           \
-          X(DestClear) X(UnpackStart) X(SrcAction) X(UnitAccess) X(MoverWrite) X(MacroScheduled) \
-              X(NocStart) X(NocSent) X(NocArrival)
+#define TENSIM_EVENTS(X)                                                                        \
+  X(CoreReset)                                                                                  \
+  X(CoreLoad)                                                                                   \
+  X(CoreStore) X(CoreFence) X(ThreadSeenIdle) X(HostAccess) X(Push) X(MopExpanded) X(Issue)     \
+      X(WaitMet) X(Completion) X(ConfigWrite) X(DestAccess) X(CoreDestAccess) X(DestClear)      \
+          X(UnpackStart) X(SrcAction) X(UnitAccess) X(MoverWrite) X(MacroScheduled) X(NocStart) \
+              X(NocSent) X(NocArrival) X(Activity) X(CoreExecute) X(CoreStall) X(StoreOffered)  \
+                  X(CoreParked) X(CoreUnparked) X(SemaphoreChange) X(SrcOwnerChange)

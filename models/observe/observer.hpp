@@ -20,7 +20,14 @@ class NodeObserver {
   virtual void on(const event::Event&) {}
   TENSIM_EVENTS(TENSIM_IGNORE)
 #undef TENSIM_IGNORE
+
+  // Set it before observe() returns, to hear where the time goes.
+  bool times_parts = false;
 };
+
+inline bool is_timing(const NodeObserver* observer) {
+  return observer != nullptr && observer->times_parts;
+}
 
 class ChipObserver {
  public:
@@ -36,6 +43,7 @@ class NodeObservers final : public NodeObserver {
   // Returns what the models should call: with one observer, that itself.
   NodeObserver* add(NodeObserver& observer) {
     observers_.push_back(&observer);
+    times_parts |= observer.times_parts;
     return observers_.size() == 1 ? &observer : this;
   }
 

@@ -63,7 +63,7 @@ Cycle Core::step(Cycle now) {
   try {
     const Cycle load_due = load ? retry_waiting_load(*load, now) : kNever;
     blamed_pc = state_->pc;
-    due_ = std::min(load_due, issue(now));
+    due_ = std::min(load_due, is_timing(observer_) ? issue_and_announce(now) : issue(now));
   } catch (Fault& fault) {
     fault.site = site(blamed_pc, now);
     throw;
@@ -78,6 +78,7 @@ const Decoded& Core::fetch() {
   const uint32_t word = in_l1 ? load_as<uint32_t>(&l1_bytes_[pc]) : fetch_outside_l1();
   Decoded& entry = state_->decoded[pc / 4 % state_->decoded.size()];
   if (entry.word != word) entry = decode(word, chip_);
+  state_->fetched = &entry;
   return entry;
 }
 
@@ -282,6 +283,7 @@ void Core::before_change() {
   if (!state_) return;
   settle();
   if (state_->spin.proven()) {
+    if (is_timing(observer_)) observer_->on(event::CoreUnparked{id_});
     set_spinning(false);
     wake();
   }

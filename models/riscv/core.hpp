@@ -80,6 +80,9 @@ class Core final : public sc_core::sc_module, public Stepper, private Watcher, p
       StallReason reason;
     };
     std::optional<WaitingLoad> waiting_load;
+    // For observers: the last instruction fetched, and what waiting for each register is called.
+    const Decoded* fetched = nullptr;
+    std::array<StallReason, 64> result_stalls{};
     // By address. An entry counts only while memory still holds the word that it was decoded from.
     std::array<Decoded, 2048> decoded;
   };
@@ -110,6 +113,13 @@ class Core final : public sc_core::sc_module, public Stepper, private Watcher, p
   Cycle retry_waiting_load(State::WaitingLoad& load, Cycle now);
   Cycle complete_serialising(const Decoded& instruction, Cycle now);
   Cycle complete(const Decoded& instruction, Cycle result_at, Cycle stage_free_at);
+
+  // core_activity.cpp
+  Cycle issue_and_announce(Cycle now);
+  void announce_execution(const BusAccess& access, uint32_t operand, Cycle now);
+  void announce_stall(const BusAccess& access, Cycle now, Cycle next);
+  StallReason why_not_executed(const Decoded& instruction, const BusAccess& access, Cycle now,
+                               Cycle next) const;
 
   const Decoded& fetch();
   uint32_t fetch_outside_l1();

@@ -37,6 +37,7 @@ class Scoreboard {
     return std::max({stage_free_at_, ready_[next.rs1], ready_[next.rs2], ready_[next.rs3],
                      retire_queue_.oldest()});
   }
+  Cycle ready_at(unsigned number) const { return ready_[number]; }
   Cycle stage_free_at() const { return stage_free_at_; }
   void hold_until(Cycle cycle) { stage_free_at_ = cycle; }
 

@@ -87,6 +87,8 @@ Cycle StoreQueue::step(Cycle now) {
   } else {
     try {
       const Stall stall = offer_to_bus(entry, now);
+      if (is_timing(observer_) && refused_for_ != stall.reason)
+        observer_->on(event::StoreOffered{entry.access, stall.reason});
       refused_for_ = stall.reason;
       if (stall) return stall.retry(*this, now);
     } catch (Fault& fault) {

@@ -27,6 +27,13 @@ decltype(auto) on_behalf_of(const Instruction& instruction, Cycle now, Work work
                      isa::disassemble(instruction.word & 0xFF000000, instruction.chip));
 }
 
+// Tells where a unit's time goes: see event::Activity.
+inline void announce_activity(NodeObserver* observer, Part unit, uint32_t busy, StallReason then,
+                              const Instruction* instruction = nullptr, uint32_t datums = 0) {
+  if (is_timing(observer))
+    observer->on(event::Activity{unit, busy, then, instruction, nullptr, datums});
+}
+
 // The answer to an instruction at the wait gate.
 struct Admission {
   Admission(Stall stall = {}) : stall(stall) {}  // NOLINT(google-explicit-constructor)

@@ -23,6 +23,7 @@ void TensixTile::announce_to(NodeObserver& observer) {
   ProcessorTile::announce_to(observer);
   bus_.announce_to(observer);
   tensix_.config.log_reads();
+  tensix_.sync_unit.observer = tensix_.srca.observer = tensix_.srcb.observer = &observer;
 }
 
 void TensixTile::on_reset(CoreId core, bool held) {

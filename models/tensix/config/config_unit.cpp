@@ -27,6 +27,7 @@ Admission ConfigUnit::try_issue(const Instruction& instruction, Cycle now) {
   const uint32_t cycles = start(instruction, now);
   port_.occupy(instruction.thread, now + cycles + jitter_.delay());
   busy_cycles_ += cycles;
+  announce_activity(observer_, Part::config_unit, cycles, StallReason::idle, &instruction);
   if (instruction.opcode() == Opcode::RDCFG && reads_hold_on(instruction.chip)) {
     access_stage_free_at_ = now + parameters_.read_latency;
     return Admission::holding_thread(parameters_.read_latency);

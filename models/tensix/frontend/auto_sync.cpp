@@ -14,7 +14,7 @@ constexpr Resources in_both_banks(uint32_t parts) { return in_bank(parts, 0) | i
 
 // RESOURCEDECL's operand. Each pair is a bit for reading and then one for writing.
 constexpr unsigned kConfigPair = 0;
-constexpr unsigned kParts = 2;
+constexpr unsigned kPartBits = 2;
 constexpr unsigned kGprPair = 5;
 constexpr unsigned kTdmaPair = 7;
 enum Access : uint32_t { kNone, kRead, kWrite, kBoth };
@@ -88,9 +88,10 @@ uint32_t parts_of_word(uint32_t word) {
 AutoSync::AutoSync(unsigned thread) : thread_(thread) {
   for (unsigned number = 0; number < kClasses.size(); ++number) {
     const InstructionClass& use = kClasses[number];
-    declarations_[number] = {static_cast<uint16_t>(use.config << kConfigPair | use.parts << kParts |
-                                                   use.gprs << kGprPair | use.tdma << kTdmaPair),
-                             1};
+    declarations_[number] = {
+        static_cast<uint16_t>(use.config << kConfigPair | use.parts << kPartBits |
+                              use.gprs << kGprPair | use.tdma << kTdmaPair),
+        1};
   }
 }
 
@@ -107,7 +108,7 @@ ResourceUse AutoSync::classify(uint32_t word, const ConfigState& config, bool fi
   if (opcode == Opcode::NOP || opcode == Opcode::MOP_CFG) return {};
 
   const Declaration& declared = declarations_[class_of(opcode)];
-  uint32_t parts = bits(declared.resources, kParts, 3);
+  uint32_t parts = bits(declared.resources, kPartBits, 3);
   if ((opcode == Opcode::UNPACR || opcode == Opcode::UNPACR_NOP) && subdivides(config)) {
     parts = kUnpacker0 << isa::UNPACR{word}.unpacker();
   }

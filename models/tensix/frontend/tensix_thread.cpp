@@ -64,6 +64,10 @@ Cycle TensixThread::step(Cycle now) {
     next = latched.retry(*this, now);
 
   bool moved = false;
+  if (is_timing(observer_) && before_gate_.empty()) {
+    observer_->on(event::Activity{thread_part(index_), 0,
+                                  is_empty() ? StallReason::idle : StallReason::latency});
+  }
   if (!before_gate_.empty()) {
     QueuedInstruction& oldest = before_gate_.front();
     if (observer_ != nullptr) {
@@ -74,6 +78,11 @@ Cycle TensixThread::step(Cycle now) {
     Stall stall = tracked_any_ ? await_posted_stores(oldest.use, now) : Stall{};
     if (!stall) stall = gate.try_issue(oldest, now);
     gate_stall_ = stall.reason;
+    if (is_timing(observer_)) {
+      observer_->on(stall ? event::Activity{thread_part(index_), 0, stall.reason,
+                                            &gate.cause_of(stall, oldest), &oldest}
+                          : event::Activity{thread_part(index_), 1, StallReason::idle, &oldest});
+    }
     if (stall) {
       next = std::min(next, stall.retry(*this, now));
     } else {

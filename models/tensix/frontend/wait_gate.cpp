@@ -130,6 +130,12 @@ uint32_t WaitGate::backend_status(Cycle now) {
   return status;
 }
 
+const Instruction& WaitGate::cause_of(const Stall& stall, const Instruction& instruction) const {
+  const bool latched = stall.reason == latched_stall_.reason &&
+                       blocks(instruction, isa::unit_of(instruction.word, instruction.chip));
+  return latched ? latched_ : instruction;
+}
+
 void WaitGate::explain(const Instruction& instruction, Wait& wait) const {
   wait.what = fmt::format("waits for {}", describe(wait.reason));
   if (wait.reason == StallReason::mutex) return sync->explain(instruction, wait);

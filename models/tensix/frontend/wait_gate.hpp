@@ -38,6 +38,8 @@ class WaitGate final : public sc_core::sc_module {
   Stall registers_written(Cycle now);
   // The units with work of this thread, as thread_status.hpp numbers them.
   uint32_t backend_status(Cycle now);
+  // The latched wait if that is what has just refused `instruction`, and otherwise that itself.
+  const Instruction& cause_of(const Stall& stall, const Instruction& instruction) const;
   // Fills in what `instruction`, last refused for the wait's reason, waits for.
   void explain(const Instruction& instruction, Wait& wait) const;
 

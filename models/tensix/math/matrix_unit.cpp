@@ -164,6 +164,7 @@ Stall MatrixUnit::claim(const Issue& issue, uint32_t latency, const DestRows* ro
   if (!port_.grant(thread, issue.now)) return {StallReason::unit_busy};
   port_.occupy(thread, issue.now + port_cycles);
   busy_cycles_ += port_cycles;
+  announce_activity(observer_, Part::matrix, port_cycles, StallReason::idle, &issue.instruction);
   drained_at_[thread] = std::max(drained_at_[thread], issue.now + latency);
   if (observer_ != nullptr) {
     announce(issue, operands_of(issue.instruction.opcode()), event::SrcAction::What::read);

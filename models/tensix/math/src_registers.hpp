@@ -4,6 +4,7 @@
 
 #include "models/common/stall.hpp"
 #include "models/numeric/matrix_types.hpp"
+#include "models/observe/observer.hpp"
 #include "models/tensix/data_format.hpp"
 
 namespace tensim {
@@ -48,6 +49,7 @@ class SrcIf : public virtual sc_core::sc_interface {
 class SrcRegisters final : public sc_core::sc_module, public SrcIf {
  public:
   enum class Which { a, b };
+  NodeObserver* observer = nullptr;
 
   SrcRegisters(const sc_core::sc_module_name& name, Which which)
       : sc_module(name),
@@ -69,7 +71,7 @@ class SrcRegisters final : public sc_core::sc_module, public SrcIf {
   }
 
   void give_away(SrcSide side) override {
-    owners_[bank_of(side)] = side == SrcSide::matrix ? SrcSide::unpacker : SrcSide::matrix;
+    set_owner(bank_of(side), side == SrcSide::matrix ? SrcSide::unpacker : SrcSide::matrix);
     changed_.wake_all();
   }
 
@@ -79,12 +81,18 @@ class SrcRegisters final : public sc_core::sc_module, public SrcIf {
   }
 
   void reset_ownership() override {
-    owners_ = {};
+    for (const unsigned bank : {0, 1}) set_owner(bank, SrcSide::unpacker);
     pointers_ = {};
     changed_.wake_all();
   }
 
  private:
+  void set_owner(unsigned bank, SrcSide owner) {
+    if (std::exchange(owners_[bank], owner) == owner || !is_timing(observer)) return;
+    observer->on(event::SrcOwnerChange{no_data_ == StallReason::srca_data ? 0U : 1U, bank,
+                                       owner == SrcSide::matrix});
+  }
+
   StallReason no_data_;
   StallReason no_space_;
   std::array<SrcSide, 2> owners_{};

@@ -81,6 +81,7 @@ void Mover::start(const Transfer& transfer, Cycle now) {
   if (transfer.units == 0) return;
   announce_change();
   transfer_ = transfer;
+  announce_activity(observer_, Part::mover, 0, StallReason::none);
   if (observer_ != nullptr && transfer.target == Transfer::Target::l1)
     observer_->on(event::MoverWrite{transfer.destination, transfer.units * kUnitBytes});
   units_moved_ = 0;
@@ -122,6 +123,7 @@ void Mover::move_unit() {
   if (units_moved_ == transfer_->units) {
     announce_change();
     transfer_.reset();
+    announce_activity(observer_, Part::mover, 0, StallReason::idle);
   }
 }
 

@@ -59,8 +59,11 @@ Cycle BlackholePacker::step(Cycle now) {
     Work& work = pipeline_[read_];
     on_behalf_of(work.instruction, now, [&] { read(work, now); });
   }
-  return std::min(read_ > 0 ? pipeline_.front().due : kNever,
-                  read_ < pipeline_.size() ? std::max(pipeline_[read_].due, next_read_) : kNever);
+  const Cycle next =
+      std::min(read_ > 0 ? pipeline_.front().due : kNever,
+               read_ < pipeline_.size() ? std::max(pipeline_[read_].due, next_read_) : kNever);
+  announce_state(pipeline_.empty() ? nullptr : &pipeline_.front().instruction, next <= now);
+  return next;
 }
 
 LivePackerConfig BlackholePacker::live_config(const Work& work) const {
@@ -113,6 +116,8 @@ void BlackholePacker::read(Work& work, Cycle now) {
                                 (accumulates(work) ? parameters_.accumulate_slowdown : 1);
   const uint32_t cycles = std::max(rows.wide ? parameters_.read_cycles_32b : 1, write_cycles);
   busy_cycles_ += cycles;
+  announce_activity(observer_, Part::packer, cycles, StallReason::latency, &work.instruction,
+                    request.rows * columns_written(request));
   next_read_ = now + cycles;
   work.due = now + cycles - 1 + parameters_.write_latency + jitter_.delay();
   ++read_;

@@ -30,6 +30,13 @@ class Packers : public sc_core::sc_module, public PackersIf, public Stepper {
 
  protected:
   explicit Packers(const sc_core::sc_module_name& name) : sc_module(name) {}
+
+  // At the end of each step, with the oldest instruction that it has.
+  void announce_state(const Instruction* oldest, bool refused_by_dest) {
+    const StallReason waiting = refused_by_dest ? StallReason::dest_half : StallReason::latency;
+    announce_activity(observer_, Part::packer, 0, oldest != nullptr ? waiting : StallReason::idle,
+                      oldest);
+  }
 };
 
 std::unique_ptr<Packers> make_packers(const char* name, const ChipDescription& chip);

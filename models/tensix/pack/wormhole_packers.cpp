@@ -128,6 +128,7 @@ Cycle WormholePackers::busy_cycles() const {
 
 Cycle WormholePackers::step(Cycle now) {
   Cycle next = kNever;
+  const Instruction* oldest = nullptr;
   for (unsigned index = 0; index < packers_.size(); ++index) {
     const Packer& packer = packers_[index];
     if (!packer.beats.empty() && packer.beats.front().due <= now) {
@@ -137,7 +138,9 @@ Cycle WormholePackers::step(Cycle now) {
       on_behalf_of(packer.queue[packer.read].instruction, now, [&] { read(index, now); });
     }
     next = std::min({next, packer.read_due(), packer.beats.empty() ? kNever : packer.beats[0].due});
+    if (oldest == nullptr && !packer.queue.empty()) oldest = &packer.queue.front().instruction;
   }
+  announce_state(oldest, next <= now);
   return next;
 }
 
@@ -222,6 +225,8 @@ void WormholePackers::read(unsigned index, Cycle now) {
   const uint32_t cycles =
       std::max(run.conversion.dest_32b ? parameters_.read_cycles_32b : 1, write_cycles);
   packer.busy_cycles += cycles;
+  announce_activity(observer_, Part::packer, cycles, StallReason::latency, &work.instruction,
+                    count);
   packer.next_read = now + cycles;
   beat.due = now + cycles - 1 + parameters_.write_latency + jitter_.delay();
   beat.ends_work = run.remaining == 0;

@@ -52,12 +52,14 @@ Admission ScalarUnit::try_issue(const Instruction& instruction, Cycle now) {
   if (may_wait(instruction)) {
     resident_ = Resident{thread, now};
     port_.occupy(thread, kNever);
+    announce_activity(observer_, Part::scalar_unit, 0, StallReason::none, &instruction);
     return continue_resident(instruction, now);
   }
   if (paced) next_atomic_at_ = now + parameters_.atomic_interval;
   const uint32_t cycles = start(instruction, now);
   port_.occupy(thread, now + cycles);
   busy_cycles_ += cycles;
+  announce_activity(observer_, Part::scalar_unit, cycles, StallReason::idle, &instruction);
   return Admission::holding_thread(cycles);
 }
 
@@ -118,6 +120,7 @@ Admission ScalarUnit::continue_resident(const Instruction& instruction, Cycle no
   if (const Stall stall = try_finish_resident(instruction, now)) return stall;
   port_.occupy(instruction.thread, now + 1);
   busy_cycles_ += now + 1 - resident_->since;
+  announce_activity(observer_, Part::scalar_unit, 1, StallReason::idle, &instruction);
   resident_.reset();
   resident_left_.wake_all();
   return {};

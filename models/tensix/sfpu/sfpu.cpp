@@ -149,6 +149,7 @@ bool Sfpu::has_work_due() const {
 // It is lost if a macro has its sub-unit in this cycle.
 void Sfpu::run_issued(const Work& work, Cycle now) {
   ++busy_cycles_;
+  announce_activity(observer_, Part::vector, 1, StallReason::idle, &work.source);
   for (const Scheduled& entry : schedule_) {
     if (entry.is_due() && entry.work.op.unit == work.op.unit) return;
   }
@@ -160,6 +161,8 @@ void Sfpu::run_issued(const Work& work, Cycle now) {
 void Sfpu::run_schedule(bool instruction_ran, Cycle now) {
   for (const Scheduled& entry : schedule_) {
     if (!entry.is_due()) continue;
+    if (!instruction_ran)
+      announce_activity(observer_, Part::vector, 1, StallReason::idle, &entry.work.source);
     on_behalf_of(entry.work.source, now, [&] { execute(entry.work); });
     Cycle& drained_at = drained_at_[entry.work.source.thread];
     drained_at = std::max(drained_at, now + datapath_.latency_of(entry.work.op));

@@ -41,7 +41,7 @@ Admission SyncUnit::try_issue(const Instruction& instruction, Cycle now) {
     if (!bit(operands.semaphores(), index)) continue;
     Semaphore& semaphore = semaphores_[index];
     if (opcode == Opcode::SEMINIT) {
-      set(semaphore, operands.init_value());
+      set(semaphore, operands.init_value(), instruction);
       semaphore.max = operands.max_value();
     } else {
       count(semaphore, opcode == Opcode::SEMPOST, instruction, now);
@@ -84,11 +84,15 @@ Stall SyncUnit::try_count(unsigned index, bool up, const Instruction& store, Cyc
 void SyncUnit::count(Semaphore& semaphore, bool up, const Instruction& by, Cycle now) {
   Counts& counts = up ? semaphore.posts : semaphore.gets;
   counts = {counts.total + 1, by, now};
-  if (semaphore.value != (up ? kLargestCount : 0)) set(semaphore, semaphore.value + (up ? 1 : -1));
+  if (semaphore.value != (up ? kLargestCount : 0))
+    set(semaphore, semaphore.value + (up ? 1 : -1), by);
 }
 
-void SyncUnit::set(Semaphore& semaphore, uint32_t value) {
+void SyncUnit::set(Semaphore& semaphore, uint32_t value, const Instruction& by) {
   semaphore.watchpoint.notify();
+  if (is_timing(observer))
+    observer->on(
+        event::SemaphoreChange{by, static_cast<unsigned>(&semaphore - semaphores_.data()), value});
   semaphore.value = value;
   semaphore.changed.wake_all();
 }

@@ -32,6 +32,7 @@ class SyncUnit final : public sc_core::sc_module, public SyncUnitIf, private Wat
   sc_core::sc_port<RegisterBusIf> registers{"registers"};
   // What announces a change of a register. Without an answer, STREAMWAIT looks in every cycle.
   std::function<Watchpoint*(uint32_t address)> watchpoint_of_register;
+  NodeObserver* observer = nullptr;
 
   explicit SyncUnit(const sc_core::sc_module_name& name) : sc_module(name) {}
 
@@ -70,8 +71,8 @@ class SyncUnit final : public sc_core::sc_module, public SyncUnitIf, private Wat
   void before_change() override { register_changed_.wake_all(); }
   uint32_t stream_of(const Instruction& wait) const;
   Stall use_mutex(const Instruction& instruction);
-  static void count(Semaphore& semaphore, bool up, const Instruction& by, Cycle now);
-  static void set(Semaphore& semaphore, uint32_t value);
+  void count(Semaphore& semaphore, bool up, const Instruction& by, Cycle now);
+  void set(Semaphore& semaphore, uint32_t value, const Instruction& by);
   std::optional<unsigned> first_unmet(isa::SEMWAIT wait) const;
 
   IssuePort port_;

@@ -144,16 +144,29 @@ Stall Unpacker::drained(unsigned thread, Cycle /*now*/) {
 Cycle Unpacker::step(Cycle now) {
   if (queue_.empty()) return kNever;
   Work& work = queue_.front();
-  if (const Cycle ready = std::max(work.start, next_beat_); now < ready) return ready;
+  const auto announce_wait = [&](StallReason reason) {
+    announce_activity(observer_, unpacker_part(index_), 0, reason, &work.instruction);
+  };
+  if (const Cycle ready = std::max(work.start, next_beat_); now < ready) {
+    announce_wait(StallReason::latency);
+    return ready;
+  }
   // Even an unpack to DEST waits for SrcA.
   const Stall stall = work.waits_on ? src->owned_by(SrcSide::unpacker, *work.waits_on) : Stall{};
   stalled_for_ = stall.reason;
-  if (stall) return stall.retry(*this, now);
-  if (work.transfer.to_dest && !dest->is_free(dest_row(work), now)) return now + 1;
+  if (stall || (work.transfer.to_dest && !dest->is_free(dest_row(work), now))) {
+    announce_wait(stall ? stall.reason : StallReason::dest_half);
+    return stall.retry(*this, now);
+  }
 
   if (observer_ != nullptr && !std::exchange(work.started, true)) announce_start(work);
+  const uint32_t moved = work.moved;
   const uint32_t cycles = on_behalf_of(work.instruction, now, [&] { return run_beat(work, now); });
   busy_cycles_ += cycles;
+  const bool has_more = work.moved < work.transfer.count || queue_.size() > 1;
+  announce_activity(observer_, unpacker_part(index_), cycles,
+                    has_more ? StallReason::latency : StallReason::idle, &work.instruction,
+                    work.moved - moved);
   next_beat_ = now + cycles;
   if (work.moved < work.transfer.count) return next_beat_ += jitter_.delay();
 

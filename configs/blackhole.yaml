@@ -131,8 +131,8 @@ noc:                              # NoC/README
   buffer_flits: 16                # inherited: DRAMTile/README; one virtual channel's, at each router input
   # What follows is fitted to the sweeps of tt-low-level-documentation that are named.
   command_latency: 7              # fitted (one from one): NOC_CMD_CTRL stays set at least this long
-  request_latency: 16             # fitted (one to one, loopback): from a command to its first flit
-  response_latency: 16            # fitted (likewise): from receiving a request to its answer's first flit
+  request_latency: 10             # fitted (one to one, loopback): from a command to its first flit
+  response_latency: 9             # fitted (likewise): from receiving a request to its answer's first flit
   path_reservation_latency: 6     # fitted (multicast): before a multicast that reserves its path
   path_reservation_hop_latency: 16  # fitted (multicast): and for each hop to its farthest receiver
   handover_latency: 3             # fitted (all to all): for a virtual channel to pass to a packet that waits
@@ -141,13 +141,13 @@ noc:                              # NoC/README
   loopback_read_percent: 93       # fitted (loopback): and at most, when the data returns to the same L1
 
 dram:                             # For each channel; fitted to DRAM packet sizes and interleaved pages
-  latency: 55                     # fitted: beyond the NoC's response latency
-  extra_read_latency: 60          # fitted: and beyond that, for a read
+  latency: 48                     # fitted: beyond the NoC's response latency
+  extra_read_latency: 79          # fitted: and beyond that, for a read
   extra_write_latency: 0          # fitted: or for a write
   megabytes_per_second: 64000     # assumed: 32 bits at 16 GT/s; reads and writes together
-  efficiency_percent: 98          # fitted
-  request_cycles: 9               # fitted: what each request costs the controller besides its data
-  write_buffer_bytes: 8192        # fitted: a write is acknowledged when no more than this is left to do
+  efficiency_percent: 97          # fitted
+  request_cycles: 7               # fitted: what each request costs the controller besides its data
+  write_buffer_bytes: 12288       # fitted: a write is acknowledged when no more than this is left to do
   controllers: 1                  # assumed
 
 pcie:                             # A tile's accesses to the host's memory

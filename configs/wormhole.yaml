@@ -114,8 +114,8 @@ noc:                              # NoC/README
   buffer_flits: 16                # documented: DRAMTile/README; one virtual channel's, at each router input
   # What follows is fitted to the sweeps of tt-low-level-documentation that are named.
   command_latency: 0              # fitted (one from one): NOC_CMD_CTRL stays set at least this long
-  request_latency: 16             # fitted (one to one, loopback): from a command to its first flit
-  response_latency: 16            # fitted (likewise): from receiving a request to its answer's first flit
+  request_latency: 12             # fitted (one to one, loopback): from a command to its first flit
+  response_latency: 11            # fitted (likewise): from receiving a request to its answer's first flit
   path_reservation_latency: 5     # fitted (multicast): before a multicast that reserves its path
   path_reservation_hop_latency: 16  # fitted (multicast): and for each hop to its farthest receiver
   handover_latency: 3             # fitted (all to all): for a virtual channel to pass to a packet that waits
@@ -124,9 +124,9 @@ noc:                              # NoC/README
   loopback_read_percent: 93       # fitted (loopback): and at most, when the data returns to the same L1
 
 dram:                             # DRAMTile/README; fitted to DRAM packet sizes and interleaved pages
-  latency: 90                     # fitted: beyond the NoC's response latency
+  latency: 88                     # fitted: beyond the NoC's response latency
   extra_read_latency: 0           # fitted: and beyond that, for a read
-  extra_write_latency: 40         # fitted: or for a write
+  extra_write_latency: 34         # fitted: or for a write
   megabytes_per_second: 24000     # documented: for each controller; reads and writes together
   efficiency_percent: 93          # measured: DRAMTile/README's tables, which the sweeps agree with
   request_cycles: 0               # fitted: what each request costs the controller besides its data

@@ -3,8 +3,9 @@
 # Each figure says where it comes from:
 #   documented  Tenstorrent's ISA documentation states it, on the page named.
 #   inherited   The documentation states it for Wormhole only.
+#   measured    A benchmark on silicon, which is named, shows it directly.
 #   assumed     Nothing public states it.
-#   fitted      Chosen so that a kernel which works on silicon works here.
+#   fitted      Chosen so that the named benchmark or kernel behaves here as on silicon.
 # Where the documentation says "at least", the figure is that least value.
 format: 1
 name: blackhole
@@ -33,9 +34,9 @@ riscv:                            # The page is BabyRISCV/README unless another 
   float_latency: 2                # documented; pipelined
   divide_trivial_cycles: 2        # documented: by 0, by 1, and the smallest number by -1
   divide_min_cycles: 6            # documented
-  divide_max_cycles: 33           # documented; 8 fewer per leading zero byte is assumed
-  mispredict_bubble: 4            # documented; the predictor itself is assumed
-  serialising_cycles: 4           # assumed: a CSR access or fence holds the core until it retires
+  divide_max_cycles: 33           # documented; 4 more for each 4 bits is fitted: retirebench
+  mispredict_bubble: 4            # documented
+  serialising_cycles: 4           # measured: blackhole-py; a CSR access or fence holds the core
   retire_queue_depth: 8           # documented
   store_queue_depth: 4            # documented: MemoryOrdering
   loads_in_flight: 4              # inherited; outside local RAM
@@ -54,9 +55,14 @@ riscv:                            # The page is BabyRISCV/README unless another 
   data_cache_lines: 4             # documented; of 16 bytes
   data_cache_hits_per_flush: 128  # documented as a chance of about 0.8%; a fixed count is assumed
   fusion_width: 4                 # documented: inline Tensix words that a TRISC pushes in a cycle
-  instruction_cache_lines: 0      # assumed: lines of 16 bytes; with none, no fetch waits
-  small_instruction_cache_lines: 0  # assumed: the same for trisc1 and NCRISC
-  instruction_miss_cycles: 4      # assumed
+  instruction_cache_lines: 256    # measured on TRISCs: riscvbench; of 16 bytes; with 0, no misses
+  small_instruction_cache_lines: 256  # measured on trisc1: riscvbench; also NCRISC's
+  instruction_cache_ways: 2       # measured: riscvbench; each line too many causes three misses
+  instruction_miss_cycles: 8      # assumed: L1's latency, for a miss after a misprediction
+  instruction_fill_centicycles: 500  # measured: riscvbench; from line to line while they miss
+  small_instruction_fill_centicycles: 500  # measured: riscvbench; the same for trisc1 and NCRISC
+  wrong_path_lines: 4             # assumed, as on Wormhole: fetched before a misprediction is noticed
+  branch_predictor_entries: 256   # fitted: riscvbench needs more than 128
 
 frontend:
   push_fifo_depth: 29             # documented: PushTensixInstruction; 32 only with fused pushes
@@ -78,6 +84,7 @@ scalar_unit:                      # ScalarUnit
   set_cycles: 1                   # inherited: SETDMAREG and DMANOP
   arithmetic_cycles: 3            # inherited
   far_operand_cycles: 1           # inherited: more when the operands lie in different groups of 4
+  arithmetic_overlap: 1           # measured: tensixbench; last cycles that leave the thread free
   memory_cycles: 3                # inherited: how long a load or store holds the unit
   memory_latency: 9               # assumed: until that load or store takes effect
   flop_cycles: 2                  # inherited: REG2FLOP and FLUSHDMA

@@ -24,8 +24,8 @@ riscv:                            # The page is BabyRISCV/README unless another 
   multiply_cycles: 2              # documented: for which it holds the execute stage
   divide_trivial_cycles: 2        # documented: by 0, by 1, and the smallest number by -1
   divide_min_cycles: 6            # documented
-  divide_max_cycles: 33           # documented; 8 fewer per leading zero byte is assumed
-  mispredict_bubble: 2            # documented; the predictor itself is assumed
+  divide_max_cycles: 33           # documented; 4 more for each 4 bits is as on Blackhole
+  mispredict_bubble: 2            # documented
   retire_queue_depth: 8           # documented as the depth of the load/store unit
   store_queue_depth: 4            # documented: MemoryOrdering
   loads_in_flight: 4              # documented; outside local RAM
@@ -42,7 +42,12 @@ riscv:                            # The page is BabyRISCV/README unless another 
   fusion_width: 1                 # documented: there is no fusion
   instruction_cache_lines: 128    # documented: InstructionCache; lines of 16 bytes
   small_instruction_cache_lines: 32  # documented: trisc1 and NCRISC
-  instruction_miss_cycles: 4      # fitted: 8 to L1, part of it prefetched; with 2, tt-llk's top-k fails
+  instruction_cache_ways: 2       # assumed: as on Blackhole
+  instruction_miss_cycles: 8      # assumed: L1's latency, for a miss after a misprediction
+  instruction_fill_centicycles: 460  # measured: riscvbench; from line to line while they miss
+  small_instruction_fill_centicycles: 560  # measured on trisc1: riscvbench
+  wrong_path_lines: 4             # fitted: riscvbench; fetched before a misprediction is noticed
+  branch_predictor_entries: 16    # fitted: riscvbench needs at most 32
 
 frontend:
   push_fifo_depth: 16             # documented: the front end's diagram
@@ -61,6 +66,7 @@ scalar_unit:                      # ScalarUnit
   set_cycles: 1                   # documented: SETDMAREG and DMANOP
   arithmetic_cycles: 3            # documented
   far_operand_cycles: 1           # documented: more when the operands lie in different groups of 4
+  arithmetic_overlap: 0           # documented: the thread is held throughout
   memory_cycles: 3                # documented: how long a load or store holds the unit
   memory_latency: 9               # assumed: until that load or store takes effect
   flop_cycles: 2                  # documented: REG2FLOP and FLUSHDMA

@@ -42,7 +42,12 @@ struct RiscvParameters {
   uint32_t fusion_width;
   uint32_t instruction_cache_lines;
   uint32_t small_instruction_cache_lines;
+  uint32_t instruction_cache_ways;
   uint32_t instruction_miss_cycles;
+  uint32_t instruction_fill_centicycles;
+  uint32_t small_instruction_fill_centicycles;
+  uint32_t wrong_path_lines;
+  uint32_t branch_predictor_entries;
 };
 
 struct FrontendParameters {
@@ -66,6 +71,7 @@ struct ScalarUnitParameters {
   uint32_t set_cycles;
   uint32_t arithmetic_cycles;
   uint32_t far_operand_cycles;
+  uint32_t arithmetic_overlap;
   uint32_t memory_cycles;
   uint32_t memory_latency;
   uint32_t flop_cycles;

@@ -1,38 +1,36 @@
 #pragma once
 
-#include <array>
 #include <cstdint>
+#include <utility>
+#include <vector>
 
 namespace tensim::riscv {
 
-// The real predictor is not documented. This one has two-bit counters that start out expecting
-// backward branches to be taken, and remembers the last target of each indirect jump.
+// The real predictor is not documented; this is the simplest that times loops as silicon does. A
+// table, indexed by address, holds the target of each branch or jump that was taken the last time.
+// Whatever is not in it is expected to fall through.
 class BranchPredictor {
  public:
-  struct Verdict {
-    bool mispredicted;
-    bool learned;  // The predictor has changed.
-  };
+  static constexpr uint32_t kNotTaken = ~0U;
 
-  Verdict branch(uint32_t pc, bool backward, bool taken) {
-    uint8_t& doubt = doubts_[pc / 4 % doubts_.size()];
-    const uint8_t before = doubt;
-    const bool as_static_rule = taken == backward;
-    if (as_static_rule && doubt > 0) --doubt;
-    if (!as_static_rule && doubt < 3) ++doubt;
-    return {as_static_rule == (before >= 2), doubt != before};
-  }
+  explicit BranchPredictor(uint32_t entries) : entries_(entries) {}
+  bool operator==(const BranchPredictor&) const = default;
 
-  Verdict indirect_jump(uint32_t pc, uint32_t target) {
-    uint32_t& last = targets_[pc / 4 % targets_.size()];
-    const bool changed = last != target;
-    last = target;
-    return {changed, changed};
+  // Learns the outcome, and returns the one that was expected. Each is a target or kNotTaken.
+  uint32_t resolve(uint32_t pc, uint32_t outcome) {
+    Entry& entry = entries_[pc / 4 % static_cast<uint32_t>(entries_.size())];
+    const Entry before = std::exchange(entry, outcome == kNotTaken ? Entry{} : Entry{pc, outcome});
+    return before.pc == pc ? before.target : kNotTaken;
   }
 
  private:
-  std::array<uint8_t, 256> doubts_{};
-  std::array<uint32_t, 16> targets_{};
+  struct Entry {
+    uint32_t pc = kNotTaken;
+    uint32_t target = kNotTaken;
+    bool operator==(const Entry&) const = default;
+  };
+
+  std::vector<Entry> entries_;
 };
 
 }  // namespace tensim::riscv

@@ -13,10 +13,11 @@ namespace {
 
 }  // namespace
 
-Core::Core(const sc_core::sc_module_name& name, CoreId id, const ChipDescription& chip)
+Core::Core(const sc_core::sc_module_name& name, CoreId id, const ChipDescription& chip,
+           L1StorePorts& store_ports)
     : sc_module(name),
       data_cache(chip.riscv.data_cache_lines),
-      stores("stores", chip.riscv, data_cache),
+      stores("stores", chip.riscv, data_cache, store_ports),
       id_(id),
       chip_(chip.generation),
       traits_(core_traits_of(chip.generation)),
@@ -39,10 +40,11 @@ void Core::enter_reset() {
 }
 
 void Core::leave_reset(uint32_t pc, bool clear_local_ram) {
-  state_ = std::make_unique<State>(id_, parameters_);
+  state_ = std::make_unique<State>(id_, parameters_, l1_bytes_.size());
   state_->pc = pc;
   calls.restart();
   state_->scoreboard.hold_until(current_cycle() + jitter_.delay());
+  state_->fetch_unit.restart(pc, state_->scoreboard.stage_free_at());
   if (clear_local_ram && traits_.clears_local_ram) {
     std::fill(local_ram_.begin(), local_ram_.end(), 0);
     state_->local_ram_ready_at =
@@ -54,6 +56,16 @@ void Core::leave_reset(uint32_t pc, bool clear_local_ram) {
 void Core::write_local_ram(uint32_t offset, uint8_t byte) {
   before_change();
   local_ram_[offset % local_ram_.size()] = byte;
+}
+
+void Core::invalidate_instruction_cache() {
+  before_change();
+  if (state_) state_->fetch_unit.invalidate();
+}
+
+void Core::allow_branch_prediction(bool allowed) {
+  if (allowed != prediction_allowed_) before_change();
+  prediction_allowed_ = allowed;
 }
 
 Cycle Core::step(Cycle now) {
@@ -101,12 +113,7 @@ Cycle Core::issue(Cycle now) {
   State& state = *state_;
   if (state.paused) return kNever;
   if (now < state.scoreboard.stage_free_at()) return state.scoreboard.stage_free_at();
-  if (state.pc < l1_bytes_.size()) {
-    if (const Cycle fetched = state.instruction_cache.ready_at(state.pc, now); now < fetched) {
-      state.spin.forget();
-      return fetched;
-    }
-  }
+  if (const Cycle fetched = state.fetch_unit.ready_at(state.pc, now); now < fetched) return fetched;
   const Decoded& instruction = fetch();
   if (const Cycle ready = state.scoreboard.issue_cycle(instruction); now < ready) return ready;
 
@@ -123,16 +130,14 @@ Cycle Core::issue(Cycle now) {
           instruction, instruction.op == Op::auipc ? relative : instruction.immediate, now);
     case Format::branch: {
       const bool taken = branch_taken(instruction.op, a, b);
-      return execute_jump(instruction, taken ? relative : state.pc + 4,
-                          state.predictor.branch(state.pc, relative <= state.pc, taken), now);
+      return execute_jump(instruction, taken ? relative : FetchUnit::kNotTaken, now);
     }
-    case Format::jump: return execute_jump(instruction, relative, {}, now);
+    case Format::jump: return execute_jump(instruction, relative, now);
     case Format::load:
       if (instruction.op == Op::jalr) {
         const uint32_t target = (a + instruction.immediate) & ~1U;
         if (!instruction_at(target)) throw_wild_fetch(target);  // Here it has a source line.
-        return execute_jump(instruction, target, state.predictor.indirect_jump(state.pc, target),
-                            now);
+        return execute_jump(instruction, target, now);
       }
       return execute_load(instruction, now);
     case Format::store: return execute_store(instruction, access_of(instruction), b, now);
@@ -162,35 +167,38 @@ Cycle Core::execute_arithmetic(const Decoded& instruction, uint32_t b, Cycle now
   return complete(instruction, done, done);
 }
 
-// The divider skips the dividend's leading zeros, a byte at a time.
+// The divider skips the dividend's leading zeros, four at a time.
 uint32_t Core::divide_cycles(Op op, uint32_t dividend, uint32_t divisor) const {
   const bool is_signed = op == Op::div || op == Op::rem;
   if (divisor <= 1 || (is_signed && dividend == 0x80000000 && divisor == ~0U)) {
     return parameters_.divide_trivial_cycles;
   }
   const uint32_t magnitude = is_signed && as_signed(dividend) < 0 ? 0 - dividend : dividend;
-  const uint32_t skipped = std::countl_zero(magnitude) / 8 * 8;
-  return std::max(parameters_.divide_min_cycles + skipped, parameters_.divide_max_cycles) - skipped;
+  constexpr uint32_t kMostSkipped = 7;
+  const uint32_t skipped = std::countl_zero(magnitude | 1) / 4;
+  const uint32_t most = std::max(parameters_.divide_min_cycles, parameters_.divide_max_cycles);
+  return most - (most - parameters_.divide_min_cycles) * skipped / kMostSkipped;
 }
 
-Cycle Core::execute_jump(const Decoded& instruction, uint32_t target,
-                         BranchPredictor::Verdict verdict, Cycle now) {
+Cycle Core::execute_jump(const Decoded& instruction, uint32_t outcome, Cycle now) {
   State& state = *state_;
   const uint32_t pc = state.pc;
-  const bool redirects = state.csrs.predicts_branches() ? verdict.mispredicted : target != pc + 4;
+  const uint32_t target = outcome == FetchUnit::kNotTaken ? pc + 4 : outcome;
+  const bool predicts = prediction_allowed_ && state.csrs.predicts_branches();
   state.x[instruction.rd] = pc + 4;
   const Cycle next =
-      complete(instruction, now + 1, now + 1 + (redirects ? parameters_.mispredict_bubble : 0));
+      complete(instruction, now + 1, state.fetch_unit.resolve(pc, outcome, predicts, now));
   state.pc = target;
   if (instruction.rd == CallTree::kReturnAddressRegister) {
     calls.on_call(pc);
   } else if (instruction.op == Op::jalr) {
     calls.on_return(target);
   }
-  if (verdict.learned || state.waiting_load || !stores.empty()) {
+  if (state.waiting_load || !stores.empty()) {
     state.spin.forget();
-  } else if (target <= pc && state.spin.on_backward_jump(target, state.x, state.scoreboard,
-                                                         data_cache, instructions_, now)) {
+  } else if (target <= pc &&
+             state.spin.on_backward_jump(target, state.x, state.scoreboard, state.fetch_unit,
+                                         data_cache, instructions_, now)) {
     set_spinning(true);
   }
   return next;
@@ -297,6 +305,7 @@ void Core::settle() {
   const SpinDetector::Loop& loop = state_->spin.loop();
   const Cycle turns = (now - due_) / loop.period;
   state_->scoreboard.postpone(turns * loop.period);
+  state_->fetch_unit.postpone(turns * loop.period);
   due_ += turns * loop.period;
   instructions_ += turns * loop.instructions;
   while (due_ < now) step(due_);

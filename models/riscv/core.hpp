@@ -3,12 +3,11 @@
 #include <memory>
 #include <vector>
 
-#include "models/riscv/branch_predictor.hpp"
 #include "models/riscv/call_tree.hpp"
 #include "models/riscv/core_traits.hpp"
 #include "models/riscv/csr_file.hpp"
 #include "models/riscv/extensions/vector_unit.hpp"
-#include "models/riscv/instruction_cache.hpp"
+#include "models/riscv/fetch_unit.hpp"
 #include "models/riscv/spin_detector.hpp"
 #include "models/riscv/store_queue.hpp"
 #include "models/tile/status.hpp"
@@ -26,13 +25,17 @@ class Core final : public sc_core::sc_module, public Stepper, private Watcher, p
   StoreQueue stores;
   CallTree calls;
 
-  Core(const sc_core::sc_module_name& name, CoreId id, const ChipDescription& chip);
+  Core(const sc_core::sc_module_name& name, CoreId id, const ChipDescription& chip,
+       L1StorePorts& store_ports);
 
   void enter_reset();
   void leave_reset(uint32_t pc, bool clear_local_ram);
   // For others, through the local RAM's alias.
   uint8_t read_local_ram(uint32_t offset) const { return local_ram_[offset % local_ram_.size()]; }
   void write_local_ram(uint32_t offset, uint8_t byte);
+  // What the configuration asks of the core.
+  void invalidate_instruction_cache();
+  void allow_branch_prediction(bool allowed);
 
   Cycle step(Cycle now) override;
 
@@ -53,19 +56,13 @@ class Core final : public sc_core::sc_module, public Stepper, private Watcher, p
  private:
   // What reset clears.
   struct State {
-    State(CoreId id, const RiscvParameters& parameters)
-        : scoreboard(parameters),
-          instruction_cache(id == CoreId::trisc1 || id == CoreId::ncrisc
-                                ? parameters.small_instruction_cache_lines
-                                : parameters.instruction_cache_lines,
-                            parameters.instruction_miss_cycles),
-          csrs(id) {}
+    State(CoreId id, const RiscvParameters& parameters, uint32_t l1_bytes)
+        : scoreboard(parameters), fetch_unit(id, parameters, l1_bytes), csrs(id) {}
 
     uint32_t pc = 0;
     IntegerRegisters x{};
     Scoreboard scoreboard;
-    InstructionCache instruction_cache;
-    BranchPredictor predictor;
+    FetchUnit fetch_unit;
     SpinDetector spin;
     CsrFile csrs;
     FloatUnit float_unit;
@@ -95,8 +92,7 @@ class Core final : public sc_core::sc_module, public Stepper, private Watcher, p
   Cycle issue(Cycle now);
   Cycle execute_other(const Decoded& instruction, Cycle now);
   Cycle execute_arithmetic(const Decoded& instruction, uint32_t b, Cycle now);
-  Cycle execute_jump(const Decoded& instruction, uint32_t target, BranchPredictor::Verdict verdict,
-                     Cycle now);
+  Cycle execute_jump(const Decoded& instruction, uint32_t outcome, Cycle now);
   Cycle execute_csr(const Decoded& instruction, Cycle now);
   Cycle execute_vector(const Decoded& instruction, Cycle now);
   Cycle execute_load(const Decoded& instruction, Cycle now);
@@ -144,6 +140,7 @@ class Core final : public sc_core::sc_module, public Stepper, private Watcher, p
   std::unique_ptr<State> state_;  // Null in reset.
   Cycle due_ = kNever;            // What step() last returned.
   uint64_t instructions_ = 0;
+  bool prediction_allowed_ = true;
   std::vector<uint8_t> local_ram_;
 };
 

@@ -4,6 +4,7 @@
 
 #include "models/riscv/data_cache.hpp"
 #include "models/riscv/extensions/extension_unit.hpp"
+#include "models/riscv/fetch_unit.hpp"
 #include "models/riscv/scoreboard.hpp"
 
 namespace tensim::riscv {
@@ -43,8 +44,8 @@ class SpinDetector {
 
   // Returns true at the moment that a loop is proven.
   bool on_backward_jump(uint32_t target, const IntegerRegisters& registers,
-                        const Scoreboard& scoreboard, const DataCache& cache, uint64_t instructions,
-                        Cycle now) {
+                        const Scoreboard& scoreboard, const FetchUnit& fetch_unit,
+                        const DataCache& cache, uint64_t instructions, Cycle now) {
     if (stage_ == Stage::proven) return false;
     // Calls and returns within the loop jump backward too.
     if (stage_ != Stage::unaware && target != head_ && ++other_jumps_ < kMaxOtherJumps)
@@ -57,8 +58,9 @@ class SpinDetector {
       turns_allowed_ = 1;
       return false;
     }
-    if (on_trial() && cache == trial_cache_ && trial_scoreboard_ &&
-        scoreboard.repeats(*trial_scoreboard_, trial_start_, now)) {
+    if (on_trial() && cache == trial_cache_ && trial_scoreboard_ && trial_fetch_unit_ &&
+        scoreboard.repeats(*trial_scoreboard_, trial_start_, now) &&
+        fetch_unit.repeats(*trial_fetch_unit_, trial_start_, now)) {
       stage_ = Stage::proven;
       loop_.head = head_;
       loop_.period = now - trial_start_;
@@ -74,6 +76,7 @@ class SpinDetector {
     trial_cache_ = cache;
     loop_ = {};
     trial_scoreboard_ = scoreboard;
+    trial_fetch_unit_ = fetch_unit;
     trial_start_ = now;
     trial_instructions_ = instructions;
     return false;
@@ -88,6 +91,7 @@ class SpinDetector {
   unsigned other_jumps_ = 0;
   IntegerRegisters registers_{};
   std::optional<Scoreboard> trial_scoreboard_;
+  std::optional<FetchUnit> trial_fetch_unit_;
   DataCache trial_cache_{0};
   uint64_t turns_ = 0;
   uint64_t turns_allowed_ = 1;

@@ -13,8 +13,8 @@ constexpr uint32_t kWholeLine = 0xFFFF;
 }  // namespace
 
 StoreQueue::StoreQueue(const sc_core::sc_module_name& name, const RiscvParameters& parameters,
-                       DataCache& cache)
-    : sc_module(name), parameters_(parameters), cache_(cache) {}
+                       DataCache& cache, L1StorePorts& ports)
+    : sc_module(name), parameters_(parameters), cache_(cache), ports_(ports) {}
 
 Stall StoreQueue::room() {
   if (entries_.size() < parameters_.store_queue_depth) return {};
@@ -78,12 +78,13 @@ void StoreQueue::discard() {
 Cycle StoreQueue::step(Cycle now) {
   if (entries_.empty()) return kNever;
   if (now < entries_.front().leaves_from) return entries_.front().leaves_from;
+  if (entries_.front().in_l1) {
+    if (const Cycle turn = await_l1(entries_.front(), now); now < turn) return turn;
+  }
   // A copy, because a store can put this very core into reset.
   const Entry entry = entries_.front();
   if (entry.in_l1) {
-    const Cycle ready = std::max(l1_free_at_, entries_.size() == 1 ? entry.merge_until : 0);
-    if (now < ready) return ready;
-    write_l1(entry, now);
+    write_l1(entry);
   } else {
     try {
       const Stall stall = offer_to_bus(entry, now);
@@ -113,8 +114,18 @@ Stall StoreQueue::offer_to_bus(const Entry& entry, Cycle now) {
 }
 
 // L1 needs a read-modify-write for anything less than a whole line.
-void StoreQueue::write_l1(const Entry& entry, Cycle now) {
-  l1_free_at_ = now + (entry.byte_mask == kWholeLine ? 1 : parameters_.l1_partial_store_interval);
+Cycle StoreQueue::await_l1(Entry& entry, Cycle now) {
+  if (entries_.size() == 1 && now < entry.merge_until) return entry.merge_until;
+  if (!std::exchange(entry.has_l1_turn, true)) {
+    const uint32_t cycles =
+        entry.byte_mask == kWholeLine ? 1 : parameters_.l1_partial_store_interval;
+    entry.leaves_from =
+        ports_.reserve(entry.access.core, entry.access.address / kLineBytes, cycles, now);
+  }
+  return entry.leaves_from;
+}
+
+void StoreQueue::write_l1(const Entry& entry) {
   // No sooner: a load of the word beside it could bring the old line back.
   cache_.evict(entry.access.address);
   if (entry.atomic) {

@@ -8,6 +8,7 @@
 #include "models/riscv/core_bus.hpp"
 #include "models/riscv/data_cache.hpp"
 #include "models/riscv/decoder.hpp"
+#include "models/riscv/l1_store_ports.hpp"
 
 namespace tensim::riscv {
 
@@ -19,7 +20,7 @@ class StoreQueue final : public sc_core::sc_module, public Stepper {
   sc_core::sc_port<CoreBusIf> bus{"bus"};
 
   StoreQueue(const sc_core::sc_module_name& name, const RiscvParameters& parameters,
-             DataCache& cache);
+             DataCache& cache, L1StorePorts& ports);
 
   bool empty() const { return entries_.empty(); }
   Stall room();
@@ -63,19 +64,21 @@ class StoreQueue final : public sc_core::sc_module, public Stepper {
     Cycle merge_until = 0;
     uint32_t inline_words = 0;  // In `line`.
     Cycle leaves_from = 0;
+    bool has_l1_turn = false;
   };
 
   static uint32_t byte_mask_of(uint32_t address, uint32_t bytes) {
     return ((1U << bytes) - 1) << address % kLineBytes;
   }
   Stall offer_to_bus(const Entry& entry, Cycle now);
-  void write_l1(const Entry& entry, Cycle now);
+  Cycle await_l1(Entry& entry, Cycle now);
+  void write_l1(const Entry& entry);
   void announce(const Entry& entry, const std::array<uint8_t, kLineBytes>& line) const;
 
   RiscvParameters parameters_;
   DataCache& cache_;
+  L1StorePorts& ports_;
   std::deque<Entry> entries_;
-  Cycle l1_free_at_ = 0;
   std::optional<uint32_t> atomic_result_;
   StallReason refused_for_ = StallReason::none;
   WaitList entry_left_;

@@ -43,7 +43,8 @@ ProcessorTile::ProcessorTile(const sc_core::sc_module_name& name, GridPoint plac
 void ProcessorTile::add_cores(std::span<const CoreId> ids, const ChipDescription& chip,
                               riscv::CoreBusIf& bus) {
   cores_.init(ids.size(), [&](const char*, size_t index) {
-    return new riscv::Core(std::string(name_of(ids[index])).c_str(), ids[index], chip);
+    return new riscv::Core(std::string(name_of(ids[index])).c_str(), ids[index], chip,
+                           store_ports_);
   });
   for (riscv::Core& core : cores_) {
     core.l1(l1_);

@@ -49,6 +49,7 @@ class ProcessorTile : public sc_core::sc_module, public Node, private Watcher {
   void locating_faults(Work work);
 
   GridPoint place_;
+  riscv::L1StorePorts store_ports_;
   sc_core::sc_vector<Niu> nius_;
   StreamRegisters streams_;
 };

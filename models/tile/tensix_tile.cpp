@@ -14,6 +14,7 @@ TensixTile::TensixTile(const sc_core::sc_module_name& name, GridPoint place,
   tensix_.l1(l1_);
   tensix_.registers(registers_);
   tensix_.join(agenda_);
+  tensix_.config.on_core_control = std::bind_front(&TensixTile::on_core_control, this);
   add_cores(
       std::array{CoreId::brisc, CoreId::trisc0, CoreId::trisc1, CoreId::trisc2, CoreId::ncrisc},
       chip, bus_);
@@ -34,6 +35,19 @@ void TensixTile::on_reset(CoreId core, bool held) {
                                        !registers_.keeps_local_ram(core));
   }
   bus_.on_core_reset(core, held);
+}
+
+// Both controls have a bit for each core, in the order of CoreId.
+void TensixTile::on_core_control(uint32_t word, uint32_t ones) {
+  const ConfigState& config = tensix_.config.state();
+  const bool invalidates = word == cfg::RISCV_IC_INVALIDATE_InvalidateAll.on(config.chip).word;
+  const uint32_t unpredicted = config.get(0, cfg::DISABLE_RISC_BP_Disable_main) |
+                               config.get(0, cfg::DISABLE_RISC_BP_Disable_trisc) << 1 |
+                               config.get(0, cfg::DISABLE_RISC_BP_Disable_ncrisc) << 4;
+  for (unsigned index = 0; index < kCores; ++index) {
+    if (invalidates && bit(ones, index)) cores_[index].invalidate_instruction_cache();
+    cores_[index].allow_branch_prediction(!bit(unpredicted, index));
+  }
 }
 
 std::vector<UnitActivity> TensixTile::activity() {

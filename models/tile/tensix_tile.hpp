@@ -29,6 +29,7 @@ class TensixTile final : public ProcessorTile {
  private:
   void announce_to(NodeObserver& observer) override;
   void on_reset(CoreId core, bool held) override;
+  void on_core_control(uint32_t word, uint32_t ones);
   riscv::Core* aliased_core(uint64_t address) override { return bus_.aliased_core(address); }
 
   Coprocessor tensix_;

@@ -17,6 +17,7 @@ void ConfigRegisters::write(unsigned bank, uint32_t word, uint32_t value) {
   modify(bank, word, ~0U, value);
   if (word == cfg::STATE_RESET_EN.on(state_.chip).word) {
     std::fill_n(state_.banks[bank].begin(), state_.layout().first_global_word, 0);
+    if (on_core_control) on_core_control(word, value);
   }
 }
 
@@ -26,6 +27,9 @@ void ConfigRegisters::modify(unsigned bank, uint32_t word, uint32_t mask, uint32
   stored = (stored & ~mask) | (value & mask);
   if (word == cfg::PRNG_SEED_Seed_Val.on(state_.chip).word) ++state_.prng_seedings;
   if (word >= state_.layout().first_global_word) state_.banks[bank ^ 1][word] = stored;
+  const bool controls_cores = word == cfg::RISCV_IC_INVALIDATE_InvalidateAll.on(state_.chip).word ||
+                              word == cfg::DISABLE_RISC_BP_Disable_main.on(state_.chip).word;
+  if (controls_cores && on_core_control) on_core_control(word, value & mask);
 }
 
 void ConfigRegisters::write_thread(unsigned thread, uint32_t word, uint16_t value) {

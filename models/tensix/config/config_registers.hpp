@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <functional>
 #include <memory>
 #include <systemc>
 
@@ -56,6 +57,9 @@ class ConfigIf : public virtual sc_core::sc_interface {
 // The backend configuration: two banks that all threads share, and one of its own for each.
 class ConfigRegisters final : public sc_core::sc_module, public ConfigIf {
  public:
+  // Told of each write to a word that controls the RISC-V cores, with the bits that it set.
+  std::function<void(uint32_t word, uint32_t ones)> on_core_control;
+
   ConfigRegisters(const sc_core::sc_module_name& name, Generation chip)
       : sc_module(name), state_{chip} {}
 

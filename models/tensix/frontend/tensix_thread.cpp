@@ -6,6 +6,12 @@ namespace tensim {
 
 using isa::Opcode;
 
+namespace {
+
+constexpr bool later_fifos_add_capacity(Generation chip) { return chip == Generation::wormhole; }
+
+}  // namespace
+
 TensixThread::TensixThread(const sc_core::sc_module_name& name, unsigned index, Generation chip,
                            const FrontendParameters& parameters)
     : sc_module(name),
@@ -135,6 +141,10 @@ bool TensixThread::step_mop_expander(Cycle now) {
       if (jitter_.on() && (taken.opcode() == Opcode::SEMPOST || taken.opcode() == Opcode::SEMGET)) {
         for (int chance = 0; chance < 8; ++chance)
           intake_from_ = std::max(intake_from_, now + jitter_.delay());
+      }
+      if (later_fifos_add_capacity(chip_)) {
+        free_slot(taken);
+        before_replay_.back().holds_fifo_slot = false;
       }
       return true;
     }

@@ -70,8 +70,8 @@ class TensixThread final : public sc_core::sc_module, public Stepper {
   Fifo pushed_;
   Fifo before_replay_;
   Fifo before_gate_;
-  // The later FIFOs add capacity only for expanded instructions: any other keeps its slot in the
-  // first until it issues.
+  // On Blackhole the later FIFOs add capacity only for expanded instructions: any other keeps its
+  // slot in the first until it issues.
   uint32_t slots_held_ = 0;
   uint32_t queued_mops_ = 0;
   MopExpander mop_;

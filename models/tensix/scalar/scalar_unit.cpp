@@ -60,10 +60,10 @@ Admission ScalarUnit::try_issue(const Instruction& instruction, Cycle now) {
   port_.occupy(thread, now + cycles);
   busy_cycles_ += cycles;
   announce_activity(observer_, Part::scalar_unit, cycles, StallReason::idle, &instruction);
-  return Admission::holding_thread(cycles);
+  return Admission::holding_thread(result_ ? result_->due - now : cycles);
 }
 
-// Returns the cycles for which the unit and the thread are held.
+// Returns the cycles for which the unit is held. So is the thread, unless a result comes sooner.
 uint32_t ScalarUnit::start(const Instruction& instruction, Cycle now) {
   switch (instruction.opcode()) {
     case Opcode::DMANOP: return parameters_.set_cycles;
@@ -104,8 +104,9 @@ uint32_t ScalarUnit::start_arithmetic(const Instruction& instruction, Cycle now)
   const bool one_read = immediate || operands.gpr_a() / 4 == operands.gpr_b() / 4;
   const uint32_t cycles =
       parameters_.arithmetic_cycles + (one_read ? 0 : parameters_.far_operand_cycles);
-  return finish_after(cycles, instruction, compute(instruction.opcode(), operands.op_sel(), a, b),
-                      now);
+  finish_after(cycles - std::min(parameters_.arithmetic_overlap, cycles - 1), instruction,
+               compute(instruction.opcode(), operands.op_sel(), a, b), now);
+  return cycles;
 }
 
 uint32_t ScalarUnit::finish_after(uint32_t cycles, const Instruction& instruction, uint32_t value,

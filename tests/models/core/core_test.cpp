@@ -1,6 +1,7 @@
 // The cores' pipeline, store queue and data cache, and their faults.
 #include <catch2/catch.hpp>
 
+#include "models/isa/config_fields.hpp"
 #include "sim/engine/chip_loader.hpp"
 #include "tests/models/core/bench.hpp"
 
@@ -55,6 +56,8 @@ TEST_CASE("A divide takes 2 cycles if it is trivial, and otherwise 6 to 33") {
   CHECK(cycles(~0U, 0) == 2);
   CHECK(cycles(~0U, 1) == 2);
   CHECK(cycles(0, 3) == 6);
+  CHECK(cycles(0xFFF, 3) == 14);
+  CHECK(cycles(0x12345678, 3) == 33);
   CHECK(cycles(~0U, 3) == 33);
 }
 
@@ -185,19 +188,99 @@ TEST_CASE("Wormhole has only RV32IM") {
   CHECK_THAT(fault_of(kWormhole, Program().raw(word)), Contains("illegal instruction"));
 }
 
-TEST_CASE("A loop of 50 lines fits trisc0's instruction cache on Wormhole, but not trisc1's") {
-  const auto [core, misses_per_turn] =
-      GENERATE(table<CoreId, Cycle>({{trisc0, 0}, {CoreId::trisc1, 50}}));
-  const auto fourth_turn = [core = core](const ChipDescription& chip) {
-    const auto end_of = [&](uint32_t turns) {
-      Program loop = Program().li(a0, turns).nops(198).addi(a0, a0, -1).bne(a0, zero, -199);
-      return Bench(chip).start(core, loop.store(kData, 1)).run_until(kData, 1);
-    };
-    return end_of(4) - end_of(3);
+// With the instruction caches, which other tests leave out.
+ChipDescription real_chip(Generation chip) {
+  return *built_in_chip(chip == kWormhole ? "wormhole" : "blackhole");
+}
+
+// The cycles of the fourth and fifth turn of a loop, whose body is followed by two instructions.
+Cycle two_warm_turns(const ChipDescription& chip, CoreId core, const Program& body,
+                     const Program& before = {}) {
+  const auto end_of = [&](uint32_t turns) {
+    Program loop = before;
+    loop.li(a0, turns);
+    for (const uint32_t word : body.words()) loop.raw(word);
+    loop.addi(a0, a0, -1).bne(a0, zero, -1 - static_cast<int>(body.words().size()));
+    return Bench(chip).start(core, loop.store(kData, 1)).run_until(kData, 1);
   };
-  const ChipDescription chip = *built_in_chip("wormhole");
-  CHECK(fourth_turn(chip) ==
-        fourth_turn(one_tile_of(kWormhole)) + misses_per_turn * chip.riscv.instruction_miss_cycles);
+  return end_of(5) - end_of(3);
+}
+
+TEST_CASE("A loop that outgrows the instruction cache runs at the rate at which lines arrive") {
+  const auto turns = [](const ChipDescription& chip, CoreId core, uint32_t lines) {
+    return two_warm_turns(chip, core, Program().nops(4 * lines - 2));
+  };
+  CHECK(turns(real_chip(kWormhole), trisc0, 100) == 2 * 100 * 4);
+  CHECK(turns(real_chip(kWormhole), trisc1, 100) == Approx(2 * 100 * 5.6).margin(1));
+  CHECK(turns(real_chip(kWormhole), trisc0, 200) == Approx(2 * 200 * 4.6).margin(1));
+  CHECK(turns(real_chip(kBlackhole), trisc1, 250) == 2 * 250 * 4);
+
+  // With two ways, each line too many makes three miss.
+  ChipDescription small = real_chip(kBlackhole);
+  small.riscv.instruction_cache_lines = 128;
+  CHECK(turns(small, trisc0, 148) == Approx(2 * (148 * 4 + 3 * 20)).margin(10));
+}
+
+TEST_CASE("A miss after a misprediction waits for L1") {
+  const auto gap_after_jump = [](const ChipDescription& chip) {
+    Bench bench(chip);
+    return bench.start(trisc0, Program().beq(zero, zero, 41).nops(41))
+        .trace()
+        .last_gaps("trisc0", 1);
+  };
+  const Generation chip = GENERATE(kBlackhole, kWormhole);
+  CHECK(gap_after_jump(real_chip(chip))[0] == gap_after_jump(one_tile_of(chip))[0] + 8);
+}
+
+TEST_CASE("The configuration can empty a core's instruction cache, and stop its predictor") {
+  const Generation chip = GENERATE(kBlackhole, kWormhole);
+  const uint32_t invalidate = config_address(cfg::RISCV_IC_INVALIDATE_InvalidateAll.on(chip).word);
+  const auto invalidating = [&](CoreId whose) {
+    const Program body = Program().store(invalidate, 1U << index_of(whose)).nops(100);
+    return two_warm_turns(real_chip(chip), trisc0, body);
+  };
+  CHECK(invalidating(trisc1) == 2 * 107);
+  CHECK(invalidating(trisc0) > 2 * 107 + 20);
+
+  const cfg::Field field = cfg::DISABLE_RISC_BP_Disable_trisc.on(chip);
+  const Program unpredicted = Program().store(config_address(field.word), 1U << field.shift);
+  const Cycle bubble = chip == kBlackhole ? 4 : 2;
+  CHECK(two_warm_turns(one_tile_of(chip), trisc0, {}, unpredicted) == 2 * (2 + bubble));
+  CHECK(two_warm_turns(one_tile_of(chip), trisc1, {}, unpredicted) == 2 * 2);
+}
+
+TEST_CASE("Blackhole's predictor remembers 64 branches, and Wormhole's does not") {
+  Program body;
+  for (int i = 0; i < 64; ++i) body.nops(1).beq(zero, zero, 1);
+  CHECK(two_warm_turns(one_tile_of(kBlackhole), trisc1, body) == 2 * 130);
+  CHECK(two_warm_turns(one_tile_of(kWormhole), trisc1, body) == 2 * (130 + 65 * 2));
+}
+
+TEST_CASE("A poll parks though every turn misses and mispredicts") {
+  // The first two branches share an entry of the predictor.
+  Program program = Program().li(a0, kData).beq(zero, zero, 1).nops(15).beq(zero, zero, 1);
+  program.nops(150).lw(a1, a0).beq(a1, zero, -168);
+  Bench bench(real_chip(kWormhole));
+  CHECK_THAT(bench.start(trisc1, program.store(kData + 4, 1)).run().wait_of("trisc1"),
+             Contains("polls the L1 word"));
+  bench.advance(GENERATE(range(20'000, 20'300, 37))).write(kData, {1}).run_until(kData + 4, 1);
+}
+
+TEST_CASE("Stores of two cores take turns if they share a port or a bank") {
+  const auto last_gap = [](CoreId other, uint32_t other_address) {
+    const auto storing = [](uint32_t address) {
+      Program program = Program().li(a0, address);
+      for (int count = 1; count <= 12; ++count) program.addi(a1, zero, count).sw(a1, a0);
+      return program;
+    };
+    Bench bench(kWormhole);
+    bench.start(trisc1, storing(kData)).start(other, storing(other_address));
+    const Cycle earlier = bench.run_until(kData, 5);
+    return bench.run_until(kData, 6) - earlier;
+  };
+  CHECK(last_gap(trisc0, kData + 16) == 5);
+  CHECK(last_gap(trisc0, kData + 256) == 10);
+  CHECK(last_gap(trisc2, kData + 16) == 10);
 }
 
 TEST_CASE("A fault names its tile, core and PC, and leaves the state readable") {

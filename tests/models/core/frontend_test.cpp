@@ -46,8 +46,8 @@ TEST_CASE("A full FIFO stalls the core, behind its four queued stores") {
   CHECK(pushes(kBlackhole, trisc1, Program().set_csr_bits(kCfg0, kNoFusion)) == 1 + 29);
   CHECK(pushes(kBlackhole, trisc1, {}) == 32 / 4);
   CHECK(pushes(kBlackhole, brisc, {}) == 1 + 8 + 2);
-  CHECK(pushes(kWormhole, trisc1, {}) == 1 + 16);
-  CHECK(pushes(kWormhole, trisc0, {}) == 1 + 32);
+  CHECK(pushes(kWormhole, trisc1, {}) == 1 + 16 + 8 + 2);
+  CHECK(pushes(kWormhole, trisc0, {}) == 1 + 32 + 8 + 2);
 }
 
 TEST_CASE("A TRISC fuses up to four inline words, which still issue one a cycle") {

@@ -22,8 +22,9 @@ TEST_CASE("The scalar and configuration units hold a thread for their documented
     return thread_gaps(chip, pointing_at_data().tensix({first, second}))[0];
   };
   CHECK(gap(tt::DMANOP(), kNop) == 1);
-  CHECK(gap(tt::ADDDMAREG(0, 8, 2, 3), kNop) == 3);
-  CHECK(gap(tt::ADDDMAREG(0, 8, 4, 3), kNop) == 4);
+  CHECK(gap(tt::ADDDMAREG(0, 8, 2, 3), tt::DMANOP()) == 3);
+  CHECK(gap(tt::ADDDMAREG(0, 8, 4, 3), tt::DMANOP()) == 4);
+  CHECK(gap(tt::ADDDMAREG(0, 8, 2, 3), kNop) == (chip == kWormhole ? 3 : 2));
   CHECK(gap(tt::REG2FLOP(1, 0, 0, 0, 0, 0), kNop) == 2);
   CHECK(gap(tt::LOADIND(1, 0, 0, 2, kLine), kNop) == 3);
   CHECK(gap(tt::ATINCGET(0, 31, 0, 2, kLine), kNop) == 3);

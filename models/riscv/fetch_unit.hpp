@@ -1,0 +1,49 @@
+#pragma once
+
+#include "models/chip/chip_description.hpp"
+#include "models/common/types.hpp"
+#include "models/riscv/branch_predictor.hpp"
+#include "models/riscv/instruction_cache.hpp"
+
+namespace tensim::riscv {
+
+// When a core's next instruction is there. Fetching runs ahead along the predicted path, so there a
+// miss waits only for the rate at which lines arrive. The latency of L1 shows after a restart.
+class FetchUnit {
+ public:
+  static constexpr uint32_t kNotTaken = BranchPredictor::kNotTaken;
+
+  FetchUnit(CoreId core, const RiscvParameters& parameters, uint32_t l1_bytes);
+
+  // The cycle from which the instruction at `pc` is there. A miss starts its fetch.
+  Cycle ready_at(uint32_t pc, Cycle now) {
+    if (const uint32_t line = pc / InstructionCache::kLineBytes; line != line_) enter(line, now);
+    return line_ready_at_;
+  }
+
+  // A branch or jump executes, and goes to `outcome`: its target, or kNotTaken. Returns the first
+  // cycle in which the next instruction can.
+  Cycle resolve(uint32_t pc, uint32_t outcome, bool predicts, Cycle now);
+  // Fetching starts afresh at `pc`, whose instruction would execute in that cycle if it hit.
+  void restart(uint32_t pc, Cycle cycle);
+  void invalidate();
+
+  // As in Scoreboard.
+  bool repeats(const FetchUnit& earlier, Cycle then, Cycle now) const;
+  void postpone(Cycle cycles);
+
+ private:
+  void enter(uint32_t line, Cycle now);
+
+  const RiscvParameters* parameters_;
+  uint32_t l1_lines_;
+  uint32_t fill_centicycles_;
+  InstructionCache cache_;
+  BranchPredictor predictor_;
+  uint32_t line_ = InstructionCache::kNoLine;
+  Cycle line_ready_at_ = 0;
+  uint64_t next_fill_centicycle_ = 0;
+  uint32_t restarted_at_pc_ = kNotTaken;  // Until the next branch or jump.
+};
+
+}  // namespace tensim::riscv

@@ -32,3 +32,6 @@ if(TENSIM_BUILD_TESTS)
   add_subdirectory(examples/runtime)
   add_subdirectory(tests)
 endif()
+
+include(cmake/JoinSources.cmake)
+tensim_join_all_sources(${PROJECT_SOURCE_DIR})

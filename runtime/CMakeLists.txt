@@ -11,9 +11,8 @@ tensim_embed_kernels(tensim_kernels)
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS cost/*.cpp device/*.cpp operation/*.cpp ops/*.cpp
      profile/*.cpp program/*.cpp tensor/*.cpp)
 add_library(tensim_runtime STATIC ${sources})
-set_source_files_properties(
-  program/kernel_code.cpp PROPERTIES COMPILE_DEFINITIONS
-                                     TENSIM_SHARE_FOLDER="${PROJECT_BINARY_DIR}/share/tensim")
+configure_file(program/share_folder.hpp.in share_folder.hpp @ONLY)
+target_include_directories(tensim_runtime PRIVATE ${PROJECT_BINARY_DIR})
 find_package(Threads REQUIRED)
 target_include_directories(tensim_runtime PUBLIC ${PROJECT_SOURCE_DIR})
 target_compile_features(tensim_runtime PUBLIC cxx_std_20)

@@ -23,7 +23,7 @@ enum Operation : uint32_t {
 
 using Words = std::array<uint32_t, 4>;
 
-[[noreturn]] void throw_unknown(uint32_t code) {
+[[noreturn]] void throw_unknown_atomic(uint32_t code) {
   throw_undefined(fmt::format("{:#x} is not a NoC atomic operation of this chip", code));
 }
 
@@ -41,7 +41,7 @@ uint32_t riscv_result(uint32_t code, uint32_t held, uint32_t operand) {
     case 13: return std::max(held, operand, less_signed);
     case 14: return std::min(held, operand);
     case 15: return std::max(held, operand);
-    default: throw_unknown(code);
+    default: throw_unknown_atomic(code);
   }
 }
 
@@ -67,7 +67,7 @@ Words lane_sums(uint32_t code, Words held, uint32_t operand) {
         sums[i] = format == 7 ? std::min(sum, 0xFF) : sum;
       }
       break;
-    default: throw_unknown(code);
+    default: throw_unknown_atomic(code);
   }
   return std::bit_cast<Words>(sums);
 }
@@ -76,7 +76,7 @@ Words lane_sums(uint32_t code, Words held, uint32_t operand) {
 
 void apply_noc_atomic(Generation chip, uint32_t code, uint32_t operand, L1Line& line) {
   const uint32_t operation = bits(code, 12, 4);
-  if (chip == Generation::wormhole && operation > kSwapHighIndex) throw_unknown(code);
+  if (chip == Generation::wormhole && operation > kSwapHighIndex) throw_unknown_atomic(code);
   auto words = std::bit_cast<Words>(line);
   uint32_t& word = words[bits(code, 0, 2)];
   const auto replace = [](uint32_t& target, uint32_t mask, uint32_t value) {
@@ -93,13 +93,13 @@ void apply_noc_atomic(Generation chip, uint32_t code, uint32_t operand, L1Line& 
       if (word == bits(code, 2, 4)) word = bits(code, 6, 4);
       break;
     case kSwapLowIndex:
-      if (!bit(code, 2)) throw_unknown(code);
+      if (!bit(code, 2)) throw_unknown_atomic(code);
       word = operand;
       break;
     case kSwapHighIndex: words[bits(code, 2, 2)] = operand; break;
     case kAddLanes: words = lane_sums(code, words, operand); break;
     case kRiscv: word = riscv_result(code, word, operand); break;
-    default: throw_unknown(code);
+    default: throw_unknown_atomic(code);
   }
   line = std::bit_cast<L1Line>(words);
 }

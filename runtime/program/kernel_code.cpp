@@ -4,6 +4,7 @@
 #include <sstream>
 
 #include "runtime/errors.hpp"
+#include "runtime/share_folder.hpp"
 #include "sim/input/files.hpp"
 #include "sim/input/text.hpp"
 #include "sim/job/kernel_builder.hpp"
@@ -57,7 +58,7 @@ KernelImage image_of(const job::CoreImage& core, const ChipDescription& chip) {
 
 std::filesystem::path library_root() {
   const char* edited = std::getenv(kEditedLibrary);
-  return edited != nullptr ? std::filesystem::absolute(edited) : TENSIM_SHARE_FOLDER;
+  return edited != nullptr ? std::filesystem::absolute(edited) : kShareFolder;
 }
 
 KernelCode::KernelCode(const std::filesystem::path& source, KernelConfig config)

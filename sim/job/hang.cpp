@@ -12,7 +12,7 @@ namespace {
 
 constexpr size_t kMaxNamedWords = kCores;
 
-std::string describe(const std::vector<const DoneWord*>& unmet, Simulator& simulator) {
+std::string list_of(const std::vector<const DoneWord*>& unmet, Simulator& simulator) {
   std::vector<std::string> parts;
   for (const DoneWord* word : unmet) {
     if (parts.size() == kMaxNamedWords) {
@@ -63,7 +63,7 @@ Finding explain_hang(const Plan& plan, Simulator& simulator, RunEnd end) {
   const char* how =
       end == RunEnd::deadlock ? "deadlock" : "the run reached the limit of --max-cycles";
   return explain::explain_hang(simulator, context,
-                               fmt::format("{} ({})", how, describe(unmet, simulator)));
+                               fmt::format("{} ({})", how, list_of(unmet, simulator)));
 }
 
 }  // namespace tensim::job

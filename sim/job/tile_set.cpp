@@ -61,7 +61,8 @@ void add_tiles(const TileSet::Rectangle& rectangle, const ChipDescription& chip,
     for (const unsigned x : chip.tensix_columns) {
       if (x < first.x || x > last.x || y < first.y || y > last.y) continue;
       const GridPoint tile{x, y};
-      if (std::ranges::count(tiles, tile) != 0) origin.fail(describe(tile) + " is listed twice");
+      if (std::ranges::count(tiles, tile) != 0)
+        origin.fail(job::describe(tile) + " is listed twice");
       tiles.push_back(tile);
     }
   }

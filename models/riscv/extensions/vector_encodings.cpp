@@ -25,7 +25,7 @@ constexpr OperandRole u{Place::group, Number::unsigned_integer}, u2{Place::group
 constexpr OperandRole s{Place::group, Number::signed_integer}, s2{Place::group, s.number, 1};
 constexpr OperandRole f{Place::group, Number::floating}, f2{Place::group, f.number, 1};
 constexpr OperandRole n{Place::group, Number::index}, n16{Place::group16, Number::index};
-constexpr OperandRole m{Place::mask}, whole{Place::whole}, none{};
+constexpr OperandRole m{Place::mask}, whole{Place::whole}, absent{};
 
 constexpr OperandRole first(OperandRole role) {
   return {Place::first, role.number, role.log2_scale};
@@ -39,7 +39,7 @@ constexpr VectorEncoding::Roles reduce(OperandRole total, OperandRole elements) 
 
 // In the order of the specification's chapters. Division, square root and the reciprocal estimates
 // are missing from the hardware. The cycles for each element are from rvv-bench's Tensix T2 page.
-constexpr VectorEncoding kEncodings[] = {
+constexpr VectorEncoding kVectorEncodings[] = {
     // Integer arithmetic
     {"vadd.v{}", 0x00, ivv | ivx | ivi, {u, u, u}, add},
     {"vsub.v{}", 0x02, ivv | ivx, {u, u, u}, subtract},
@@ -52,10 +52,10 @@ constexpr VectorEncoding kEncodings[] = {
     {"vwadd.w{}", 0x35, mvv | mvx, {s2, s2, s}, add},
     {"vwsubu.w{}", 0x36, mvv | mvx, {u2, u2, u}, subtract},
     {"vwsub.w{}", 0x37, mvv | mvx, {s2, s2, s}, subtract},
-    {"vzext.vf4", 0x12, mvv, {u, quarter(u), none}, first_source, kTwoCyclesEach, 4},
-    {"vsext.vf4", 0x12, mvv, {s, quarter(s), none}, first_source, kTwoCyclesEach, 5},
-    {"vzext.vf2", 0x12, mvv, {u, half(u), none}, first_source, kTwoCyclesEach, 6},
-    {"vsext.vf2", 0x12, mvv, {s, half(s), none}, first_source, kTwoCyclesEach, 7},
+    {"vzext.vf4", 0x12, mvv, {u, quarter(u), absent}, first_source, kTwoCyclesEach, 4},
+    {"vsext.vf4", 0x12, mvv, {s, quarter(s), absent}, first_source, kTwoCyclesEach, 5},
+    {"vzext.vf2", 0x12, mvv, {u, half(u), absent}, first_source, kTwoCyclesEach, 6},
+    {"vsext.vf2", 0x12, mvv, {s, half(s), absent}, first_source, kTwoCyclesEach, 7},
     {"vadc.v{}m", 0x10, ivv | ivx | ivi, {u, u, u}, add, kReadsV0},
     {"vmadc.v{}m", 0x11, ivv | ivx | ivi, {m, u, u}, carry_out, kReadsV0},
     {"vmadc.v{}", 0x11, ivv | ivx | ivi, {m, u, u}, carry_out, kUnmasked},
@@ -98,7 +98,7 @@ constexpr VectorEncoding kEncodings[] = {
     {"vwmaccus.v{}", 0x3e, mvx, {s2, s, u}, add_product, kAccumulates},
     {"vwmaccsu.v{}", 0x3f, mvv | mvx, {s2, u, s}, add_product, kAccumulates},
     {"vmerge.v{}m", 0x17, ivv | ivx | ivi, {u, u, u}, merge, kReadsV0},
-    {"vmv.v.{}", 0x17, ivv | ivx | ivi, {u, none, u}, second_source, kUnmasked},
+    {"vmv.v.{}", 0x17, ivv | ivx | ivi, {u, absent, u}, second_source, kUnmasked},
 
     // Fixed point
     {"vsaddu.v{}", 0x20, ivv | ivx | ivi, {u, u, u}, saturating_add},
@@ -148,30 +148,30 @@ constexpr VectorEncoding kEncodings[] = {
     {"vmfne.v{}", 0x1c, fvv | fvf, {m, f, f}, Float::ne},
     {"vmfgt.v{}", 0x1d, fvf, {m, f, f}, Float::lt, kReversed},
     {"vmfge.v{}", 0x1f, fvf, {m, f, f}, Float::le, kReversed},
-    {"vfclass.v", 0x13, fvv, {u, f, none}, Float::classify, 0, 16},
+    {"vfclass.v", 0x13, fvv, {u, f, absent}, Float::classify, 0, 16},
     {"vfmerge.v{}m", 0x17, fvf, {f, f, f}, merge, kReadsV0},
-    {"vfmv.v.{}", 0x17, fvf, {f, none, f}, second_source, kUnmasked},
-    {"vfcvt.xu.f.v", 0x12, fvv, {u, f, none}, Conversion::by_format, 0, 0},
-    {"vfcvt.x.f.v", 0x12, fvv, {s, f, none}, Conversion::by_format, 0, 1},
-    {"vfcvt.f.xu.v", 0x12, fvv, {f, u, none}, Conversion::by_format, 0, 2},
-    {"vfcvt.f.x.v", 0x12, fvv, {f, s, none}, Conversion::by_format, 0, 3},
-    {"vfcvt.rtz.xu.f.v", 0x12, fvv, {u, f, none}, Conversion::toward_zero, 0, 6},
-    {"vfcvt.rtz.x.f.v", 0x12, fvv, {s, f, none}, Conversion::toward_zero, 0, 7},
-    {"vfwcvt.xu.f.v", 0x12, fvv, {u2, f, none}, Conversion::by_format, 0, 8},
-    {"vfwcvt.x.f.v", 0x12, fvv, {s2, f, none}, Conversion::by_format, 0, 9},
-    {"vfwcvt.f.xu.v", 0x12, fvv, {f2, u, none}, Conversion::by_format, 0, 10},
-    {"vfwcvt.f.x.v", 0x12, fvv, {f2, s, none}, Conversion::by_format, 0, 11},
-    {"vfwcvt.f.f.v", 0x12, fvv, {f2, f, none}, Conversion::by_format, 0, 12},
-    {"vfwcvt.rtz.xu.f.v", 0x12, fvv, {u2, f, none}, Conversion::toward_zero, 0, 14},
-    {"vfwcvt.rtz.x.f.v", 0x12, fvv, {s2, f, none}, Conversion::toward_zero, 0, 15},
-    {"vfncvt.xu.f.w", 0x12, fvv, {u, f2, none}, Conversion::by_format, 0, 16},
-    {"vfncvt.x.f.w", 0x12, fvv, {s, f2, none}, Conversion::by_format, 0, 17},
-    {"vfncvt.f.xu.w", 0x12, fvv, {f, u2, none}, Conversion::by_format, 0, 18},
-    {"vfncvt.f.x.w", 0x12, fvv, {f, s2, none}, Conversion::by_format, 0, 19},
-    {"vfncvt.f.f.w", 0x12, fvv, {f, f2, none}, Conversion::by_format, 0, 20},
-    {"vfncvt.rod.f.f.w", 0x12, fvv, {f, f2, none}, Conversion::to_odd, 0, 21},
-    {"vfncvt.rtz.xu.f.w", 0x12, fvv, {u, f2, none}, Conversion::toward_zero, 0, 22},
-    {"vfncvt.rtz.x.f.w", 0x12, fvv, {s, f2, none}, Conversion::toward_zero, 0, 23},
+    {"vfmv.v.{}", 0x17, fvf, {f, absent, f}, second_source, kUnmasked},
+    {"vfcvt.xu.f.v", 0x12, fvv, {u, f, absent}, Conversion::by_format, 0, 0},
+    {"vfcvt.x.f.v", 0x12, fvv, {s, f, absent}, Conversion::by_format, 0, 1},
+    {"vfcvt.f.xu.v", 0x12, fvv, {f, u, absent}, Conversion::by_format, 0, 2},
+    {"vfcvt.f.x.v", 0x12, fvv, {f, s, absent}, Conversion::by_format, 0, 3},
+    {"vfcvt.rtz.xu.f.v", 0x12, fvv, {u, f, absent}, Conversion::toward_zero, 0, 6},
+    {"vfcvt.rtz.x.f.v", 0x12, fvv, {s, f, absent}, Conversion::toward_zero, 0, 7},
+    {"vfwcvt.xu.f.v", 0x12, fvv, {u2, f, absent}, Conversion::by_format, 0, 8},
+    {"vfwcvt.x.f.v", 0x12, fvv, {s2, f, absent}, Conversion::by_format, 0, 9},
+    {"vfwcvt.f.xu.v", 0x12, fvv, {f2, u, absent}, Conversion::by_format, 0, 10},
+    {"vfwcvt.f.x.v", 0x12, fvv, {f2, s, absent}, Conversion::by_format, 0, 11},
+    {"vfwcvt.f.f.v", 0x12, fvv, {f2, f, absent}, Conversion::by_format, 0, 12},
+    {"vfwcvt.rtz.xu.f.v", 0x12, fvv, {u2, f, absent}, Conversion::toward_zero, 0, 14},
+    {"vfwcvt.rtz.x.f.v", 0x12, fvv, {s2, f, absent}, Conversion::toward_zero, 0, 15},
+    {"vfncvt.xu.f.w", 0x12, fvv, {u, f2, absent}, Conversion::by_format, 0, 16},
+    {"vfncvt.x.f.w", 0x12, fvv, {s, f2, absent}, Conversion::by_format, 0, 17},
+    {"vfncvt.f.xu.w", 0x12, fvv, {f, u2, absent}, Conversion::by_format, 0, 18},
+    {"vfncvt.f.x.w", 0x12, fvv, {f, s2, absent}, Conversion::by_format, 0, 19},
+    {"vfncvt.f.f.w", 0x12, fvv, {f, f2, absent}, Conversion::by_format, 0, 20},
+    {"vfncvt.rod.f.f.w", 0x12, fvv, {f, f2, absent}, Conversion::to_odd, 0, 21},
+    {"vfncvt.rtz.xu.f.w", 0x12, fvv, {u, f2, absent}, Conversion::toward_zero, 0, 22},
+    {"vfncvt.rtz.x.f.w", 0x12, fvv, {s, f2, absent}, Conversion::toward_zero, 0, 23},
 
     // Reductions
     {"vredsum.vs", 0x00, mvv, reduce(u, u), add, kTwoCyclesEach},
@@ -200,19 +200,19 @@ constexpr VectorEncoding kEncodings[] = {
     {"vmnand.mm", 0x1d, mvv, {m, m, m}, nand, kUnmasked},
     {"vmnor.mm", 0x1e, mvv, {m, m, m}, nor, kUnmasked},
     {"vmxnor.mm", 0x1f, mvv, {m, m, m}, xnor, kUnmasked},
-    {"vcpop.m", 0x10, mvv, {scalar(u), m, none}, population_count, 0, 16},
-    {"vfirst.m", 0x10, mvv, {scalar(s), m, none}, find_first, 0, 17},
-    {"vmsbf.m", 0x14, mvv, {m, m, none}, before_first, kDisjoint, 1},
-    {"vmsof.m", 0x14, mvv, {m, m, none}, only_first, kDisjoint, 2},
-    {"vmsif.m", 0x14, mvv, {m, m, none}, including_first, kDisjoint, 3},
-    {"viota.m", 0x14, mvv, {u, m, none}, iota, kDisjoint, 16},
-    {"vid.v", 0x14, mvv, {u, none, none}, element_index, 0, 17},
+    {"vcpop.m", 0x10, mvv, {scalar(u), m, absent}, population_count, 0, 16},
+    {"vfirst.m", 0x10, mvv, {scalar(s), m, absent}, find_first, 0, 17},
+    {"vmsbf.m", 0x14, mvv, {m, m, absent}, before_first, kDisjoint, 1},
+    {"vmsof.m", 0x14, mvv, {m, m, absent}, only_first, kDisjoint, 2},
+    {"vmsif.m", 0x14, mvv, {m, m, absent}, including_first, kDisjoint, 3},
+    {"viota.m", 0x14, mvv, {u, m, absent}, iota, kDisjoint, 16},
+    {"vid.v", 0x14, mvv, {u, absent, absent}, element_index, 0, 17},
 
     // Permutations
-    {"vmv.x.s", 0x10, mvv, {scalar(s), first(s), none}, first_source, kUnmasked},
-    {"vmv.s.x", 0x10, mvx, {first(s), none, s}, second_source, kUnmasked},
-    {"vfmv.f.s", 0x10, fvv, {scalar(f), first(f), none}, first_source, kUnmasked},
-    {"vfmv.s.f", 0x10, fvf, {first(f), none, f}, second_source, kUnmasked},
+    {"vmv.x.s", 0x10, mvv, {scalar(s), first(s), absent}, first_source, kUnmasked},
+    {"vmv.s.x", 0x10, mvx, {first(s), absent, s}, second_source, kUnmasked},
+    {"vfmv.f.s", 0x10, fvv, {scalar(f), first(f), absent}, first_source, kUnmasked},
+    {"vfmv.s.f", 0x10, fvf, {first(f), absent, f}, second_source, kUnmasked},
     {"vslideup.v{}", 0x0e, ivx | ivi, {u, u, n}, slide_up, kDisjoint | kTwoCyclesEach},
     {"vslidedown.v{}", 0x0f, ivx | ivi, {u, u, n}, slide_down, kTwoCyclesEach},
     {"vslide1up.vx", 0x0e, mvx, {u, u, u}, slide_one_up, kDisjoint | kTwoCyclesEach},
@@ -222,10 +222,10 @@ constexpr VectorEncoding kEncodings[] = {
     {"vrgather.v{}", 0x0c, ivv | ivx | ivi, {u, u, n}, gather, kDisjoint | kTwoCyclesEach},
     {"vrgatherei16.vv", 0x0e, ivv, {u, u, n16}, gather, kDisjoint | kTwoCyclesEach},
     {"vcompress.vm", 0x17, mvv, {u, u, m}, compress, kUnmasked | kDisjoint | kTwoCyclesEach},
-    {"vmv1r.v", 0x27, ivi, {whole, whole, none}, first_source, kUnmasked, 0},
-    {"vmv2r.v", 0x27, ivi, {whole, whole, none}, first_source, kUnmasked, 1},
-    {"vmv4r.v", 0x27, ivi, {whole, whole, none}, first_source, kUnmasked, 3},
-    {"vmv8r.v", 0x27, ivi, {whole, whole, none}, first_source, kUnmasked, 7},
+    {"vmv1r.v", 0x27, ivi, {whole, whole, absent}, first_source, kUnmasked, 0},
+    {"vmv2r.v", 0x27, ivi, {whole, whole, absent}, first_source, kUnmasked, 1},
+    {"vmv4r.v", 0x27, ivi, {whole, whole, absent}, first_source, kUnmasked, 3},
+    {"vmv8r.v", 0x27, ivi, {whole, whole, absent}, first_source, kUnmasked, 7},
 };
 
 bool matches(const VectorEncoding& encoding, InstructionWord word) {
@@ -240,7 +240,8 @@ bool matches(const VectorEncoding& encoding, InstructionWord word) {
 const VectorEncoding* VectorEncoding::find(InstructionWord word) {
   static const auto by_funct6 = [] {
     std::array<std::vector<const VectorEncoding*>, 64> lists;
-    for (const VectorEncoding& encoding : kEncodings) lists[encoding.funct6].push_back(&encoding);
+    for (const VectorEncoding& encoding : kVectorEncodings)
+      lists[encoding.funct6].push_back(&encoding);
     return lists;
   }();
   if (word.opcode() != kVectorOpcode) return nullptr;

@@ -10,6 +10,8 @@ namespace tensim::test {
 using Cycles = std::vector<Cycle>;
 inline constexpr Generation kBlackhole = Generation::blackhole;
 inline constexpr Generation kWormhole = Generation::wormhole;
+inline constexpr uint32_t kNop = tt::NOP();
+inline constexpr uint32_t kScratchWord = 6;  // Of the configuration.
 
 // The built-in chip, cut down to one tile.
 ChipDescription one_tile_of(Generation chip);

@@ -10,10 +10,8 @@ namespace {
 using Catch::Contains;
 using enum CoreId;
 
-constexpr uint32_t kNop = tt::NOP();
 constexpr uint32_t kPack = tt::PACR(0, 0, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1);
 constexpr uint32_t clear_bank(uint32_t unpacker) { return tt::wormhole::UNPACR_NOP(unpacker, 1); }
-constexpr uint32_t kScratchWord = 6;
 
 // MOP(0, n - 1, 0) then repeats the instruction n times.
 Program repeating(uint32_t instruction) {

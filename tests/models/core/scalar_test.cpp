@@ -10,9 +10,7 @@ namespace {
 using Catch::Contains;
 using enum CoreId;
 
-constexpr uint32_t kNop = tt::NOP();
 constexpr uint32_t kLine = 1;  // The GPR that points at kData.
-constexpr uint32_t kScratchWord = 6;
 
 Program pointing_at_data() { return Program().set_gpr(kLine, kData / 16); }
 

@@ -5,7 +5,13 @@ It goes by a row's workload and conditions, never by its id or its value.
 
 from collections.abc import Callable
 
-from silicon_comparison.probes import instructions, matmul_loop, noc_flows, noc_sweeps, zone_overhead
+from silicon_comparison.probes import (
+    instructions,
+    matmul_loop,
+    noc_flows,
+    noc_sweeps,
+    zone_overhead,
+)
 from silicon_comparison.rows import Row
 from silicon_comparison.simulator import Simulator
 

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 class Body(NamedTuple):
     assembly: str
-    operations: int = 1  # How many of the benchmark's instructions, or groups of them, it counts as.
+    operations: int = 1  # How many instructions, or groups of them, the benchmark counts.
 
 
 def four_of(instruction: str) -> Body:

@@ -78,6 +78,10 @@ inline void Network::hop(Flight& flight, Cycle now) {
   cross(flight, index, start, now);
   const unsigned hops_left = --(route.major != 0 ? route.major : route.minor);
   flight.wrapped = wrapped && hops_left != 0;
+  // Tiles run between one hop and the next, and push the channels out of the host's cache.
+  const VirtualChannel& straight_on = (&channel)[(output.next - flight.router) * Flight::kPorts];
+  __builtin_prefetch(&straight_on.free_at);
+  __builtin_prefetch(&straight_on.queue.drained_at);
   flight.router = output.next;
   flight.ready_at = start + parameters_.hop_latency;
   if (channel.queue.add(flight))

@@ -121,7 +121,8 @@ def predict(rows: list[Row], simulator: Simulator) -> dict[Row, float]:
         }
         distinct = sorted(set(bursts.values()))
         # The files give the median over the tiles.
-        cycles = dict(zip(distinct, map(median, traffic.run(distinct, simulator))))
+        runs = zip(distinct, traffic.run(distinct, simulator))
+        cycles = {burst: float(median(each)) for burst, each in runs}
         for row, burst in bursts.items():
             moved = burst.transfers * burst.size * peers_served(traffic)
             predictions[row] = cycles[burst] if row.unit == "cycles" else moved / cycles[burst]

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
 from typing import Any, NamedTuple
@@ -47,7 +47,7 @@ class Burst(NamedTuple):
 class Traffic:
     pattern: Pattern
     noc: int  # brisc drives NoC 0 and ncrisc NoC 1, as in the measured programs.
-    senders: dict[Place, Sequence[Place]]  # With the peers of each.
+    senders: Mapping[Place, Sequence[Place]]  # With the peers of each.
     flags: int = 0
     multicast_receivers: int = 0
     banks: Sequence[int] = ()  # Of each sender; by default the first.

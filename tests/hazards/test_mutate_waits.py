@@ -37,11 +37,11 @@ def test_each_form_of_wait_is_found_and_nothing_else():
     ]
 
 
-def test_removals_are_reported():
+def test_removals_are_reported_harmless_or_not_reached():
     done = mutate(TENSIM, r"semaphore_read\(semaphore::MATH_PACK|mop_sync|blackhole/unpack.h")
     assert done.returncode == 0, done.stdout + done.stderr
-    assert "3 waits, 1 jobs: 1 not reached" in done.stdout
-    assert "2 reported by an error, 0 MISSED" in done.stdout
+    assert "3 waits, 1 jobs: 1 not reached, 1 no result changed" in done.stdout
+    assert "1 reported by an error, 0 MISSED" in done.stdout
 
 
 def test_a_blind_checker_fails(tmp_path):

@@ -28,12 +28,16 @@ void run_kernel(const std::uint32_t* args) {
   zone_log = reinterpret_cast<std::uint32_t*>(args[0]);
   const std::uint32_t end = args[1] + args[2];
   for (std::uint32_t turns = args[1]; turns < end; ++turns) {
-    if (kLogCapacity - zone_log_length - open_zones < kWordsPerZone) return;
-    log_time(0xA123'4000);
-    ++open_zones;
+    const bool has_room = kLogCapacity - zone_log_length - open_zones >= kWordsPerZone;
+    if (has_room) {
+      log_time(0xA123'4000);
+      ++open_zones;
+    }
     std::uint32_t left = turns;
     asm volatile("0: addi %0, %0, -1; .rept 8; nop; .endr; bnez %0, 0b" : "+r"(left));
-    log_time(0xB123'4000);
-    --open_zones;
+    if (has_room) {
+      log_time(0xB123'4000);
+      --open_zones;
+    }
   }
 }

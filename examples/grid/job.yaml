@@ -16,5 +16,5 @@ buffers:
   matrix: {dram: 0, format: uint32, layout: row_major, input: matrix.npy}
   rows: {tile: [1..3, 2..3], format: uint32, layout: row_major, shape: [16, 32]}
   partials: {tile: [6, 4], format: uint32, layout: row_major, shape: [6, 32]}
-  arrivals: {tile: [6, 4], format: uint32, layout: row_major, shape: 1}
+  arrivals: {tile: [6, 4], format: uint32, layout: row_major, input: arrivals.npy}
   sums: {dram: 1, format: uint32, layout: row_major, expect: sums.npy}

@@ -18,7 +18,7 @@ class Arrivals {
     std::shared_ptr<Epoch> own;
     std::shared_ptr<Epoch>& batch = alone ? own : batches_[{transfer.start.node, transfer.channel}];
     if (!batch || batch->time != kNever)
-      batch = std::make_shared<Epoch>(kNever, node_, kArrivalLane);
+      batch = std::make_shared<Epoch>(Epoch{kNever, node_, kArrivalLane});
     const auto earlier_packet = std::ranges::find_if(
         transfer.arrivals, [this](const auto& epoch) { return epoch->node == node_; });
     (earlier_packet != transfer.arrivals.end() ? *earlier_packet

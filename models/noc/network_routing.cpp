@@ -214,9 +214,11 @@ inline void Network::release_oldest(Flight& flight, Cycle now) {
   if (was_full) call_waiting(channel, now);
 }
 
+// Lone headers follow each other without a gap, as the acknowledgements of a multicast show.
 inline void Network::call_waiting(VirtualChannel& channel, Cycle now) {
-  if (channel.waiting != nullptr && channel.held_flits < buffer_flits_)
-    schedule(*channel.waiting, std::max(now, channel.free_at) + parameters_.handover_latency, now);
+  if (channel.waiting == nullptr || channel.held_flits >= buffer_flits_) return;
+  const uint32_t handover = channel.waiting->flits > 1 ? parameters_.handover_latency : 0;
+  schedule(*channel.waiting, std::max(now, channel.free_at) + handover, now);
 }
 
 }  // namespace tensim

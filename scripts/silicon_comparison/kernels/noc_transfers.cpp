@@ -155,11 +155,11 @@ template <bool kLong, bool kOnce>
       break;
     case Pattern::flow:
       // nocbench learns its length and direction at run time, and tests both for each transfer.
-      repeat([&, direction = bank]() mutable {
+      for (uint32_t left = transfers, direction = bank; left != 0; --left) {
         have_ready(direction);
         if (direction != 1) write_all<true>(control, kSource, destination, bytes);
         if (direction != 0) read_all<true, true>(source, kDestination, bytes);
-      });
+      }
       break;
   }
   kPattern < Pattern::write ? noc_async_read_barrier() : noc_async_write_barrier();

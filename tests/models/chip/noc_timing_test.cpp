@@ -59,6 +59,24 @@ TEST_CASE("Each multicast reserves its path, unless it is linked to the one befo
   CHECK(cycles(kReservePath | kLinked) == cycles(0) + reservation);
 }
 
+TEST_CASE("A channel takes time to pass to data that waits, but not to an acknowledgement") {
+  const auto cycles = [](uint32_t handover_latency, bool multicast) {
+    ChipDescription chip = plain_chip("blackhole");
+    chip.noc.handover_latency = handover_latency;
+    NocBench bench(chip);
+    if (multicast) {
+      bench.issue({1, 2},
+                  {kWrite | kMarked | kMulticast, {{1, 2}, kFrom}, {{7, 11}, kTo, {1, 2}}, 4});
+    } else {
+      for (const GridPoint tile : {GridPoint{1, 2}, {2, 2}})
+        bench.issue(tile, write_of(kLongest, tile, {3, 2}));
+    }
+    return bench.settle();
+  };
+  CHECK(cycles(5, false) == cycles(0, false) + 5);
+  CHECK(cycles(5, true) == cycles(0, true));
+}
+
 TEST_CASE("L1 feeds each NoC at its own rate, and a transfer to itself at no more than another") {
   const auto [noc, to, hops, waits] = GENERATE(table<unsigned, GridPoint, unsigned, Cycle>(
       {{0, {3, 2}, 1, 0}, {1, {1, 2}, 1, 256}, {0, {2, 2}, 0, 64}, {1, {2, 2}, 0, 256}}));

@@ -50,8 +50,8 @@ class Reach:
 def measure_reach(library: Library, jobs: Sequence[Job], pool: Executor) -> dict[Wait, Reach]:
     reaches = {wait: Reach() for wait in library.waits}
     counting = library.counting()
-    for job, memories in zip(jobs, pool.map(lambda job: job.counts(counting), jobs)):
-        for memory in memories:
+    for job, run in [(job, pool.submit(job.counts, counting)) for job in jobs]:
+        for memory in run.result():
             for wait, core, count in library.counts_in(memory):
                 reaches[wait].cores.add(core)
                 reaches[wait].counts[job] += count
@@ -60,8 +60,8 @@ def measure_reach(library: Library, jobs: Sequence[Job], pool: Executor) -> dict
 
 def require_clean(library: Library, jobs: set[Job], pool: Executor) -> None:
     """Or a finding would say nothing about a removal."""
-    outcomes = zip(jobs, pool.map(lambda job: job.check(library), jobs))
-    if faulty := sorted(job.name for job, outcome in outcomes if outcome != (True, [])):
+    runs = [(job, pool.submit(job.check, library)) for job in jobs]
+    if faulty := sorted(job.name for job, run in runs if run.result() != (True, [])):
         raise JobError(f"these fail or have findings as they are: {', '.join(faulty)}")
 
 

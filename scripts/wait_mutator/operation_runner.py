@@ -53,10 +53,9 @@ def answer(name: str, chip: str, question: str) -> object:
     if question == "check":
         device = open_device(check=True)
         digest = digest_of_result(device, name)
-        findings = [(found.kind, found.severity) for found in tensim.get_findings(device)]
-        if digest.startswith(STOPPED):
-            findings.append((digest.removeprefix(STOPPED), "error"))
-        return digest, findings
+        if digest.startswith(STOPPED):  # The device answers nothing more.
+            return digest, [(digest.removeprefix(STOPPED), "error")]
+        return digest, [(found.kind, found.severity) for found in tensim.get_findings(device)]
     seeds = range(1, int(question) + 1)
     return [digest_of_result(open_device(check=False, jitter_seed=seed), name) for seed in seeds]
 

@@ -8,7 +8,7 @@ namespace {
 using isa::Opcode;
 
 // The parts of a configuration bank.
-enum Part : uint32_t { kUnpacker0 = 1, kUnpacker1 = 2, kRest = 4, kWholeBank = 7 };
+enum BankPart : uint32_t { kUnpacker0 = 1, kUnpacker1 = 2, kRest = 4, kWholeBank = 7 };
 constexpr Resources in_bank(uint32_t parts, unsigned bank) { return parts << 3 * bank; }
 constexpr Resources in_both_banks(uint32_t parts) { return in_bank(parts, 0) | in_bank(parts, 1); }
 

@@ -50,7 +50,7 @@ def batches(loops: list[Loop]) -> Iterator[list[Loop]]:
 
 def time_loops(loops: list[Loop], simulator: Simulator) -> dict[Loop, tuple[int, int]]:
     """The cycles of each loop's two runs."""
-    cycles = {}
+    cycles: dict[Loop, tuple[int, int]] = {}
     for batch in batches(list(dict.fromkeys(loops))):
         cores = batch[0].cores
         kernels = [

@@ -13,6 +13,7 @@
 #include "sim/input/input_error.hpp"
 #include "sim/job/report.hpp"
 #include "sim/job/run_options.hpp"
+#include "sim/profile/stall_accounting.hpp"
 
 namespace tensim {
 namespace {
@@ -28,19 +29,27 @@ RunOptions options_from_environment() {
   return options;
 }
 
+ChipDescription chip_for(const RunOptions& options) {
+  ChipDescription chip = built_in_chip(TENSIM_CHIP).value();
+  apply_settings(options.settings, chip);
+  return chip;
+}
+
 DmaCallbacks dma_callbacks;
 
 // Everything between libttsim_init and libttsim_exit.
 struct OpenChip {
   RunOptions options = options_from_environment();
   explain::Suppressions suppressions{options.suppressions};
-  ChipDescription chip = built_in_chip(TENSIM_CHIP).value();
+  ChipDescription chip = chip_for(options);
   Simulator simulator{chip, options};
+  std::unique_ptr<profile::StallAccounting> stalls =
+      options.stalls ? std::make_unique<profile::StallAccounting>(simulator) : nullptr;
   PcieDevice device{chip, simulator, dma_callbacks};
 
   // Without a fault, this looks for a hang.
   void report(const Fault* fault) {
-    if (options.report.empty() && !options.check) return;
+    if (options.report.empty() && !options.check && !stalls) return;
     Report report{simulator.now(), simulator.findings()};
     report.suppressions = suppressions.apply(report.findings);
     if (fault == nullptr) {
@@ -54,7 +63,11 @@ struct OpenChip {
       if (!report.suppressions.empty())
         fmt::print(stderr, "tensim: {}", explain::text_of(report.suppressions));
     }
+    if (stalls) report.stalls = stalls->take();
+    if (stalls && report.stalls->bottleneck)
+      fmt::print(stderr, "tensim: {}\n", report.stalls->bottleneck->sentence);
     if (options.report.empty()) return;
+    report.settings = options.settings;
     if (fault != nullptr) report.findings.push_back(finding_of(*fault));
     for (const GridPoint tile : device.tiles_in_use())
       report.tiles.push_back({tile, simulator.activity(tile)});

@@ -1,7 +1,10 @@
-add_executable(tensim listing.cpp main.cpp profile_tables.cpp summary.cpp)
+add_executable(tensim compare.cpp listing.cpp main.cpp profile_tables.cpp saved_report.cpp
+                      stall_summary.cpp summary.cpp)
 target_compile_definitions(tensim PRIVATE TENSIM_VERSION="${PROJECT_VERSION}")
 find_package(CLI11 2.1 REQUIRED)
-target_link_libraries(tensim PRIVATE tensim_job tensim_engine CLI11::CLI11)
+find_package(nlohmann_json 3.9 REQUIRED)
+target_link_libraries(tensim PRIVATE tensim_job tensim_engine CLI11::CLI11
+                                     nlohmann_json::nlohmann_json)
 
 # The program finds what kernels are built with in ../share/tensim, as it will when installed.
 file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share/tensim/models)

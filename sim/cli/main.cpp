@@ -5,6 +5,7 @@
 #include <cstring>
 #include <iostream>
 
+#include "sim/cli/compare.hpp"
 #include "sim/cli/listing.hpp"
 #include "sim/cli/summary.hpp"
 #include "sim/input/text.hpp"
@@ -79,6 +80,8 @@ std::string command_for(const fs::path& file, const std::optional<std::string>& 
     command += " --suppressions " + quoted_for_shell(options.suppressions);
   if (options.max_cycles != RunOptions().max_cycles)
     command += " --max-cycles " + std::to_string(options.max_cycles);
+  for (const ChipSetting& setting : options.settings)
+    command += " --set " + setting.key + "=" + std::to_string(setting.value);
   return command;
 }
 
@@ -86,15 +89,19 @@ int run_job(const fs::path& file, const std::optional<std::string>& chip, const 
             const RunOptions& options) {
   const explain::Suppressions suppressions(options.suppressions);
   const job::Job job = job::read_job(file);
-  const job::Plan plan =
-      job::make_plan(job, chip ? chip_of_flag(*chip) : chip_of_job(job), library_root());
+  job::ChosenChip chosen = chip ? chip_of_flag(*chip) : chip_of_job(job);
+  apply_settings(options.settings, chosen.description);
+  const job::Plan plan = job::make_plan(job, chosen, library_root());
   job::check_outputs(plan, options);
   if (flags.dump) job::check_dump_folder(*flags.dump);
   std::cerr << plan.compiler_warnings;
   SimulatorOptions first_run = options;
   if (flags.jitter_runs != 0) first_run.jitter_seed.reset();
   Simulator simulator(plan.chip, first_run);
-  job::Outcome outcome = job::run(plan, simulator, options.max_cycles, suppressions);
+  const auto stalls =
+      options.stalls ? std::make_unique<profile::StallAccounting>(simulator) : nullptr;
+  job::Outcome outcome = job::run(plan, simulator, options.max_cycles, suppressions, stalls.get());
+  outcome.report.settings = options.settings;
   if (flags.jitter_runs != 0)
     job::run_with_jitter(plan, options, flags.jitter_runs, suppressions, simulator, outcome);
   if (flags.dump) job::write_dump(plan, simulator, *flags.dump);
@@ -112,6 +119,7 @@ int run_command_line(int argc, char** argv) {
   JobFlags flags;
   RunOptions options;
   options.check = true;
+  options.stalls = true;
 
   CLI::App& run = *program.add_subcommand("run", "Run a job, check its results and count cycles");
   run.add_option("job", file, "The job file, in YAML")->required()->type_name("FILE");
@@ -139,6 +147,11 @@ int run_command_line(int argc, char** argv) {
   disasm.add_option("--chip", chip, "blackhole (default), wormhole or a description")
       ->type_name("NAME|FILE");
 
+  std::string other_file;
+  CLI::App& compare = *program.add_subcommand("compare", "Compare two reports, zone by zone");
+  compare.add_option("A", file, "A file that --report wrote")->required()->type_name("FILE");
+  compare.add_option("B", other_file, "Another")->required()->type_name("FILE");
+
   program.add_subcommand("query", "Say whether an operation can run, and what it costs");
   if (argc > 1 && std::string_view(argv[1]) == "query") hand_over_to_query(argv + 1);
 
@@ -148,6 +161,10 @@ int run_command_line(int argc, char** argv) {
     return program.exit(error) == 0 ? kExitPassed : kExitBadInput;
   }
   if (run.parsed()) return run_job(file, chip, flags, options);
+  if (compare.parsed()) {
+    std::cout << comparison_of(file, other_file);
+    return kExitPassed;
+  }
   if (disasm.parsed()) {
     const Generation generation = chip_of_flag(chip.value_or("blackhole")).description.generation;
     std::cout << listing_of(job::ElfFile(file), generation);

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "sim/cli/profile_tables.hpp"
+#include "sim/cli/stall_summary.hpp"
 #include "sim/explain/finding_text.hpp"
 #include "sim/job/data/tensor_layout.hpp"
 #include "sim/job/tile_set.hpp"
@@ -70,7 +71,8 @@ std::string summary_of(const Report& report, const std::string& command) {
   if (report.jitter_runs) text += describe(*report.jitter_runs, report, command);
   // Timing says little about a run that was cut short, and would bury why another failed.
   const bool only_wrong = exit_status_of(report) == kExitWrongResult && !report.jitter_runs;
-  return report.passed() || only_wrong ? text + profile_tables(report) : text;
+  return report.passed() || only_wrong ? text + stall_summary(report) + profile_tables(report)
+                                       : text;
 }
 
 }  // namespace tensim::cli

@@ -12,6 +12,7 @@ add_library(tensim_engine STATIC
   abstract_memory.cpp
   chip_loader.cpp
   chip_parameters.cpp
+  chip_settings.cpp
   core_explorer.cpp
   livelock.cpp
   possible_words.cpp

@@ -2,8 +2,8 @@ find_package(CLI11 2.1 REQUIRED)
 find_package(nlohmann_json 3.9 REQUIRED)
 
 # Flags and reports, which every front end shares.
-add_library(tensim_report STATIC report.cpp run_options.cpp)
-target_link_libraries(tensim_report PUBLIC tensim_input PRIVATE CLI11::CLI11
+add_library(tensim_report STATIC report.cpp run_options.cpp stalls_json.cpp)
+target_link_libraries(tensim_report PUBLIC tensim_input PRIVATE tensim_engine CLI11::CLI11
                                                                 nlohmann_json::nlohmann_json)
 
 find_package(Boost 1.74 REQUIRED COMPONENTS filesystem)
@@ -50,5 +50,5 @@ add_library(
   zones.cpp)
 target_link_libraries(
   tensim_job
-  PUBLIC tensim_data tensim_explain
+  PUBLIC tensim_data tensim_explain tensim_profile
   PRIVATE tensim_engine Boost::filesystem OpenSSL::Crypto PkgConfig::ELFUTILS Threads::Threads)

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "sim/input/files.hpp"
+#include "sim/job/stalls_json.hpp"
 
 namespace tensim {
 namespace {
@@ -155,6 +156,8 @@ int exit_status_of(const Report& report) {
 }
 
 std::string report_json(const Report& report) {
+  Json settings = Json::object();
+  for (const ChipSetting& setting : report.settings) settings[setting.key] = setting.value;
   const Json json = {{"format", kReportFormat},
                      {"passed", report.passed()},
                      {"cycles", report.cycles},
@@ -162,7 +165,9 @@ std::string report_json(const Report& report) {
                      {"mismatches", json_of(report.mismatches)},
                      {"tiles", json_of(report.tiles)},
                      {"suppressions", json_of(report.suppressions)},
-                     {"jitter_runs", report.jitter_runs ? json_of(*report.jitter_runs) : Json()}};
+                     {"jitter_runs", report.jitter_runs ? json_of(*report.jitter_runs) : Json()},
+                     {"settings", settings},
+                     {"stalls", report.stalls ? stalls_json(*report.stalls) : Json()}};
   // File and zone names need not be UTF-8.
   return json.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
 }

@@ -6,7 +6,9 @@
 #include <vector>
 
 #include "models/tile/status.hpp"
+#include "sim/engine/chip_settings.hpp"
 #include "sim/engine/finding.hpp"
+#include "sim/profile/stalls.hpp"
 
 namespace tensim {
 
@@ -76,6 +78,8 @@ struct Report {
   std::vector<TileProfile> tiles = {};
   std::vector<SuppressionUse> suppressions = {};
   std::optional<JitterRuns> jitter_runs = {};
+  std::optional<profile::Stalls> stalls = {};
+  std::vector<ChipSetting> settings = {};
 
   bool passed() const;
 };

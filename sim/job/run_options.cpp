@@ -43,6 +43,25 @@ void add_run_options(CLI::App& command, RunOptions& options) {
         options.jitter_seed = seed;
         return seed >= 0;
       });
+  command.add_flag_callback(
+      "--stalls", [&options] { options.stalls = true; },
+      "Account for every cycle, and name the bottleneck (default)");
+  command
+      .add_flag_callback(
+          "--no-stalls", [&options] { options.stalls = false; }, "Do not, which is faster")
+      ->excludes("--stalls");
+  const auto take_settings = [&options](const std::vector<std::string>& texts) {
+    try {
+      for (const std::string& text : texts) options.settings.push_back(parse_setting(text));
+    } catch (const InputError& error) {
+      throw CLI::ValidationError("--set", error.what());
+    }
+  };
+  command
+      .add_option_function<std::vector<std::string>>(
+          "--set", take_settings, "Change a timing parameter of the chip; may be repeated")
+      ->allow_extra_args(false)
+      ->type_name("KEY=VALUE");
   add("--report", "FILE", "Write cycles and findings to this file, as JSON", "a file name",
       [&options](const std::string& text) {
         options.report = text;

@@ -4,6 +4,7 @@
 #include <filesystem>
 #include <string>
 
+#include "sim/engine/chip_settings.hpp"
 #include "sim/engine/simulator.hpp"
 
 namespace CLI {
@@ -16,6 +17,8 @@ struct RunOptions : SimulatorOptions {
   std::filesystem::path report;        // Empty for none.
   std::filesystem::path suppressions;  // Likewise.
   Cycle max_cycles = 100'000'000;
+  bool stalls = false;  // Account for every cycle.
+  std::vector<ChipSetting> settings;
 };
 
 // Parsing `command` then fills `options`, which holds the defaults until then.

@@ -80,7 +80,7 @@ std::optional<Mismatch> check_buffer(const Plan& plan, const Buffer& buffer, Gri
 }
 
 Outcome run(const Plan& plan, Simulator& simulator, Cycle max_cycles,
-            const explain::Suppressions& suppressions) {
+            const explain::Suppressions& suppressions, profile::StallAccounting* stalls) {
   std::vector<WordCondition> conditions(plan.done.size());
   std::ranges::transform(plan.done, conditions.begin(), &DoneWord::condition);
 
@@ -88,6 +88,7 @@ Outcome run(const Plan& plan, Simulator& simulator, Cycle max_cycles,
   Outcome outcome;
   outcome.started_at = simulator.now();
   const std::vector<TileProfile> at_start = activity_so_far(plan, simulator);
+  if (stalls != nullptr) stalls->restart();
   std::vector<Finding> ending;
   try {
     start_cores(plan, simulator);
@@ -107,6 +108,8 @@ Outcome run(const Plan& plan, Simulator& simulator, Cycle max_cycles,
   report.tiles = profiles_since(at_start, plan, simulator);
   report.findings = simulator.findings();
   SourceLocator locator = locator_for(plan, simulator);
+  if (stalls != nullptr)
+    report.stalls = stalls->take([&locator](const Site& site) { return locator.user_line(site); });
   for (std::vector<Finding>* findings : {&report.findings, &ending}) {
     for (Finding& finding : *findings) {
       for (Access& access : finding.accesses) complete(access, locator, outcome.started_at);

@@ -5,6 +5,7 @@
 #include "sim/job/plan.hpp"
 #include "sim/job/report.hpp"
 #include "sim/job/run_options.hpp"
+#include "sim/profile/stall_accounting.hpp"
 
 namespace tensim::job {
 
@@ -18,7 +19,8 @@ struct Outcome {
 // Takes a new simulator of the plan's chip, and leaves it as the run ended. Writes no file. Throws
 // InputError if a tile refuses a write, or the job is done at the start.
 Outcome run(const Plan& plan, Simulator& simulator, Cycle max_cycles,
-            const explain::Suppressions& suppressions = {});
+            const explain::Suppressions& suppressions = {},
+            profile::StallAccounting* stalls = nullptr);
 
 // Compares what a run left at one of a buffer's places, and traces the first wrong value.
 std::optional<Mismatch> check_buffer(const Plan& plan, const Buffer& buffer, GridPoint place,

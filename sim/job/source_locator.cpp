@@ -16,11 +16,10 @@ fs::path resolved(const fs::path& path) {
 }
 
 // Our device library, or Tenstorrent's.
-bool in_library(const SourceFrame& frame) {
+bool is_library(const std::string& path) {
   constexpr std::array kFolders = {"/llk/include/",      "/llk/boot/",           "/models/isa/",
                                    "/tt_llk_blackhole/", "/tt_llk_wormhole_b0/", "/tt_metal/hw/",
                                    "/tt_metal/include/"};
-  const std::string path = resolved(fs::absolute(frame.file.empty() ? "." : frame.file)).string();
   return std::ranges::any_of(
       kFolders, [&](const char* folder) { return path.find(folder) != std::string::npos; });
 }
@@ -32,34 +31,62 @@ bool only_issues(const SourceFrame& frame) {
 
 }  // namespace
 
+const SourceLocator::File& SourceLocator::file_at(const fs::path& path) {
+  const auto [entry, is_new] = files_.try_emplace(path.native());
+  if (is_new) {
+    const fs::path real = resolved(path);
+    entry->second = {display_path(real), is_library(fs::absolute(real))};
+  }
+  return entry->second;
+}
+
 // Innermost first. Without debug information there is still the function.
-const std::vector<SourceFrame>& SourceLocator::frames_at(const ElfFile& elf, uint32_t pc) {
+const std::vector<SourceLocator::Frame>& SourceLocator::frames_at(const ElfFile& elf, uint32_t pc) {
   const auto [entry, is_new] = known_.try_emplace({&elf, pc});
-  std::vector<SourceFrame>& frames = entry->second;
+  std::vector<Frame>& frames = entry->second;
   if (!is_new) return frames;
-  for (const SourceLine& line : elf.source_lines(pc))
-    frames.push_back({display_path(resolved(line.file)), line.line, line.function});
+  for (const SourceLine& line : elf.source_lines(pc)) {
+    const File& file = file_at(line.file);
+    frames.push_back({{file.shown_as, line.line, line.function}, file.in_library});
+  }
   const Symbol* symbol = frames.empty() ? elf.symbol_at(pc) : nullptr;
-  if (symbol != nullptr) frames.push_back({"", 0, plain_name(demangle(symbol->name))});
+  if (symbol != nullptr) frames.push_back({{"", 0, plain_name(demangle(symbol->name))}, false});
   return frames;
 }
 
-void SourceLocator::locate(Access& access) {
-  const ElfFile* elf = elf_at_(access.site);
-  if (elf == nullptr) return;
-  std::vector<SourceFrame> frames = frames_at(*elf, access.site.pc);
-  if (frames.empty()) return;
-  const auto outermost_inlined = static_cast<std::ptrdiff_t>(frames.size()) - 1;
-  for (const uint32_t call : simulator_.calls_leading_to(access.site))
-    std::ranges::copy(frames_at(*elf, call), std::back_inserter(frames));
+SourceLocator::Stack SourceLocator::stack_at(const Site& site) {
+  const ElfFile* elf = elf_at_(site);
+  if (elf == nullptr) return {};
+  std::vector<const Frame*> frames;
+  const auto add = [&](uint32_t pc) {
+    for (const Frame& frame : frames_at(*elf, pc)) frames.push_back(&frame);
+  };
+  add(site.pc);
+  if (frames.empty()) return {};
+  const size_t outermost_inlined = frames.size() - 1;
+  for (const uint32_t call : simulator_.calls_leading_to(site)) add(call);
 
   // The innermost line outside the library. If the instruction itself is outside, it may be in a
   // library that we do not know, so take the function that it was inlined into.
-  auto user = std::ranges::find_if_not(frames, in_library);
-  if (user == frames.end() || user == frames.begin()) user = frames.begin() + outermost_inlined;
-  access.source.assign(std::make_reverse_iterator(user + 1), frames.rend());
+  size_t user = std::ranges::find(frames, false, &Frame::in_library) - frames.begin();
+  if (user == frames.size() || user == 0) user = outermost_inlined;
+  return {std::move(frames), user};
+}
+
+const SourceFrame* SourceLocator::user_line(const Site& site) {
+  const Stack stack = stack_at(site);
+  return stack.frames.empty() ? nullptr : stack.frames[stack.user];
+}
+
+void SourceLocator::locate(Access& access) {
+  const auto [frames, user] = stack_at(access.site);
+  if (frames.empty()) return;
+  access.source.clear();
+  for (size_t index = user + 1; index-- > 0;) access.source.push_back(*frames[index]);
   while (access.source.size() > 1 && only_issues(access.source.back())) access.source.pop_back();
-  std::remove_copy_if(user + 1, frames.end(), std::back_inserter(access.callers), in_library);
+  for (size_t index = user + 1; index < frames.size(); ++index) {
+    if (!frames[index]->in_library) access.callers.push_back(*frames[index]);
+  }
 }
 
 void SourceLocator::locate(std::vector<Finding>& findings) {

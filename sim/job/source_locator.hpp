@@ -20,13 +20,31 @@ class SourceLocator {
   // These fill in `source` and `callers`, as far as the ELF tells.
   void locate(Access& access);
   void locate(std::vector<Finding>& findings);
+  // The first frame of `source` alone, or null. It lasts as long as the locator.
+  const SourceFrame* user_line(const Site& site);
 
  private:
-  const std::vector<SourceFrame>& frames_at(const ElfFile& elf, uint32_t pc);
+  struct File {
+    std::string shown_as;
+    bool in_library;
+  };
+  struct Frame : SourceFrame {
+    bool in_library;
+  };
+  // Innermost first, with the position of the user's line.
+  struct Stack {
+    std::vector<const Frame*> frames;
+    size_t user = 0;
+  };
+
+  const File& file_at(const std::filesystem::path& path);
+  const std::vector<Frame>& frames_at(const ElfFile& elf, uint32_t pc);
+  Stack stack_at(const Site& site);
 
   Simulator& simulator_;
   ElfAt elf_at_;
-  std::map<std::pair<const ElfFile*, uint32_t>, std::vector<SourceFrame>> known_;
+  std::map<std::pair<const ElfFile*, uint32_t>, std::vector<Frame>> known_;
+  std::map<std::string, File> files_;
 };
 
 }  // namespace tensim::job

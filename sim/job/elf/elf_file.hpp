@@ -60,6 +60,9 @@ class ElfFile {
   std::vector<SourceLine> source_lines(uint32_t pc) const;
 
  private:
+  struct DebugInfo;
+
+  static std::shared_ptr<DebugInfo> unopened_debug_info();
   void read_header();
   void read_sections();
   void read_symbols(size_t section_index, size_t names_index);
@@ -68,6 +71,7 @@ class ElfFile {
 
   std::string contents_;
   std::unique_ptr<Elf, int (*)(Elf*)> elf_;
+  std::shared_ptr<DebugInfo> debug_ = unopened_debug_info();
   uint32_t entry_ = 0;
   uint32_t first_section_offset_ = ~0U;  // Of those that take up memory.
   std::vector<Segment> segments_;

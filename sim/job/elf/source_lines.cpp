@@ -2,14 +2,22 @@
 #include <dwarf.h>
 #include <elfutils/libdw.h>
 
-#include <cstdlib>
+#include <algorithm>
+#include <map>
+#include <mutex>
 
 #include "sim/job/elf/elf_file.hpp"
 
 namespace tensim::job {
-namespace {
 
-using Scopes = std::unique_ptr<Dwarf_Die, decltype(&std::free)>;
+// One stretch of a function's code.
+struct CodeRange {
+  Dwarf_Addr begin;
+  Dwarf_Addr end;
+  Dwarf_Die function;
+};
+
+namespace {
 
 Dwarf_Word number_attribute(Dwarf_Die& die, unsigned name) {
   Dwarf_Attribute attribute;
@@ -36,18 +44,43 @@ void add_line(std::vector<SourceLine>& lines, Dwarf_Die& unit, const char* file,
                    {}});
 }
 
-void add_inlined_calls(std::vector<SourceLine>& lines, Dwarf_Die& unit, uint32_t pc) {
-  Dwarf_Files* files = nullptr;
-  Dwarf_Die* found = nullptr;
-  if (dwarf_getsrcfiles(&unit, &files, nullptr) != 0 || dwarf_getscopes(&unit, pc, &found) <= 0) {
-    return;
+std::vector<CodeRange> ranges_in(Dwarf_Die& unit) {
+  std::vector<CodeRange> ranges;
+  const auto add = [](Dwarf_Die* function, void* list) -> int {
+    CodeRange range{0, 0, *function};
+    Dwarf_Addr base = 0;
+    for (ptrdiff_t at = 0; (at = dwarf_ranges(function, at, &base, &range.begin, &range.end)) > 0;)
+      static_cast<std::vector<CodeRange>*>(list)->push_back(range);
+    return DWARF_CB_OK;
+  };
+  dwarf_getfuncs(&unit, add, &ranges, 0);
+  return ranges;
+}
+
+// Innermost first. dwarf_getscopes_die searches the whole unit, which is too slow for a profile.
+std::vector<Dwarf_Die> scopes_at(const std::vector<CodeRange>& ranges, uint32_t pc) {
+  const auto range = std::ranges::find_if(
+      ranges, [pc](const CodeRange& code) { return pc >= code.begin && pc < code.end; });
+  if (range == ranges.end()) return {};
+  std::vector<Dwarf_Die> scopes = {range->function};
+  Dwarf_Die child;
+  for (int status = dwarf_child(&scopes.back(), &child); status == 0;) {
+    if (dwarf_haspc(&child, pc) > 0) {
+      scopes.push_back(child);
+      status = dwarf_child(&scopes.back(), &child);
+    } else {
+      status = dwarf_siblingof(&child, &child);
+    }
   }
-  // Those scopes lead on through an inlined function's definition. Its callers are the parents.
-  const Scopes innermost(found, std::free);
-  const int count = dwarf_getscopes_die(innermost.get(), &found);
-  if (count <= 0) return;
-  const Scopes parents(found, std::free);
-  for (Dwarf_Die& scope : std::span(parents.get(), count)) {
+  std::ranges::reverse(scopes);
+  return scopes;
+}
+
+void add_inlined_calls(std::vector<SourceLine>& lines, Dwarf_Die& unit,
+                       std::vector<Dwarf_Die> scopes) {
+  Dwarf_Files* files = nullptr;
+  if (dwarf_getsrcfiles(&unit, &files, nullptr) != 0) return;
+  for (Dwarf_Die& scope : scopes) {
     const int tag = dwarf_tag(&scope);
     if (tag != DW_TAG_inlined_subroutine && tag != DW_TAG_subprogram) continue;
     if (const char* name = dwarf_diename(&scope); name != nullptr && !lines.empty())
@@ -60,6 +93,16 @@ void add_inlined_calls(std::vector<SourceLine>& lines, Dwarf_Die& unit, uint32_t
 }
 
 }  // namespace
+
+struct ElfFile::DebugInfo {
+  std::mutex mutex;  // libdw fills its caches as it is asked, and threads may share an ELF.
+  std::unique_ptr<Dwarf, decltype(&dwarf_end)> dwarf{nullptr, dwarf_end};
+  std::map<Dwarf_Off, std::vector<CodeRange>> ranges;  // By unit.
+};
+
+std::shared_ptr<ElfFile::DebugInfo> ElfFile::unopened_debug_info() {
+  return std::make_shared<DebugInfo>();
+}
 
 std::string plain_name(const std::string& function) {
   if (function.starts_with("operator()")) return "lambda";
@@ -77,8 +120,9 @@ const Symbol* ElfFile::symbol_at(uint32_t address) const {
 }
 
 std::vector<SourceLine> ElfFile::source_lines(uint32_t pc) const {
-  const std::unique_ptr<Dwarf, decltype(&dwarf_end)> dwarf(
-      dwarf_begin_elf(elf_.get(), DWARF_C_READ, nullptr), dwarf_end);
+  const std::scoped_lock lock(debug_->mutex);
+  auto& dwarf = debug_->dwarf;
+  if (!dwarf) dwarf.reset(dwarf_begin_elf(elf_.get(), DWARF_C_READ, nullptr));
   std::vector<SourceLine> lines;
   Dwarf_Die unit;
   if (!dwarf || !find_unit(dwarf.get(), pc, unit)) return lines;
@@ -86,7 +130,9 @@ std::vector<SourceLine> ElfFile::source_lines(uint32_t pc) const {
   int line = 0;
   if (row == nullptr || dwarf_lineno(row, &line) != 0) return lines;
   add_line(lines, unit, dwarf_linesrc(row, nullptr, nullptr), line);
-  add_inlined_calls(lines, unit, pc);
+  const auto [known, is_new] = debug_->ranges.try_emplace(dwarf_dieoffset(&unit));
+  if (is_new) known->second = ranges_in(unit);
+  add_inlined_calls(lines, unit, scopes_at(known->second, pc));
   return lines;
 }
 

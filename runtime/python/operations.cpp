@@ -15,6 +15,12 @@ queue_id: the command queue, for every step of the operation.
 memory_config: where the output goes. By default, where the first input is.
 output_tensor: a tensor of the result's spec, which is written and returned.)";
 
+// The form in which ttnn's matmul takes two of ours.
+struct ComputeKernelConfig {
+  MathFidelity math_fidelity;
+  bool fp32_dest_acc_en;
+};
+
 std::optional<int64_t> integer_from(const py::handle& value) {
   if (PyIndex_Check(value.ptr()) == 0) return std::nullopt;
   const auto integer = py::reinterpret_steal<py::object>(PyNumber_Index(value.ptr()));
@@ -89,6 +95,12 @@ py::object call(const NamedOperation& operation, const py::args& args, const py:
   for (const auto& [key, value] : kwargs) {
     const auto keyword = key.cast<std::string_view>();
     if (read_option(operation, keyword, value, options)) continue;
+    if (keyword == "compute_kernel_config" && py::isinstance<ComputeKernelConfig>(value)) {
+      const auto config = value.cast<ComputeKernelConfig>();
+      keywords.emplace_back("math_fidelity", config.math_fidelity);
+      keywords.emplace_back("fp32_dest_acc_en", config.fp32_dest_acc_en);
+      continue;
+    }
     keywords.emplace_back(keyword, convert(keyword, value));
   }
   Tensor output =
@@ -129,6 +141,22 @@ void bind_operators(const py::module_& module) {
   tensor.attr("__array_ufunc__") = py::none();  // So that NumPy's scalars leave `2 * x` to us.
 }
 
+void bind_ttnn_spellings(py::module_& module) {
+  module.attr("sub") = module.attr("subtract");
+  module.attr("mul") = module.attr("multiply");
+  module.attr("divide") = module.attr("div");
+  py::class_<ComputeKernelConfig>(
+      module, "WormholeComputeKernelConfig",
+      "For matmul's compute_kernel_config, on either chip. The last two "
+      "arguments have no effect.")
+      .def(py::init([](MathFidelity fidelity, bool fp32_dest_acc_en, bool, bool) {
+             return ComputeKernelConfig{fidelity, fp32_dest_acc_en};
+           }),
+           py::kw_only(), "math_fidelity"_a, "fp32_dest_acc_en"_a = false,
+           "math_approx_mode"_a = false, "packer_l1_acc"_a = false);
+  module.attr("BlackholeComputeKernelConfig") = module.attr("WormholeComputeKernelConfig");
+}
+
 }  // namespace
 
 void bind_operations(py::module_& module) {
@@ -143,6 +171,7 @@ void bind_operations(py::module_& module) {
         doc_of(operation).c_str());
   }
   bind_operators(module);
+  bind_ttnn_spellings(module);
 }
 
 }  // namespace tensim::runtime::python

@@ -272,6 +272,18 @@ def get_op_perf_cycles(
 
 # Operations
 
+class WormholeComputeKernelConfig:
+    def __init__(
+        self,
+        *,
+        math_fidelity: MathFidelity,
+        fp32_dest_acc_en: bool = False,
+        math_approx_mode: bool = False,
+        packer_l1_acc: bool = False,
+    ) -> None: ...
+
+BlackholeComputeKernelConfig = WormholeComputeKernelConfig
+
 def add(
     input_tensor_a: Tensor, input_tensor_b: _Operand, dtype: DataType | None = None, *,
     queue_id: int = 0, memory_config: _Memory = None, output_tensor: Tensor | None = None,
@@ -326,6 +338,7 @@ def matmul(
     transpose_a: bool = False, transpose_b: bool = False, dtype: DataType | None = None,
     math_fidelity: MathFidelity | str = "HiFi4", fp32_dest_acc_en: bool = True, *,
     queue_id: int = 0, memory_config: _Memory = None, output_tensor: Tensor | None = None,
+    compute_kernel_config: WormholeComputeKernelConfig = ...,
 ) -> Tensor: ...
 def sum(
     input_tensor: Tensor, dim: int | Sequence[int] | None = None, keepdim: bool = False, *,
@@ -351,3 +364,7 @@ def untilize(
     input_tensor: Tensor, *,
     queue_id: int = 0, memory_config: _Memory = None, output_tensor: Tensor | None = None,
 ) -> Tensor: ...
+
+sub = subtract
+mul = multiply
+divide = div

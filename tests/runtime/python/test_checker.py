@@ -38,11 +38,11 @@ def test_a_race_is_raised_once_and_the_device_carries_on(open_device):
 
 def test_suppressions(open_device, tmp_path):
     file = tmp_path / "known.yaml"
-    file.write_text("format: 1\nsuppressions:\n  - {kind: noc, file: misbehave.cpp}\n")
+    file.write_text("format: 1\nsuppress:\n  - {kind: noc, file: misbehave.cpp}\n")
     device = open_device(check=True, suppressions=file)
     misbehave(device, RACE)
     assert tensim.get_findings(device) == []
-    file.write_text("format: 1\nsuppressions:\n  - {colour: red}\n")
+    file.write_text("format: 1\nsuppress:\n  - {colour: red}\n")
     with pytest.raises(ValueError, match="known.yaml:3"):
         open_device(check=True, suppressions=file)
 

@@ -14,8 +14,8 @@ def empty_like(tensor, **changes):
 
 def test_the_cases_cover_every_operation(mode):
     operations = {
-        name
-        for name, function in vars(tensim).items()
+        function.__name__
+        for function in vars(tensim).values()
         if inspect.isbuiltin(function)
         and "output_tensor=None" in (function.__text_signature__ or "")
     }
@@ -69,6 +69,15 @@ def test_only_some_operations_work_in_place(device):
     assert values_in(tensim.multiply(tensor, tensor, output_tensor=tensor)) == {4}
     with pytest.raises(ValueError, match="^matmul: the output cannot be one of the inputs"):
         tensim.matmul(tensor, tensor, output_tensor=tensor)
+
+
+def test_ttnns_compute_kernel_config(device):
+    x = tensim.from_numpy(np.full((32, 32), 1.7), tensim.bfloat16, device=device)
+    lofi = tensim.MathFidelity.LoFi
+    config = tensim.WormholeComputeKernelConfig(math_fidelity=lofi, packer_l1_acc=True)
+    configured = values_in(tensim.matmul(x, x, compute_kernel_config=config))
+    assert configured == values_in(tensim.matmul(x, x, math_fidelity=lofi, fp32_dest_acc_en=False))
+    assert configured != values_in(x @ x)
 
 
 def test_operators_and_numpy_scalars(device):

@@ -58,6 +58,8 @@ def test_the_stubs_describe_the_module(tmp_path):
             assert {member for member in vars(thing) if member[0] != "_"} <= described, name
         elif inspect.isbuiltin(thing):
             parameters = list(inspect.signature(stubs[name]).parameters)
+            if name == "matmul":
+                assert parameters.pop() == "compute_kernel_config"
             if thing.__text_signature__:
                 assert parameters == list(inspect.signature(thing).parameters), name
             elif "args" not in parameters:

@@ -1,8 +1,8 @@
-"""What the checker costs on a conformance corpus's speed workloads.
+"""What the checker, or another observer, costs on a conformance corpus's speed workloads.
 
-Usage: checker_cost.py CORPUS LIBRARIES [REPEATS]. For each workload it prints the least CPU time of
-REPEATS alternating runs without and with the checker, and the memory that the checked run holds
-after a quarter of its cycles and at its end.
+Usage: checker_cost.py CORPUS LIBRARIES [REPEATS [FLAGS]]. For each workload it prints the least CPU
+time of REPEATS alternating runs without and with FLAGS (default --check), and the memory that the
+run with them holds after a quarter of its cycles and at its end.
 """
 
 import base64
@@ -37,10 +37,11 @@ def execute_weighed(clocks: int, library: str, case: dict[str, Any]) -> tuple[fl
 
 def main() -> None:
     repeats = int(sys.argv[3]) if len(sys.argv) > 3 else 3
+    flags = sys.argv[4] if len(sys.argv) > 4 else "--check"
     for case in replay.load([CORPUS / "speed"], "*"):
         library = str(LIBRARIES / f"libtensim_{case['arch']}.so")
         replay.execute = execute_timed
-        seconds: dict[str, list[float]] = {"--no-check": [], "--check": []}
+        seconds: dict[str, list[float]] = {"--no-check": [], flags: []}
         for option in list(seconds) * repeats:
             os.environ["TENSIM_OPTIONS"] = option
             outcome = replay.run(library, case)
@@ -51,7 +52,7 @@ def main() -> None:
         early, late = replay.run(library, case)
         plain, checked = (min(times) for times in seconds.values())
         print(
-            f"{case['name']}: {plain:.2f} s, checked {checked:.2f} s, {checked / plain:.2f} times; "
+            f"{case['name']}: {plain:.2f} s, with {checked:.2f} s, {checked / plain:.2f} times; "
             f"{early:.1f} MiB, then {late:.1f} MiB",
             flush=True,
         )

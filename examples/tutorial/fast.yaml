@@ -1,11 +1,10 @@
-# slow.yaml with a reader that batches, and circular buffers that hold two batches.
+# batched.yaml with each operand in one piece, so that one request fetches a batch.
 format: 1
 chip: blackhole
 kernels:
   - source: fast_reader.cpp
     cores: ncrisc
-    compile_time_arguments: [a.accessor, b.accessor]
-    arguments: [a.address, b.address, a.pages]
+    arguments: [a.x, a.y, a.address, b.x, b.y, b.address, a.pages]
   - source: ../metal_add/compute.cpp
     arguments: [a.pages]
   - source: ../metal_add/writer.cpp
@@ -18,6 +17,6 @@ circular_buffers:
   - {index: 1, format: bfloat16, pages: 16}
   - {index: 16, format: bfloat16, pages: 2}
 buffers:
-  a: {interleaved: dram, format: bfloat16, input: a.npy}
-  b: {interleaved: dram, format: bfloat16, input: b.npy}
+  a: {dram: 0, format: bfloat16, input: a.npy}
+  b: {dram: 1, format: bfloat16, input: b.npy}
   sum: {interleaved: dram, format: bfloat16, expect: sum.npy}

@@ -1,14 +1,15 @@
-// Brings both operands into their circular buffers, a batch of tiles at a time.
+// Brings both operands into their circular buffers, with one request for each batch of tiles.
 #include "dataflow_api.h"
 #include "profiler.h"
 
 void kernel_main() {
   constexpr auto kA = tt::CBIndex::c_0, kB = tt::CBIndex::c_1;
-  constexpr auto kArgsOfA = TensorAccessorArgs<0>();
-  constexpr auto kArgsOfB = TensorAccessorArgs<kArgsOfA.next_compile_time_args_offset()>();
-  const auto a = TensorAccessor(kArgsOfA, get_arg_val<uint32_t>(0));
-  const auto b = TensorAccessor(kArgsOfB, get_arg_val<uint32_t>(1));
-  const auto tiles = get_arg_val<uint32_t>(2);
+  const auto buffer_at = [](int first) {
+    return get_noc_addr(get_arg_val<uint32_t>(first), get_arg_val<uint32_t>(first + 1),
+                        get_arg_val<uint32_t>(first + 2));
+  };
+  const uint64_t a = buffer_at(0), b = buffer_at(3);
+  const auto tiles = get_arg_val<uint32_t>(6);
 
   ZONE_SCOPED("read")
   constexpr uint32_t kBatch = 8;  // Half a circular buffer, and a divisor of `tiles`.
@@ -16,10 +17,8 @@ void kernel_main() {
   for (uint32_t first = 0; first < tiles; first += kBatch) {
     cb_reserve_back(kA, kBatch);
     cb_reserve_back(kB, kBatch);
-    for (uint32_t i = 0; i < kBatch; ++i) {
-      noc_async_read_tile(first + i, a, get_write_ptr(kA) + i * tile_bytes);
-      noc_async_read_tile(first + i, b, get_write_ptr(kB) + i * tile_bytes);
-    }
+    noc_async_read(a + first * tile_bytes, get_write_ptr(kA), kBatch * tile_bytes);
+    noc_async_read(b + first * tile_bytes, get_write_ptr(kB), kBatch * tile_bytes);
     noc_async_read_barrier();
     cb_push_back(kA, kBatch);
     cb_push_back(kB, kBatch);

@@ -10,6 +10,7 @@ namespace {
 using profile::Breakdown;
 
 constexpr size_t kMostReasons = 3;
+constexpr double kLeastLinedPercent = 5;
 
 struct StallRow {
   std::string name;
@@ -33,7 +34,9 @@ StallRow stall_row(std::string name, const Breakdown& of, const profile::Stalls*
   std::vector<std::string> reasons;
   for (const auto& [reason, cycles] : of.stalls) {
     if (reasons.size() == kMostReasons || percent_of(cycles, total) < 1) break;
-    const std::string line = stalls != nullptr ? line_of(*stalls, of.part, reason) : "";
+    const std::string line = stalls != nullptr && percent_of(cycles, total) >= kLeastLinedPercent
+                                 ? line_of(*stalls, of.part, reason)
+                                 : "";
     if (!line.empty()) stalls = nullptr;
     reasons.push_back(
         fmt::format("{} {:.0f}%{}", name_of(reason), percent_of(cycles, total), line));

@@ -41,13 +41,13 @@ std::string what_it_does(const Bottleneck& found, const Breakdown& own, Cycle ru
   const auto percent = [run](Cycle cycles) { return 100 * share(cycles, run); };
   const std::string where = found.source.empty() ? "" : ", above all at " + found.source;
   if (is_unit(own.part))
-    return fmt::format("is busy in {:.0f}% of the cycles{}", percent(own.busy), where);
+    return fmt::format("busy in {:.0f}% of the cycles{}", percent(own.busy), where);
   const std::string doing = found.reason != StallReason::none
-                                ? fmt::format("waits for {}", describe(found.reason))
-                            : is_core(own.part) ? "executes instructions"
-                                                : "issues instructions";
-  return fmt::format("is occupied in {:.0f}% of the cycles and in {:.0f}% {}{}",
-                     percent(found.cycles), percent(own.cycles_of(found.reason)), doing, where);
+                                ? fmt::format("waiting for {}", describe(found.reason))
+                            : is_core(own.part) ? "executing instructions"
+                                                : "issuing instructions";
+  return fmt::format("occupied in {:.0f}% of the cycles: {:.0f}% go on {}{}", percent(found.cycles),
+                     percent(own.cycles_of(found.reason)), doing, where);
 }
 
 }  // namespace
@@ -87,7 +87,7 @@ std::optional<Bottleneck> find_bottleneck(const Stalls& stalls, const Load& busi
       share(busiest_path.cycles, agents_time) >= kResourcePreference) {
     found = {busiest_path.tile, busiest_path.resource, StallReason::none, busiest_path.cycles};
     doing =
-        fmt::format("is in use in {:.0f}% of the cycles", 100 * share(found.cycles, stalls.cycles));
+        fmt::format("in use in {:.0f}% of the cycles", 100 * share(found.cycles, stalls.cycles));
   } else {
     const auto& [tile, own] =
         share(unit.own.busy, agents_time) >= kResourcePreference ? unit : agent;
@@ -101,10 +101,10 @@ std::optional<Bottleneck> find_bottleneck(const Stalls& stalls, const Load& busi
     name += fmt::format(" of tile {},{}", found.tile->x, found.tile->y);
   found.sentence =
       share(found.cycles, stalls.cycles) >= kDominantShare
-          ? fmt::format("The bottleneck is {}, which {}.", name, doing)
+          ? fmt::format("The bottleneck is {}, {}.", name, doing)
           : fmt::format(
                 "The parts mostly wait for each other. The nearest to a bottleneck is {}, "
-                "which {}.",
+                "{}.",
                 name, doing);
   return found;
 }

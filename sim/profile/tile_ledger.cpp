@@ -32,6 +32,13 @@ TileLedger::Entry& TileLedger::entry_for(Part part, const PartState& state) {
   const uint64_t key = uint64_t{state.caller} << 46 | uint64_t{index_of(state.core)} << 43 |
                        uint64_t{index_of(part)} << 39 |
                        uint64_t{static_cast<uint8_t>(state.reason)} << 32 | state.pc;
+  constexpr uint64_t kGoldenRatio = 0x9E3779B97F4A7C15;
+  Recent& recent = recent_[(key * kGoldenRatio >> 54) % recent_.size()];
+  if (recent.entry == nullptr || recent.key != key) recent = {key, &look_up(key, part, state)};
+  return *recent.entry;
+}
+
+TileLedger::Entry& TileLedger::look_up(uint64_t key, Part part, const PartState& state) {
   const auto known = entries_.find(key);
   if (known != entries_.end()) return known->second;
   auto counter = std::ranges::find(counted_, std::pair(part, state.reason));
@@ -113,6 +120,7 @@ TileAccounts TileLedger::take(Cycle end) {
   accounts.sites.reserve(entries_.size());
   for (const auto& [key, entry] : entries_) accounts.sites.push_back(entry.site);
   entries_.clear();
+  recent_ = {};
   counted_.clear();
   counters_.clear();
   return accounts;

@@ -49,6 +49,10 @@ class TileLedger final : public ActivityTracker {
     SiteCycles site;
     uint16_t counter;
   };
+  struct Recent {
+    uint64_t key = 0;
+    Entry* entry = nullptr;
+  };
   struct Open {
     PartState state;
     Cycle since;
@@ -57,6 +61,7 @@ class TileLedger final : public ActivityTracker {
   void on_change(Part part, Cycle at, const PartState& state) override;
   void charge(Part part, Cycle until);
   Entry& entry_for(Part part, const PartState& state);
+  Entry& look_up(uint64_t key, Part part, const PartState& state);
   std::vector<Breakdown> breakdowns(const ZoneWatch::Counters& counters) const;
   uint64_t flits_of(const Packet& packet) const;
 
@@ -65,6 +70,7 @@ class TileLedger final : public ActivityTracker {
   uint32_t flit_bytes_;
   std::array<Open, kParts> open_;
   std::unordered_map<uint64_t, Entry> entries_;
+  std::array<Recent, 1024> recent_;  // The map alone would take a sixth of the time.
   // A counter for each pair of part and reason that has come up: few do, and zones copy them all.
   std::vector<std::pair<Part, StallReason>> counted_;
   ZoneWatch::Counters counters_;

@@ -32,7 +32,7 @@ class AccountingTest(JobTest):
         """The report, which must add up and be the same under both schedulers."""
         reports = []
         for more in (["--scheduler", "fast"], ["--scheduler", "clocked"], ["--no-stalls"]):
-            self.output = self.tensim("run", job, "--report", "report.json", *flags, *more).stdout
+            self.tensim("run", job, "--report", "report.json", *flags, *more)
             reports.append(self.json("report.json"))
         report = reports[0]
         self.assertEqual(report, reports[1])
@@ -174,5 +174,11 @@ class ExampleTest(AccountingTest):
         output = self.tensim("run", EXAMPLES / "tutorial/slow.yaml").stdout
         self.assertIn(f"\n{found['sentence']}\n{limit['sentence']}\n", output)
         self.assertRegex(output, rf"\nncrisc +\d+%  poll_noc_read \d+% at {barrier}")
-        fast = self.account(EXAMPLES / "tutorial/fast.yaml")
-        self.assertTrue(2.5 < slow["cycles"] / fast["cycles"] < 6, (slow["cycles"], fast["cycles"]))
+
+        for job, named, least_gain, most_gain in (("batched", "ncrisc", 1.6, 3),
+                                                  ("fast", "brisc", 2.8, 6)):
+            self.tensim("run", EXAMPLES / f"tutorial/{job}.yaml", "--report", "better.json")
+            better = self.json("better.json")
+            found = better["stalls"]["bottleneck"]
+            self.assertEqual((found["part"], found["reason"]), (named, "busy"))
+            self.assertTrue(least_gain < slow["cycles"] / better["cycles"] < most_gain, job)

@@ -13,7 +13,8 @@ struct Rehearsal {
       : device(open_device({.chip = options.chip,
                             .grid = options.grid,
                             .num_command_queues = options.num_command_queues,
-                            .max_cycles = options.max_cycles})) {
+                            .max_cycles = options.max_cycles,
+                            .settings = options.settings})) {
     device.state().launch_log = &launches;
   }
   ~Rehearsal() { device.state().launch_log = nullptr; }

@@ -8,7 +8,7 @@ namespace tensim::runtime {
 // The answers come from dispatching the real operation to a device of its own, which holds nothing
 // but the inputs. So any operation can be asked about, also a user's, and so can a chain of them.
 struct OpQuery {
-  DeviceOptions device = {};  // Only the chip, the grid and the number of queues matter.
+  DeviceOptions device = {};  // Only its chip, settings, grid and queues matter.
   std::vector<TensorSpec> inputs;
   std::function<Tensor(const std::vector<Tensor>& inputs)> call;
 };

@@ -64,7 +64,9 @@ std::future<Device> open_device_async(const DeviceOptions& options) {
 
 void close_device(const Device& device) try {
   if (device.is_open() && !device.state().executor.is_abandoned()) synchronize_device(device);
-  abandon_device(device);
+  device.state().open = false;
+  const std::string problem = device.state().executor.stop();
+  if (!problem.empty()) throw std::runtime_error(problem);
 } catch (...) {
   abandon_device(device);
   throw;

@@ -3,6 +3,7 @@
 
 #include <functional>
 #include <future>
+#include <map>
 #include <memory>
 
 #include "runtime/program/program.hpp"
@@ -21,6 +22,17 @@ struct DeviceOptions {
   std::filesystem::path suppressions = {};   // A file of findings to leave out.
   std::optional<uint64_t> jitter_seed = {};  // Vary delays within what the hardware allows.
   uint64_t max_cycles = 100'000'000;         // A program that takes longer counts as hung.
+  // Timing parameters to change, such as "dram.latency".
+  std::map<std::string, uint32_t> settings = {};
+  bool stalls = false;  // Account for every cycle, in OperationRecord::stalls.
+
+  // The files of docs/views.md, which are complete once the device is closed. Empty for none.
+  std::filesystem::path html = {};
+  std::filesystem::path trace = {};
+  std::filesystem::path vcd = {};
+  std::filesystem::path log = {};
+  std::vector<CoreCoord> trace_cores = {};                         // By default, all.
+  std::optional<std::pair<uint64_t, uint64_t>> trace_cycles = {};  // The first and the last.
 };
 
 // Bytes in each bank.

@@ -31,6 +31,14 @@ const job::ElfFile* Diagnosis::elf_at(const Site& site) const {
   return nullptr;
 }
 
+profile::LineAt Diagnosis::source_lines() {
+  const auto locator = std::make_shared<job::SourceLocator>(simulator_, [this](Site site) {
+    site.cycle = history_.back().at;
+    return elf_at(site);
+  });
+  return [locator](const Site& site) { return locator->user_line(site); };
+}
+
 void Diagnosis::locate(std::vector<Finding>& findings) {
   job::SourceLocator(simulator_, [this](const Site& site) {
     return elf_at(site);

@@ -8,6 +8,7 @@
 #include "sim/explain/hang.hpp"
 #include "sim/explain/suppressions.hpp"
 #include "sim/job/elf/elf_file.hpp"
+#include "sim/profile/stall_accounting.hpp"
 
 namespace tensim::runtime::detail {
 
@@ -24,6 +25,7 @@ class Diagnosis {
   void note_start(const Launch& launch);
 
   // These are about the program that started last.
+  profile::LineAt source_lines();
   std::vector<DeviceFinding> take_findings();
   DeviceError explain_hang(const explain::HangContext& context, RunEnd end);
   DeviceError explain_fault(const Fault& fault);

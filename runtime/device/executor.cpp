@@ -2,6 +2,7 @@
 
 #include "runtime/device/command_processor.hpp"
 #include "runtime/errors.hpp"
+#include "sim/input/input_error.hpp"
 
 namespace tensim::runtime::detail {
 namespace {
@@ -14,6 +15,10 @@ constexpr std::chrono::milliseconds kPollInterval{20};
 
 Executor::Executor(const Geometry& geometry, const DeviceOptions& options)
     : geometry_(geometry), options_(options), suppressions_(options.suppressions) {
+  // The views' files are made now, so that a bad path is refused before any work.
+  if (!(options.html.empty() && options.trace.empty() && options.vcd.empty() &&
+        options.log.empty()))
+    processor_ = std::make_unique<CommandProcessor>(geometry_, options_, suppressions_);
   if (options.enable_async) worker_ = std::thread(&Executor::work, this);
 }
 
@@ -113,16 +118,23 @@ void Executor::work() {
   }
 }
 
-void Executor::stop() {
+std::string Executor::stop() {
   Lock lock(mutex_);
-  if (std::exchange(stopped_, true)) return;
+  if (std::exchange(stopped_, true)) return {};
   work_arrived_.notify_one();
   progress_.notify_all();
   progress_.wait(lock, [this] { return !stepping_; });
   inbox_.clear();
+  std::string problem;
+  try {
+    if (processor_) processor_->recorder().finish();
+  } catch (const InputError& error) {
+    problem = error.what();
+  }
   processor_.reset();
   lock.unlock();
   if (worker_.joinable()) worker_.join();
+  return problem;
 }
 
 std::vector<OperationRecord> Executor::records() const {

@@ -28,8 +28,9 @@ class Executor {
   // Returns the cycle in which the command finished, unless that is after `deadline`. Throws
   // DeviceError, or what the thread's InterruptCheck throws.
   std::optional<Cycle> wait(const Completion& completion, Cycle deadline = kNever);
-  // Drops what is left, and frees the simulator.
-  void stop();
+  // Drops what is left, and frees the simulator. Returns why a view's file is incomplete, if one
+  // is.
+  std::string stop();
 
   std::vector<OperationRecord> records() const;
   std::vector<DeviceFinding> findings() const;

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "runtime/errors.hpp"
+#include "sim/engine/chip_settings.hpp"
 #include "sim/input/files.hpp"
 #include "sim/job/chip_choice.hpp"
 #include "sim/job/kernel_context.hpp"
@@ -21,6 +22,11 @@ Geometry::Geometry(const DeviceOptions& options) {
   chip = std::move(chosen.description);
   chip_identity = chip.name;
   for (const auto& file : chosen.files) chip_identity += read_file(file, 1);
+  for (const auto& [key, value] : options.settings) {
+    const std::string setting = fmt::format("{}={}", key, value);
+    apply_settings(std::array{parse_setting(setting)}, chip);
+    chip_identity += '\n' + setting;
+  }
 
   const CoreCoord whole{static_cast<uint32_t>(chip.tensix_columns.size()),
                         static_cast<uint32_t>(chip.tensix_rows.size())};

@@ -1,9 +1,12 @@
 #include "runtime/device/launcher.hpp"
 
+#include <nlohmann/json.hpp>
+
 #include "models/isa/memory_map.hpp"
 #include "runtime/errors.hpp"
 #include "sim/job/kernel_context.hpp"
 #include "sim/job/reset_addresses.hpp"
+#include "sim/job/stalls_json.hpp"
 #include "sim/job/zones.hpp"
 
 namespace tensim::runtime::detail {
@@ -30,6 +33,21 @@ void run_only(Simulator& simulator, GridPoint tile, const job::Images& images) {
   simulator.write_word(tile, map::kSoftReset, held);
 }
 
+ViewOptions views_for(const Geometry& geometry, const DeviceOptions& options) {
+  ViewOptions views{options.trace, options.vcd, options.log, options.html};
+  for (const CoreCoord core : options.trace_cores) {
+    const GridPoint place = geometry.place_of(core);
+    views.tiles.push_back({{place.x, place.x}, {place.y, place.y}});
+  }
+  if (options.trace_cycles) {
+    const auto [first, last] = *options.trace_cycles;
+    require(first <= last, "trace_cycles runs backwards, from {} to {}", first, last);
+    views.cycles = {std::min(first, kNever - 1), std::min(last, kNever - 1)};
+  }
+  check_view_files(views, {options.suppressions, options.chip});
+  return views;
+}
+
 }  // namespace
 
 Launcher::Launcher(const Geometry& geometry, const DeviceOptions& options,
@@ -37,10 +55,12 @@ Launcher::Launcher(const Geometry& geometry, const DeviceOptions& options,
     : geometry_(geometry),
       options_(options),
       simulator_(geometry.chip, {.check = options.check, .jitter_seed = options.jitter_seed}),
-      diagnosis_(geometry, options, suppressions, simulator_) {}
+      diagnosis_(geometry, options, suppressions, simulator_),
+      recorder_(simulator_, views_for(geometry, options), options.stalls) {}
 
 void Launcher::start(Launch& launch) try {
   launch_ = &launch;
+  recorder_.start_loading();
   std::map<CoreCoord, job::Images> images;
   for (const auto& [code, cores] : launch.program.plan().kernels) {
     if (code->config().role == KernelRole::compute) {
@@ -71,6 +91,7 @@ void Launcher::start(Launch& launch) try {
   launch.record.core_count = static_cast<uint32_t>(tiles_.size());
   launch.record.start_cycle = now();
   diagnosis_.note_start(launch);
+  recorder_.start_program(diagnosis_.source_lines());
   for (const Tile& tile : tiles_) run_only(simulator_, tile.place, tile.images);
 } catch (const Fault& fault) {
   throw diagnosis_.explain_fault(fault);
@@ -158,14 +179,14 @@ bool Launcher::run_until(Cycle end, bool data_is_coming) try {
     if (outcome == RunEnd::deadlock && data_is_coming) {
       simulator_.advance(end - now());
     } else if (outcome == RunEnd::deadlock || now() >= overdue) {
-      throw diagnosis_.explain_hang(hang_context(), outcome);
+      throw recorded(diagnosis_.explain_hang(hang_context(), outcome));
     }
     return false;
   }
   finish();
   return true;
 } catch (const Fault& fault) {
-  throw diagnosis_.explain_fault(fault);
+  throw recorded(diagnosis_.explain_fault(fault));
 }
 
 void Launcher::finish() {
@@ -175,7 +196,25 @@ void Launcher::finish() {
   }
   for (const Tile& tile : tiles_) run_only(simulator_, tile.place, {});
   if (options_.check) launch_->findings = diagnosis_.take_findings();
+  std::vector<trace::Remark> remarks;
+  remarks.reserve(launch_->findings.size());
+  for (const DeviceFinding& finding : launch_->findings)
+    remarks.push_back({finding.is_error, finding.text});
+  end_recording(remarks);
   launch_ = nullptr;
+}
+
+void Launcher::end_recording(std::span<const trace::Remark> remarks) {
+  const std::optional<profile::Stalls> stalls = recorder_.end_program();
+  recorder_.describe_program(launch_->record.name(), stalls, remarks);
+  if (!options_.stalls) return;
+  launch_->record.stalls =
+      stalls_json(*stalls).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
+}
+
+DeviceError Launcher::recorded(const DeviceError& error) {
+  if (is_running()) end_recording(std::array{trace::Remark{true, error.what()}});
+  return error;
 }
 
 void Launcher::record_zones(const RunningCore& core) {

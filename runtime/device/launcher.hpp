@@ -4,6 +4,7 @@
 #include "runtime/device/diagnosis.hpp"
 #include "runtime/program/kernel_code.hpp"
 #include "sim/engine/simulator.hpp"
+#include "sim/trace/recorder.hpp"
 
 namespace tensim::runtime::detail {
 
@@ -15,6 +16,7 @@ class Launcher {
            const explain::Suppressions& suppressions);
 
   Simulator& simulator() { return simulator_; }
+  trace::Recorder& recorder() { return recorder_; }
   Cycle now() const { return simulator_.now() - boot_cycles_; }
   bool is_running() const { return launch_ != nullptr; }
 
@@ -39,6 +41,8 @@ class Launcher {
   void load(const Tile& tile);
   context::KernelContext prepare_context(const Tile& tile);
   void finish();
+  void end_recording(std::span<const trace::Remark> remarks);
+  DeviceError recorded(const DeviceError& error);
   void record_zones(const RunningCore& core);
   explain::HangContext hang_context();
 
@@ -46,6 +50,7 @@ class Launcher {
   const DeviceOptions& options_;
   Simulator simulator_;
   Diagnosis diagnosis_;
+  trace::Recorder recorder_;
   Cycle boot_cycles_ = 0;
   std::map<CoreCoord, std::vector<uint32_t>> last_boot_programs_;
 

@@ -36,6 +36,7 @@ struct OperationRecord {
   uint64_t start_cycle = 0;
   uint64_t end_cycle = 0;
   std::vector<ZoneRecord> zones = {};  // Only with enable_profiler.
+  std::string stalls = {};             // Only with `stalls`: that key of a report, as JSON.
 
   const std::string& name() const { return info->name; }
   uint64_t cycles() const { return end_cycle - start_cycle; }

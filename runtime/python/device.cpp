@@ -69,12 +69,21 @@ void bind_device_class(py::module_& module) {
       });
 }
 
+using OptionalPath = std::optional<std::filesystem::path>;
+
 Device open_with(const std::filesystem::path& chip, const py::object& grid,
                  int64_t num_command_queues, bool enable_async, bool enable_profiler, bool check,
-                 const std::optional<std::filesystem::path>& suppressions,
-                 std::optional<uint64_t> jitter_seed, uint64_t max_cycles) {
+                 const OptionalPath& suppressions, std::optional<uint64_t> jitter_seed,
+                 uint64_t max_cycles,
+                 const std::optional<std::map<std::string, uint32_t>>& settings, bool stalls,
+                 const OptionalPath& html, const OptionalPath& trace, const OptionalPath& vcd,
+                 const OptionalPath& log, const std::optional<std::vector<py::object>>& trace_cores,
+                 std::optional<std::pair<uint64_t, uint64_t>> trace_cycles) {
   require(num_command_queues >= 0 && num_command_queues <= UINT32_MAX,
           "a device cannot have {} command queues", num_command_queues);
+  require(!trace_cores || !trace_cores->empty(), "trace_cores is empty; None stands for all");
+  std::vector<CoreCoord> traced;
+  if (trace_cores) std::ranges::transform(*trace_cores, std::back_inserter(traced), core_from);
   return open_device({.chip = chip,
                       .grid = grid.is_none() ? std::nullopt : std::optional(core_from(grid)),
                       .num_command_queues = static_cast<uint32_t>(num_command_queues),
@@ -83,7 +92,15 @@ Device open_with(const std::filesystem::path& chip, const py::object& grid,
                       .check = check,
                       .suppressions = suppressions.value_or(""),
                       .jitter_seed = jitter_seed,
-                      .max_cycles = max_cycles});
+                      .max_cycles = max_cycles,
+                      .settings = settings.value_or(DeviceOptions().settings),
+                      .stalls = stalls,
+                      .html = html.value_or(""),
+                      .trace = trace.value_or(""),
+                      .vcd = vcd.value_or(""),
+                      .log = log.value_or(""),
+                      .trace_cores = traced,
+                      .trace_cycles = trace_cycles});
 }
 
 void bind_opening(py::module_& module) {
@@ -92,7 +109,10 @@ void bind_opening(py::module_& module) {
              "num_command_queues"_a = usual.num_command_queues,
              "enable_async"_a = usual.enable_async, "enable_profiler"_a = usual.enable_profiler,
              "check"_a = usual.check, "suppressions"_a = py::none(), "jitter_seed"_a = py::none(),
-             "max_cycles"_a = usual.max_cycles, R"(Opens a simulated chip.
+             "max_cycles"_a = usual.max_cycles, "settings"_a = py::none(),
+             "stalls"_a = usual.stalls, "html"_a = py::none(), "trace"_a = py::none(),
+             "vcd"_a = py::none(), "log"_a = py::none(), "trace_cores"_a = py::none(),
+             "trace_cycles"_a = py::none(), R"(Opens a simulated chip.
 
 chip: 'blackhole', 'wormhole' or the path of a chip description.
 grid: the columns and rows of cores to use. By default, all.
@@ -102,7 +122,12 @@ enable_profiler: keep what dump_device_profiler needs.
 check: look for races. An error raises DeviceError at the next blocking call; see get_findings.
 suppressions: a file of findings to leave out.
 jitter_seed: vary delays within what the hardware allows.
-max_cycles: a program that takes longer counts as hung.)");
+max_cycles: a program that takes longer counts as hung.
+settings: timing parameters to change, such as {'dram.latency': 100}.
+stalls: account for every cycle, in each OperationRecord's stalls.
+html, trace, vcd, log: files for a page, a Perfetto timeline, a waveform and an instruction log.
+  They are complete once the device is closed.
+trace_cores, trace_cycles: limit those four to a list of cores, and to a first and a last cycle.)");
   module.def(
       "open_device_async",
       [](const py::args& args, const py::kwargs& kwargs) {
@@ -157,6 +182,11 @@ void bind_profiler(py::module_& module) {
       .def_readonly("program_cache_hit", &OperationRecord::program_cache_hit)
       .def_readonly("circular_buffer_bytes", &OperationRecord::circular_buffer_bytes)
       .def_readonly("l1_tensor_bytes", &OperationRecord::l1_tensor_bytes)
+      .def_property_readonly("stalls",
+                             [](const OperationRecord& record) -> py::object {
+                               if (record.stalls.empty()) return py::none();
+                               return py::module_::import("json").attr("loads")(record.stalls);
+                             })
       .def("__repr__", [](const OperationRecord& record) {
         return fmt::format("<{}: {} cycles on {} cores>", record.name(), record.cycles(),
                            record.core_count);

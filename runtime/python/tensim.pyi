@@ -102,6 +102,14 @@ def open_device(
     suppressions: _Path | None = None,
     jitter_seed: int | None = None,
     max_cycles: int = 100_000_000,
+    settings: dict[str, int] | None = None,
+    stalls: bool = False,
+    html: _Path | None = None,
+    trace: _Path | None = None,
+    vcd: _Path | None = None,
+    log: _Path | None = None,
+    trace_cores: Sequence[_Core] | None = None,
+    trace_cycles: tuple[int, int] | None = None,
 ) -> Device: ...
 def open_device_async(*args: Any, **kwargs: Any) -> Future[Device]: ...
 def close_device(device: Device) -> None: ...
@@ -124,6 +132,7 @@ class OperationRecord:
     program_cache_hit: bool
     circular_buffer_bytes: int
     l1_tensor_bytes: int
+    stalls: dict[str, Any] | None
 
 class Finding:
     operation: str

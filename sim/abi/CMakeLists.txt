@@ -5,7 +5,7 @@ target_sources(tensim_engine PRIVATE dma_engine.cpp host_memory.cpp pci_config.c
 foreach(chip blackhole wormhole)
   add_library(tensim_${chip} SHARED libttsim.cpp)
   target_compile_definitions(tensim_${chip} PRIVATE TENSIM_CHIP="${chip}")
-  target_link_libraries(tensim_${chip} PRIVATE tensim_profile tensim_report)
+  target_link_libraries(tensim_${chip} PRIVATE tensim_trace)
   target_link_options(tensim_${chip} PRIVATE
     LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map LINKER:--no-undefined)
 endforeach()

@@ -13,7 +13,7 @@
 #include "sim/input/input_error.hpp"
 #include "sim/job/report.hpp"
 #include "sim/job/run_options.hpp"
-#include "sim/profile/stall_accounting.hpp"
+#include "sim/trace/recorder.hpp"
 
 namespace tensim {
 namespace {
@@ -26,6 +26,7 @@ RunOptions options_from_environment() {
     throw InputError("writing " + display_path(options.report) +
                      " would overwrite the suppressions");
   if (!options.report.empty()) require_writable(options.report);
+  check_view_files(options.views, {options.report, options.suppressions});
   return options;
 }
 
@@ -43,13 +44,14 @@ struct OpenChip {
   explain::Suppressions suppressions{options.suppressions};
   ChipDescription chip = chip_for(options);
   Simulator simulator{chip, options};
-  std::unique_ptr<profile::StallAccounting> stalls =
-      options.stalls ? std::make_unique<profile::StallAccounting>(simulator) : nullptr;
+  trace::Recorder recorder{simulator, options.views, options.stalls};
   PcieDevice device{chip, simulator, dma_callbacks};
 
   // Without a fault, this looks for a hang.
   void report(const Fault* fault) {
-    if (options.report.empty() && !options.check && !stalls) return;
+    if (options.report.empty() && !options.check && !options.stalls &&
+        options.views.files().empty())
+      return;
     Report report{simulator.now(), simulator.findings()};
     report.suppressions = suppressions.apply(report.findings);
     if (fault == nullptr) {
@@ -63,15 +65,16 @@ struct OpenChip {
       if (!report.suppressions.empty())
         fmt::print(stderr, "tensim: {}", explain::text_of(report.suppressions));
     }
-    if (stalls) report.stalls = stalls->take();
-    if (stalls && report.stalls->bottleneck)
+    report.stalls = recorder.end_program();
+    if (options.stalls && report.stalls->bottleneck)
       fmt::print(stderr, "tensim: {}\n", report.stalls->bottleneck->sentence);
-    if (options.report.empty()) return;
     report.settings = options.settings;
     if (fault != nullptr) report.findings.push_back(finding_of(*fault));
     for (const GridPoint tile : device.tiles_in_use())
       report.tiles.push_back({tile, simulator.activity(tile)});
-    write_report(report, options.report);
+    if (!options.report.empty()) write_report(report, options.report);
+    recorder.describe_program("libtensim_" TENSIM_CHIP, report.stalls, trace::remarks_on(report));
+    recorder.finish();
   }
 };
 
@@ -85,6 +88,11 @@ OpenChip& current() {
 
 [[noreturn]] void die(const std::string& message, int status) {
   fmt::print(stderr, "tensim: {}\n", message);
+  try {
+    if (open_chip != nullptr) open_chip->recorder.finish();
+  } catch (const InputError& unwritable) {
+    fmt::print(stderr, "tensim: {}\n", unwritable.what());
+  }
   std::fflush(nullptr);
   std::_Exit(status);
 }

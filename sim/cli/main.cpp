@@ -12,6 +12,7 @@
 #include "sim/job/dump.hpp"
 #include "sim/job/jitter_runs.hpp"
 #include "sim/job/outputs.hpp"
+#include "sim/trace/recorder.hpp"
 
 namespace tensim::cli {
 namespace {
@@ -98,15 +99,16 @@ int run_job(const fs::path& file, const std::optional<std::string>& chip, const 
   SimulatorOptions first_run = options;
   if (flags.jitter_runs != 0) first_run.jitter_seed.reset();
   Simulator simulator(plan.chip, first_run);
-  const auto stalls =
-      options.stalls ? std::make_unique<profile::StallAccounting>(simulator) : nullptr;
-  job::Outcome outcome = job::run(plan, simulator, options.max_cycles, suppressions, stalls.get());
+  trace::Recorder recorder(simulator, options.views, options.stalls);
+  job::Outcome outcome = job::run(plan, simulator, options.max_cycles, suppressions, &recorder);
   outcome.report.settings = options.settings;
   if (flags.jitter_runs != 0)
     job::run_with_jitter(plan, options, flags.jitter_runs, suppressions, simulator, outcome);
   if (flags.dump) job::write_dump(plan, simulator, *flags.dump);
   job::write_outputs(plan, options, outcome, simulator);
   std::cout << summary_of(outcome.report, command_for(file, chip, options));
+  recorder.describe_program(file, outcome.report.stalls, trace::remarks_on(outcome.report));
+  recorder.finish();
   return outcome.exit_status;
 }
 

@@ -35,6 +35,12 @@ std::string display_path(const fs::path& file) {
   return (relative.empty() || *relative.begin() == ".." ? file : relative).string();
 }
 
+fs::path identity_of(const fs::path& file) {
+  std::error_code error;
+  const fs::path real = fs::weakly_canonical(fs::absolute(file), error);
+  return error ? file : real;
+}
+
 void require_regular_file(const fs::path& file) {
   std::error_code error;
   const fs::file_status status = fs::status(file, error);

@@ -9,6 +9,8 @@ namespace tensim {
 
 // Relative to the working directory if it lies below it.
 std::string display_path(const std::filesystem::path& file);
+// The same for every spelling of a file's name, whether or not it exists yet.
+std::filesystem::path identity_of(const std::filesystem::path& file);
 
 void require_regular_file(const std::filesystem::path& file);
 std::string read_file(const std::filesystem::path& file, unsigned max_mebibytes);

@@ -2,7 +2,7 @@ find_package(CLI11 2.1 REQUIRED)
 find_package(nlohmann_json 3.9 REQUIRED)
 
 # Flags and reports, which every front end shares.
-add_library(tensim_report STATIC report.cpp run_options.cpp stalls_json.cpp)
+add_library(tensim_report STATIC report.cpp run_options.cpp stalls_json.cpp view_options.cpp)
 target_link_libraries(tensim_report PUBLIC tensim_input PRIVATE tensim_engine CLI11::CLI11
                                                                 nlohmann_json::nlohmann_json)
 
@@ -50,5 +50,5 @@ add_library(
   zones.cpp)
 target_link_libraries(
   tensim_job
-  PUBLIC tensim_data tensim_explain tensim_profile
+  PUBLIC tensim_data tensim_explain tensim_trace
   PRIVATE tensim_engine Boost::filesystem OpenSSL::Crypto PkgConfig::ELFUTILS Threads::Threads)

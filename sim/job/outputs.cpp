@@ -6,18 +6,8 @@
 #include "sim/job/buffer_access.hpp"
 
 namespace tensim::job {
-namespace {
 
 namespace fs = std::filesystem;
-
-// The same for every spelling of a file's name, whether or not it exists yet.
-fs::path identity_of(const fs::path& file) {
-  std::error_code error;
-  const fs::path real = fs::weakly_canonical(fs::absolute(file), error);
-  return error ? file : real;
-}
-
-}  // namespace
 
 void check_outputs(const Plan& plan, const RunOptions& options) {
   std::set<fs::path> inputs;
@@ -38,6 +28,7 @@ void check_outputs(const Plan& plan, const RunOptions& options) {
     if (const auto& save = buffer.spec.save) save->origin.blame([&] { check(save->path); });
   }
   if (!options.report.empty()) check(options.report);
+  for (const fs::path& view : options.views.files()) check(view);
 }
 
 void write_outputs(const Plan& plan, const RunOptions& options, const Outcome& outcome,

@@ -15,7 +15,15 @@ void add_run_options(CLI::App& command, RunOptions& options) {
     const auto take_or_throw = [=](const std::string& text) {
       if (!take(text)) throw CLI::ValidationError(flag, "'" + text + "' is not " + needs);
     };
-    command.add_option_function<std::string>(flag, take_or_throw, help)->type_name(placeholder);
+    return command.add_option_function<std::string>(flag, take_or_throw, help)
+        ->type_name(placeholder);
+  };
+  const auto add_file = [&add](const std::string& flag, const std::string& help,
+                               std::filesystem::path& file) {
+    add(flag, "FILE", help, "a file name", [&file](const std::string& text) {
+      file = text;
+      return !text.empty();
+    });
   };
 
   add("--scheduler", "NAME", "fast (default) or clocked; both give the same data and cycles",
@@ -32,11 +40,8 @@ void add_run_options(CLI::App& command, RunOptions& options) {
           "--no-check", [&options] { options.check = false; },
           "Do not look for them, which is faster")
       ->excludes("--check");
-  add("--suppressions", "FILE", "Leave out the findings that this YAML file lists", "a file name",
-      [&options](const std::string& text) {
-        options.suppressions = text;
-        return !text.empty();
-      });
+  add_file("--suppressions", "Leave out the findings that this YAML file lists",
+           options.suppressions);
   add("--jitter", "SEED", "Vary delays within what the hardware allows, repeatably for each seed",
       "an integer from 0 up", [&options](const std::string& text) {
         const int64_t seed = parse_integer(text).value_or(-1);
@@ -62,10 +67,25 @@ void add_run_options(CLI::App& command, RunOptions& options) {
           "--set", take_settings, "Change a timing parameter of the chip; may be repeated")
       ->allow_extra_args(false)
       ->type_name("KEY=VALUE");
-  add("--report", "FILE", "Write cycles and findings to this file, as JSON", "a file name",
-      [&options](const std::string& text) {
-        options.report = text;
-        return !text.empty();
+  add_file("--report", "Write cycles and findings to this file, as JSON", options.report);
+  ViewOptions& views = options.views;
+  add_file("--html", "Write a page with the timeline, the stalls and the findings", views.html);
+  add_file("--trace", "Write a timeline for Perfetto", views.trace);
+  add_file("--vcd", "Write a waveform for GTKWave", views.vcd);
+  add_file("--log", "Write each Tensix instruction's push, issue and completion", views.log);
+  add("--trace-tiles", "X,Y", "Limit those four to these tiles; may be repeated",
+      "a tile such as 1,2 or a rectangle such as 1..4,2..3",
+      [&views](const std::string& text) {
+        const std::optional<TileArea> area = parse_tile_area(text);
+        if (area) views.tiles.push_back(*area);
+        return area.has_value();
+      })
+      ->trigger_on_parse();
+  add("--trace-cycles", "FIRST..LAST", "Limit them to these cycles; either end may be left out",
+      "a range of cycles such as 1000..1999", [&views](const std::string& text) {
+        const std::optional<Interval> cycles = parse_interval(text);
+        views.cycles = cycles.value_or(Interval());
+        return cycles && text.find("..") != std::string::npos;
       });
   add("--max-cycles", "N",
       "Give up after this many cycles (default " + std::to_string(options.max_cycles) + ")",

@@ -6,6 +6,7 @@
 
 #include "sim/engine/chip_settings.hpp"
 #include "sim/engine/simulator.hpp"
+#include "sim/job/view_options.hpp"
 
 namespace CLI {
 class App;
@@ -19,6 +20,7 @@ struct RunOptions : SimulatorOptions {
   Cycle max_cycles = 100'000'000;
   bool stalls = false;  // Account for every cycle.
   std::vector<ChipSetting> settings;
+  ViewOptions views;
 };
 
 // Parsing `command` then fills `options`, which holds the defaults until then.

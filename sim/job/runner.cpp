@@ -8,6 +8,7 @@
 #include "sim/job/hang.hpp"
 #include "sim/job/source_locator.hpp"
 #include "sim/job/zones.hpp"
+#include "sim/trace/recorder.hpp"
 
 namespace tensim::job {
 namespace {
@@ -80,15 +81,18 @@ std::optional<Mismatch> check_buffer(const Plan& plan, const Buffer& buffer, Gri
 }
 
 Outcome run(const Plan& plan, Simulator& simulator, Cycle max_cycles,
-            const explain::Suppressions& suppressions, profile::StallAccounting* stalls) {
+            const explain::Suppressions& suppressions, trace::Recorder* recorder) {
   std::vector<WordCondition> conditions(plan.done.size());
   std::ranges::transform(plan.done, conditions.begin(), &DoneWord::condition);
 
+  if (recorder != nullptr) recorder->start_loading();
   store_reset_addresses(plan, simulator);
   Outcome outcome;
   outcome.started_at = simulator.now();
   const std::vector<TileProfile> at_start = activity_so_far(plan, simulator);
-  if (stalls != nullptr) stalls->restart();
+  SourceLocator locator = locator_for(plan, simulator);
+  if (recorder != nullptr)
+    recorder->start_program([&locator](const Site& site) { return locator.user_line(site); });
   std::vector<Finding> ending;
   try {
     start_cores(plan, simulator);
@@ -107,9 +111,7 @@ Outcome run(const Plan& plan, Simulator& simulator, Cycle max_cycles,
   report.cycles = simulator.now() - outcome.started_at;
   report.tiles = profiles_since(at_start, plan, simulator);
   report.findings = simulator.findings();
-  SourceLocator locator = locator_for(plan, simulator);
-  if (stalls != nullptr)
-    report.stalls = stalls->take([&locator](const Site& site) { return locator.user_line(site); });
+  if (recorder != nullptr) report.stalls = recorder->end_program();
   for (std::vector<Finding>* findings : {&report.findings, &ending}) {
     for (Finding& finding : *findings) {
       for (Access& access : finding.accesses) complete(access, locator, outcome.started_at);

@@ -5,7 +5,10 @@
 #include "sim/job/plan.hpp"
 #include "sim/job/report.hpp"
 #include "sim/job/run_options.hpp"
-#include "sim/profile/stall_accounting.hpp"
+
+namespace tensim::trace {
+class Recorder;
+}
 
 namespace tensim::job {
 
@@ -16,11 +19,10 @@ struct Outcome {
   Cycle started_at = 0;   // The simulator's cycle that the report counts from.
 };
 
-// Takes a new simulator of the plan's chip, and leaves it as the run ended. Writes no file. Throws
-// InputError if a tile refuses a write, or the job is done at the start.
+// Takes a new simulator of the plan's chip, and leaves it as the run ended. Writes no file but the
+// recorder's. Throws InputError if a tile refuses a write, or the job is done at the start.
 Outcome run(const Plan& plan, Simulator& simulator, Cycle max_cycles,
-            const explain::Suppressions& suppressions = {},
-            profile::StallAccounting* stalls = nullptr);
+            const explain::Suppressions& suppressions = {}, trace::Recorder* recorder = nullptr);
 
 // Compares what a run left at one of a buffer's places, and traces the first wrong value.
 std::optional<Mismatch> check_buffer(const Plan& plan, const Buffer& buffer, GridPoint place,

@@ -37,7 +37,7 @@ struct LaneState {
   bool has_pc() const { return pc != profile::PartState::kNoPc; }
   // Nothing is going on, so a timeline leaves a gap.
   bool is_blank() const { return value == 0 && reason >= StallReason::idle; }
-  auto operator<=>(const LaneState&) const = default;
+  auto operator<=>(const LaneState&) const = default;  // NOLINT(modernize-use-nullptr)
 };
 
 using LaneStates = std::array<LaneState, kLanes>;

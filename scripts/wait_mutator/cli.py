@@ -76,7 +76,6 @@ def main() -> int:
     try:
         for chip in [arguments.chip] if arguments.chip else CHIPS:
             with tempfile.TemporaryDirectory() as folder:
-                os.environ["XDG_CACHE_HOME"] = folder  # No mutant is worth keeping.
                 verdicts += mutate(chip, Path(folder), arguments)
         if verdicts.total() == verdicts[Verdict.UNREACHED]:
             raise JobError("no job reaches any of the chosen waits")

@@ -12,7 +12,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Protocol
 
-from wait_mutator.library import COUNTS_ADDRESS, COUNTS_BYTES, Library
+from wait_mutator.library import Library
+from wait_mutator.switches import COUNTS_ADDRESS, COUNTS_BYTES
 
 ROOT = Path(__file__).resolve().parents[2]
 EXAMPLES = ("grid/job.yaml", "metal_add/job.yaml", "remap_race/job_16bit.yaml")
@@ -64,9 +65,9 @@ class JobFile:
         return frozenset(self.file.parent / name for name in names)
 
     def _passes(self, library: Library, *flags: str) -> bool:
-        flags += ("--chip", self.chip, f"--max-cycles={MAX_CYCLES}")
+        flags += ("--no-stalls", "--chip", self.chip, f"--max-cycles={MAX_CYCLES}")
         command = [str(library.program), "run", str(self.file), *flags]
-        done = subprocess.run(command, cwd=library.working_folder, capture_output=True, text=True)
+        done = subprocess.run(command, env=library.environment, capture_output=True, text=True)
         if done.returncode == BAD_INPUT or done.returncode < 0:
             raise JobError(f"{self.name} ended with status {done.returncode}\n{done.stderr}")
         return done.returncode == 0

@@ -1,41 +1,39 @@
 """A temporary installation of tensim, whose llk/ can count its waits or leave one out.
 
-Each wait is wrapped once, in a condition that the compiler folds, and a forced header chooses. So
-a core that does not run the wait keeps its preprocessed text, and its build comes from the cache.
+Each kernel is compiled once, into tensim's cache. A variant of the library is a patched copy of
+that cache.
 """
 
 from __future__ import annotations
 
 import copy
 import itertools
+import os
+import shlex
 import shutil
-from collections.abc import Iterable
+import struct
+import tempfile
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
+from wait_mutator.switches import COUNTS_BYTES, HEADER, with_switches_set
 from wait_mutator.waits import Wait, find_waits
 
-CORE_MACROS = ("LLK_BRISC", "LLK_TRISC_UNPACK", "LLK_TRISC_MATH", "LLK_TRISC_PACK", "LLK_NCRISC")
+COMPILER = "riscv64-unknown-elf-g++"
 
-# A byte for each core and wait, near the end of the smaller chip's L1.
-COUNTS_ADDRESS, COUNTS_PER_CORE = 0x16C000, 1024
-COUNTS_BYTES = len(CORE_MACROS) * COUNTS_PER_CORE
-
-# Where padding is recorded for replay, the length of the recording has to shrink with it.
-RECORDING_LENGTHS = {"include/blackhole/unpack.h": "kAdvanceLength = 2"}
-
-# The compiler looks for these in the working folder, so that several choices can run at once.
-HEADER_NAME, FLAGS_NAME = "mutation.h", "flags"
-HEADER = """
-constexpr int kRemovedWait = {removed};
-[[gnu::always_inline]] constexpr void count_wait(int) {{}}
+# tensim preprocesses a kernel to look it up in the cache, but here no source ever changes. The
+# switches may not fit where the largest kernels only just do.
+COMPILER_WRAPPER = """#!/bin/sh
+case " $* " in *" -E "* | *" --version "*) exit 0 ;; esac
+[ -z "$KERNELS_ARE_PATCHED" ] || {{ echo "it was not built with the others"; exit 1; }}
+{compiler} "$@" || exec {compiler} "$@" -Os
 """
-COUNTING_HEADER = """
-constexpr int kRemovedWait = -1;
-[[gnu::noinline]] inline void count_wait(int wait) {{
-  volatile unsigned char& count = reinterpret_cast<volatile unsigned char*>({address})[wait];
-  if (count != 255) count = count + 1;
-}}
-"""
+
+# This padding is recorded for replay, so the length of the recording has to shrink with it.
+RECORDED_PADDING = Path("include/blackhole/unpack.h")
+RECORDER = Path("include/llk_unpack_AB_matmul.h")
+RECORDING_LENGTH = "constexpr std::uint32_t kLength = TileStream::kAdvanceLength"
 
 
 def wrapped(source: str, numbered: list[tuple[int, Wait]]) -> str:
@@ -43,66 +41,77 @@ def wrapped(source: str, numbered: list[tuple[int, Wait]]) -> str:
     insertions = []
     for number, wait in numbered:
         cast = "(void)" if wait.without == "void()" else ""
-        removed = f"(kRemovedWait == {number})"
-        opening = f"({removed} ? {wait.without} : (count_wait({number}), {cast}("
-        insertions += [(wait.start, opening), (wait.end, ")))")]
-        if length := RECORDING_LENGTHS.get(wait.file.as_posix()):
-            insertions.append((source.index(length) + len(length), f" - {removed}"))
+        opening = f"(is_wait_removed<{number}>() ? {wait.without} : {cast}("
+        insertions += [(wait.start, opening), (wait.end, "))")]
     for position, text in sorted(insertions, reverse=True):
         source = source[:position] + text + source[position:]
     return source
 
 
+def with_shorter_recording(source: str, padding: int) -> str:
+    before, after = source.split(RECORDING_LENGTH)
+    length = RECORDING_LENGTH.replace("constexpr", "const")
+    on_blackhole = "tensim::kKernelGeneration == tensim::Generation::blackhole"
+    return f"{before}{length} - ({on_blackhole} && is_wait_removed<{padding}>()){after}"
+
+
 class Library:
+    """As it is made, it compiles what it is asked for, and its kernels count their waits."""
+
     def __init__(self, program: Path, folder: Path) -> None:
+        self.folder = folder
         self.program = folder / "bin/tensim"
-        self.root = folder / "share/tensim"
         self.program.parent.mkdir(parents=True)
         shutil.copy(program, self.program)
         build = program.resolve().parents[1]
         self.python_folder = folder / "python"
         if (build / "python").is_dir():
             shutil.copytree(build / "python", self.python_folder)
-        original = build / "share/tensim"
-        shutil.copytree(original / "models", self.root / "models")
-        shutil.copytree(original / "llk", self.root / "llk", symlinks=True)
-        llk = self.root / "llk"
+        root = folder / "share/tensim"
+        for part in "models", "llk":
+            shutil.copytree(build / "share/tensim" / part, root / part, symlinks=True)
+        self.waits = find_waits(root / "llk")
+        assert 4 * len(self.waits) <= COUNTS_BYTES
+        self._add_switches(root / "llk")
+
+        wrapper = self.program.with_name(COMPILER)
+        compiler = shutil.which(COMPILER)
+        if compiler is None:
+            raise FileNotFoundError(f"{COMPILER} is not on PATH")
+        wrapper.write_text(COMPILER_WRAPPER.format(compiler=shlex.quote(compiler)))
+        wrapper.chmod(0o755)
+        self.environment = os.environ | {
+            "PATH": f"{wrapper.parent}{os.pathsep}{os.environ['PATH']}",
+            "TENSIM_LIBRARY_ROOT": str(root),
+            "XDG_CACHE_HOME": str(folder),
+        }
+
+    def _add_switches(self, llk: Path) -> None:
+        header = llk / "switches.h"
+        header.write_text(HEADER)
         with (llk / "boot/compile_flags.txt").open("a") as flags:
             # Source lines would take time to compile, and no verdict needs them.
-            flags.write(f"-include\n{HEADER_NAME}\n-g0\n@{FLAGS_NAME}\n")
-
-        self.waits = find_waits(llk)
-        assert len(self.waits) <= COUNTS_PER_CORE
+            flags.write(f"-include\n{header}\n-g0\n")
         for file, group in itertools.groupby(enumerate(self.waits), lambda pair: pair[1].file):
             (llk / file).write_text(wrapped((llk / file).read_text(), list(group)))
-        self.working_folder: Path = self._choose("intact", {}).working_folder
+        (padding,) = (n for n, wait in enumerate(self.waits) if wait.file == RECORDED_PADDING)
+        (llk / RECORDER).write_text(with_shorter_recording((llk / RECORDER).read_text(), padding))
 
-    def _choose(self, name: str, headers: dict[int, str], flags: str = "") -> Library:
-        chosen = copy.copy(self)
-        chosen.working_folder = self.root.parent / name
-        chosen.working_folder.mkdir()
-        intact = HEADER.format(removed=-1)
-        parts = (
-            f"#ifdef {macro}{headers.get(core, intact)}#endif\n"
-            for core, macro in enumerate(CORE_MACROS)
-        )
-        (chosen.working_folder / HEADER_NAME).write_text("".join(parts))
-        (chosen.working_folder / FLAGS_NAME).write_text(flags)
-        return chosen
+    @contextmanager
+    def without(self, wait: Wait | None) -> Iterator[Library]:
+        """It has only the kernels that have been compiled so far."""
+        removed = self.waits.index(wait) if wait else None
+        with tempfile.TemporaryDirectory(dir=self.folder) as cache:
+            Path(cache, "tensim").mkdir()
+            for elf in self.folder.glob("tensim/*.elf"):
+                patched = with_switches_set(elf.read_bytes(), removed)
+                Path(cache, "tensim", elf.name).write_bytes(patched)
+            variant = copy.copy(self)
+            changes = {"XDG_CACHE_HOME": cache, "KERNELS_ARE_PATCHED": "1"}
+            variant.environment = self.environment | changes
+            yield variant
 
-    def counting(self) -> Library:
-        addresses = (COUNTS_ADDRESS + core * COUNTS_PER_CORE for core in range(len(CORE_MACROS)))
-        headers = (COUNTING_HEADER.format(address=address) for address in addresses)
-        # The counting must fit where the largest kernels only just do.
-        return self._choose("counting", dict(enumerate(headers)), "-Os")
-
-    def without(self, wait: Wait, cores: Iterable[int]) -> Library:
-        number = self.waits.index(wait)
-        header = HEADER.format(removed=number)
-        return self._choose(f"without_{number}", dict.fromkeys(cores, header))
-
-    def counts_in(self, memory: bytes) -> Iterable[tuple[Wait, int, int]]:
-        """From L1 at COUNTS_ADDRESS: each wait that ran, with its core and how often."""
-        for core in range(len(CORE_MACROS)):
-            counts = memory[core * COUNTS_PER_CORE :][: len(self.waits)]
-            yield from ((wait, core, count) for wait, count in zip(self.waits, counts) if count)
+    def counts_in(self, memory: bytes) -> Iterable[tuple[Wait, int]]:
+        """From L1 at COUNTS_ADDRESS: each wait that ran, and how often."""
+        counts = struct.unpack_from(f"<{len(self.waits)}I", memory)
+        return ((wait, count) for wait, count in zip(self.waits, counts) if count)

@@ -14,8 +14,8 @@ from typing import Any
 import numpy as np
 
 from wait_mutator.jobs import MAX_CYCLES
-from wait_mutator.library import COUNTS_ADDRESS, COUNTS_BYTES
 from wait_mutator.operations import CASES, GRID
+from wait_mutator.switches import COUNTS_ADDRESS, COUNTS_BYTES
 
 tensim = importlib.import_module("tensim")
 

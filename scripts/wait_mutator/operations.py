@@ -52,8 +52,7 @@ class OperationJob:
         paths = f"{library.python_folder}{os.pathsep}{ROOT / 'scripts'}"
         done = subprocess.run(
             [*command, self.name, self.chip, question],
-            env=os.environ | {"PYTHONPATH": paths, "TENSIM_LIBRARY_ROOT": str(library.root)},
-            cwd=library.working_folder,
+            env=library.environment | {"PYTHONPATH": paths, "OPENBLAS_NUM_THREADS": "1"},
             capture_output=True,
             text=True,
         )

@@ -34,7 +34,6 @@ class Effort:
 
 @dataclass
 class Reach:
-    cores: set[int] = field(default_factory=set)
     counts: Counter[Job] = field(default_factory=Counter)
 
     def chosen_jobs(self, effort: Effort) -> list[Job]:
@@ -42,26 +41,26 @@ class Reach:
         by_kernels = defaultdict(list)
         for job, _ in self.counts.most_common():
             by_kernels[job.kernels].append(job)
-        # An operation takes several times as long to compile.
+        # An operation takes several times as long to run.
         groups = sorted(by_kernels.values(), key=lambda jobs: not isinstance(jobs[0], JobFile))
         return [job for group in groups[: effort.kernels] for job in group[: effort.jobs]]
 
 
 def measure_reach(library: Library, jobs: Sequence[Job], pool: Executor) -> dict[Wait, Reach]:
     reaches = {wait: Reach() for wait in library.waits}
-    counting = library.counting()
-    for job, run in [(job, pool.submit(job.counts, counting)) for job in jobs]:
+    for job, run in [(job, pool.submit(job.counts, library)) for job in jobs]:
         for memory in run.result():
-            for wait, core, count in library.counts_in(memory):
-                reaches[wait].cores.add(core)
+            for wait, count in library.counts_in(memory):
                 reaches[wait].counts[job] += count
     return reaches
 
 
 def require_clean(library: Library, jobs: set[Job], pool: Executor) -> None:
     """Or a finding would say nothing about a removal."""
-    runs = [(job, pool.submit(job.check, library)) for job in jobs]
-    if faulty := sorted(job.name for job, run in runs if run.result() != (True, [])):
+    with library.without(None) as intact:
+        runs = [(job, pool.submit(job.check, intact)) for job in jobs]
+        faulty = sorted(job.name for job, run in runs if run.result() != (True, []))
+    if faulty:
         raise JobError(f"these fail or have findings as they are: {', '.join(faulty)}")
 
 
@@ -71,8 +70,12 @@ def verdict_of(findings: list[Finding]) -> Verdict:
 
 
 def try_without(library: Library, wait: Wait, reach: Reach, effort: Effort) -> tuple[Verdict, str]:
+    with library.without(wait) as mutant:
+        return try_mutant(mutant, reach, effort)
+
+
+def try_mutant(mutant: Library, reach: Reach, effort: Effort) -> tuple[Verdict, str]:
     """The most telling verdict of the wait's jobs, and where it came from."""
-    mutant = library.without(wait, reach.cores)
     results = [(Verdict.UNREACHED, "")]
     silent = []
     for job in reach.chosen_jobs(effort):

@@ -14,7 +14,7 @@ struct Bank {
 struct Buffer {
   BufferSpec spec;
   TensorLayout layout;
-  Bytes initial = {};  // Empty where the zeros that memory starts with will do.
+  Bytes initial = {};  // Empty for zeros.
   std::optional<BufferContents> expected = {};
   // One for each copy of it: Tensix tiles, a tile of its DRAM channel, or its first bank.
   std::vector<GridPoint> places = {};

@@ -20,17 +20,18 @@ void for_pages_of_bank(const Buffer& buffer, size_t bank, const Action& action) 
 }  // namespace
 
 void fill_buffer(const Buffer& buffer, Simulator& simulator) {
+  // The checker must see zeros being written to L1, or it would report a kernel that reads them.
+  if (buffer.initial.empty() && buffer.spec.in_dram()) return;
+  const Bytes zeros(buffer.initial.empty() ? buffer.size() : 0);
+  const Bytes& initial = buffer.initial.empty() ? zeros : buffer.initial;
   if (!buffer.spec.interleaved) {
-    for (const GridPoint place : buffer.places) {
-      simulator.write(place, buffer.address, buffer.initial);
-    }
+    for (const GridPoint place : buffer.places) simulator.write(place, buffer.address, initial);
     return;
   }
-  if (buffer.initial.empty()) return;
   for (size_t i = 0; i < buffer.banks.size(); ++i) {
     Bytes share(buffer.bytes_in_bank());
     for_pages_of_bank(buffer, i, [&](size_t in_buffer, size_t in_bank, size_t count) {
-      std::copy_n(&buffer.initial[in_buffer], count, &share[in_bank]);
+      std::copy_n(&initial[in_buffer], count, &share[in_bank]);
     });
     simulator.write(buffer.banks[i].place, buffer.address + buffer.banks[i].offset, share);
   }

@@ -69,6 +69,13 @@ class Races(FindingsTest):
         output, _ = self.example(RACY, "--suppressions", "all.yaml", status=1)
         self.assertIn(f"suppressed: {len(report['findings'])} finding", output)
 
+    def test_a_buffer_without_input_holds_zeros_that_a_kernel_may_read(self):
+        self.write_kernel("out[0] = out[args[1]] + 1;")
+        for word, kinds in ((7, []), (4096, ["undefined"])):
+            _, report = self.run_with_report(lucky_job(word).replace("trisc0, trisc1", "trisc0"))
+            self.assertEqual([finding["kind"] for finding in report["findings"]], kinds)
+            self.assertEqual(self.load("out.npy")[0], 1)
+
     def test_bad_suppressions_name_their_line(self):
         for text, line, problem in (
                 ("suppress: []", 1, "missing key 'format'"),

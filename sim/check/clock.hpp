@@ -35,6 +35,7 @@ class Clock {
   NodeId node() const { return node_; }
   Time operator[](Lane lane) const { return own_[lane]; }
   void raise(Lane lane, Time time) { own_[lane] = std::max(own_[lane], time); }
+  void forget(Lane lane) { own_[lane] = 0; }
 
   bool knows(NodeId node, Lane lane, Time time) const {
     return time <= (node == node_ ? own_[lane] : time_elsewhere(node, lane));

@@ -23,7 +23,10 @@ inline constexpr unsigned kLanesPerThread = 7;
 inline constexpr Lane kFirstThreadLane = kCores * kLanesPerCore;
 // Numbers the flags that have arrived over the NoC.
 inline constexpr Lane kArrivalLane = kFirstThreadLane + kThreads * kLanesPerThread;
-inline constexpr unsigned kLanes = kArrivalLane + 1;
+// A copy of each thread's first lane, which a mutex does not pass on: its holders could have come
+// in another order.
+constexpr Lane signalled_lane(unsigned thread) { return kArrivalLane + 1 + thread; }
+inline constexpr unsigned kLanes = signalled_lane(kThreads);
 
 constexpr Lane lane_of(CoreId core, CoreLane lane = CoreLane::started) {
   return index_of(core) * kLanesPerCore + static_cast<unsigned>(lane);

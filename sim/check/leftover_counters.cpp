@@ -5,8 +5,7 @@
 namespace tensim::check {
 
 CounterBits leftover_counters(Chip& chip, GridPoint tile) {
-  // The units offer their counters only to those who may step them.
-  auto& tensix = const_cast<Coprocessor&>(chip.tile(tile).coprocessor());
+  const Coprocessor& tensix = chip.tile(tile).coprocessor();
   CounterBits nonzero{};
   for (unsigned thread = 0; thread < kThreads; ++thread) {
     unsigned index = 0;

@@ -78,7 +78,7 @@ void NodeChecker::on(const event::CoreLoad& load) {
   act.touch.auto_synced = load.auto_synced;
   switch (region) {
     case Region::l1: return memory_.load(act.touch, load, tested_(load, node_.chip));
-    case Region::noc: return noc_.load_register(load.access.core, load.access.address);
+    case Region::noc: return noc_.load_register(load.access.core, load.access.address, load.word);
     case Region::streams:
       buffers_.load_register(load.access.core, load.access.address, load.word);
       return registers_.load(load);
@@ -137,6 +137,7 @@ void NodeChecker::on(const event::CoreStore& store) {
       return;
     }
     default:
+      if (region == Region::noc) noc_.store_register(act.touch, store.word);
       if (region == Region::streams) buffers_.store_register(act.touch, address, store.word);
       return registers_.store(act.touch, store.word);
   }

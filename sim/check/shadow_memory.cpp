@@ -15,8 +15,18 @@ bool is_same_access(const Mark& one, const Mark& other) {
 }  // namespace
 
 std::span<Mark> ShadowPage::writes_in(uint32_t begin, uint32_t end) {
-  const auto first =
-      std::ranges::partition_point(writes_, [=](const Mark& mark) { return mark.end <= begin; });
+  const auto is_before = [=](const Mark& mark) { return mark.end <= begin; };
+  auto first = writes_.begin() + std::min<ptrdiff_t>(last_found_, std::ssize(writes_));
+  if (first != writes_.begin() && !is_before(first[-1])) {
+    first = std::partition_point(writes_.begin(), first, is_before);
+  } else {
+    for (unsigned steps = 0; steps < kNearby && first != writes_.end() && is_before(*first);
+         ++steps)
+      ++first;
+    if (first != writes_.end() && is_before(*first))
+      first = std::partition_point(first, writes_.end(), is_before);
+  }
+  last_found_ = first - writes_.begin();
   auto last = first;
   while (last != writes_.end() && last->begin < end) ++last;
   return {first, last};

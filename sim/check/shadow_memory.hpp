@@ -32,9 +32,12 @@ class ShadowPage {
  private:
   // Forgetting the oldest reader can hide a race, but never invents one.
   static constexpr unsigned kMostReads = 16;
+  // Most accesses begin within this many writes after the last one.
+  static constexpr unsigned kNearby = 4;
 
   std::vector<Mark> writes_;  // Disjoint and sorted.
   std::vector<Mark> reads_;
+  ptrdiff_t last_found_ = 0;
 };
 
 class ShadowMemory {

@@ -27,6 +27,7 @@ void ThreadOrder::pass_gate(const Instruction& instruction) {
     wait_word_.reset();
   }
   clock_.raise(lane_of(index_), issued() + 1);
+  clock_.raise(signalled_lane(index_), issued());
 }
 
 void ThreadOrder::remember_clock(ThreadLane unit) {

@@ -39,6 +39,8 @@ class ThreadOrder {
   void remember_clock(ThreadLane unit);
   const Clock& clock_at_issue(ThreadLane unit, Time time) const;
 
+  uint8_t held_mutexes = 0;
+
  private:
   // An older instruction is taken to know what its thread knows now.
   static constexpr unsigned kMostInUnit = 16;

@@ -56,6 +56,10 @@ struct Touch {
   bool started_before(const Clock& clock) const {
     return clock.knows(node, first_lane_of(lane), time);
   }
+  // For an instruction of the clock's own tile.
+  bool only_by_mutex_before(const Clock& clock) const {
+    return clock[signalled_lane(thread())] < time && time <= clock[lane_of(thread())];
+  }
   Order order(const Clock& clock) const {
     if (finished_before(clock)) return Order::finished;
     return started_before(clock) ? Order::started : Order::none;

@@ -32,6 +32,7 @@ class MatrixUnit final : public sc_core::sc_module,
   Admission try_issue(const Instruction& instruction, Cycle now) override;
   Stall drained(unsigned thread, Cycle now) override;
   RowCounters& row_counters(unsigned thread) override { return counters_[thread]; }
+  const RowCounters& row_counters(unsigned thread) const { return counters_[thread]; }
   void block_move_columns(uint16_t columns) override { blocked_columns_ = columns; }
   Cycle step(Cycle now) override;
 

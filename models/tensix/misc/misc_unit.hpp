@@ -43,6 +43,9 @@ class MiscUnit final : public sc_core::sc_module, public ExecutionUnitIf, public
   AddressCounters& counters(unsigned thread, AdcUser user) override {
     return counters_[thread][static_cast<unsigned>(user)];
   }
+  const AddressCounters& counters(unsigned thread, AdcUser user) const {
+    return counters_[thread][static_cast<unsigned>(user)];
+  }
 
  private:
   void hand_over_banks(const Instruction& instruction);

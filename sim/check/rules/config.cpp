@@ -1,5 +1,6 @@
 #include "sim/check/rules/config.hpp"
 
+#include <bit>
 #include <cstring>
 #include "sim/check/field_names.hpp"
 
@@ -105,32 +106,59 @@ void ConfigRule::report(const Hazard& hazard, uint32_t word, uint32_t mask, cons
   node_.log.report(hazard, first, second, [&] { return field_names(node_.chip, word, mask); });
 }
 
-void ConfigRule::use(const Act& act, unsigned bank, std::span<const ConfigReads::Bits> reads) {
-  std::unique_ptr<Usage>& slot = usages_[act.touch.lane - kFirstThreadLane];
-  if (!slot) slot = std::make_unique<Usage>();
-  Usage& usage = *slot;
-  if (bank != usage.bank || reads.size() != usage.reads.size() ||
-      std::memcmp(reads.data(), usage.reads.data(), reads.size_bytes()) != 0) {
-    replace(usage, bank, reads);
-  }
-  usage.last = act.touch;
-  if (usage.checked_version == version_) return;
-  for (const uint8_t index : usage.words) {
-    const Word& word = word_at(bank, index);
-    if (word.version > usage.checked_version) check_use(act, index, word, usage.masks[index]);
-  }
-  usage.checked_version = version_;
+bool ConfigRule::Usage::is_of(unsigned in_bank, std::span<const ConfigReads::Bits> fields) const {
+  return in_bank == bank && fields.size() == reads.size() &&
+         std::memcmp(fields.data(), reads.data(), fields.size_bytes()) == 0;
 }
 
-void ConfigRule::replace(Usage& usage, unsigned bank, std::span<const ConfigReads::Bits> reads) {
+ConfigRule::Usage& ConfigRule::usage_for(Lane lane, unsigned bank,
+                                         std::span<const ConfigReads::Bits> reads) {
+  uint8_t& latest = latest_usage_[lane - kFirstThreadLane];
+  const auto slot = [&] { return 2U * (lane - kFirstThreadLane) + latest; };
+  const auto matches = [&] { return usages_[slot()] && usages_[slot()]->is_of(bank, reads); };
+  if (!matches()) {
+    latest ^= 1;
+    if (!matches()) replace(slot(), bank, reads);
+  }
+  return *usages_[slot()];
+}
+
+void ConfigRule::use(const Act& act, unsigned bank, std::span<const ConfigReads::Bits> reads) {
+  Usage& usage = usage_for(act.touch.lane, bank, reads);
+  usage.last = act.touch;
+  const uint64_t checked = std::exchange(usage.checked_version, version_);
+  if (version_ - checked > last_changed_.size()) {
+    for (const uint8_t index : usage.words) {
+      const Word& word = word_at(bank, index);
+      if (word.version > checked) check_use(act, index, word, usage.masks[index]);
+    }
+    return;
+  }
+  for (uint64_t version = checked + 1; version <= version_; ++version) {
+    const uint8_t index = last_changed_[version % last_changed_.size()];
+    if (usage.masks[index] == 0) continue;
+    const Word& word = word_at(bank, index);
+    if (word.version == version) check_use(act, index, word, usage.masks[index]);
+  }
+}
+
+void ConfigRule::replace(unsigned slot, unsigned bank, std::span<const ConfigReads::Bits> reads) {
+  if (!usages_[slot]) usages_[slot] = std::make_unique<Usage>();
+  Usage& usage = *usages_[slot];
+  const uint64_t own_bit = uint64_t{1} << slot;
   for (const uint8_t index : usage.words) {
+    Word& word = word_at(usage.bank, index);
+    word.usages &= ~own_bit;
     const uint32_t mask = std::exchange(usage.masks[index], 0);
-    if (mask != 0) put_record(word_at(usage.bank, index).uses, mask, usage.last);
+    if (mask != 0) put_record(word.uses, mask, usage.last);
   }
   usage.words.clear();
-  for (const auto [word, mask] : reads) {
-    if (usage.masks[word] == 0) usage.words.push_back(word);
-    usage.masks[word] |= mask;
+  for (const auto [index, mask] : reads) {
+    if (usage.masks[index] == 0) {
+      usage.words.push_back(index);
+      word_at(bank, index).usages |= own_bit;
+    }
+    usage.masks[index] |= mask;
   }
   usage.reads.assign(reads.begin(), reads.end());
   usage.bank = bank;
@@ -212,9 +240,13 @@ void ConfigRule::write(const Act& act, unsigned bank, uint32_t index, uint32_t m
              {act.touch, "changes"});
   }
   for (const Record& use : word.uses) check_change(act, index, {use.mask & changed, use.touch});
-  for (const std::unique_ptr<Usage>& usage : usages_) {
-    if (usage && (usage->masks[index] & changed) != 0 && &word_at(usage->bank, index) == &word)
-      check_change(act, index, {usage->masks[index] & changed, usage->last});
+  for (uint64_t left = word.usages; left != 0; left &= left - 1) {
+    const unsigned slot = std::countr_zero(left);
+    uint32_t bits = usages_[slot]->masks[index] & changed;
+    // A lane's later use stands for its earlier one.
+    if (slot % 2 != latest_usage_[slot / 2] && (word.usages >> (slot ^ 1) & 1) != 0)
+      bits &= ~usages_[slot ^ 1]->masks[index];
+    if (bits != 0) check_change(act, index, {bits, usages_[slot]->last});
   }
   if (writes_whole_word(act.touch)) check_wipe(act.touch, index, word, changed);
 
@@ -224,6 +256,7 @@ void ConfigRule::write(const Act& act, unsigned bank, uint32_t index, uint32_t m
   word.changes.push_back({changed, act.touch});
   word.value ^= changed;
   word.version = ++version_;
+  last_changed_[version_ % last_changed_.size()] = index;
 }
 
 void ConfigRule::load(const Act& act, unsigned bank, uint32_t index) {

@@ -27,11 +27,13 @@ class ConfigRule {
   struct Word {
     uint32_t value = 0;
     uint64_t version = 0;
+    uint64_t usages = 0;  // A bit for each that has this word.
     std::vector<Record> changes;
     std::vector<Record> repeats;  // Writes of the value that the bits already had.
     std::vector<Record> uses;
   };
-  // A unit reads the same fields for many instructions running, so only a new set is recorded.
+  // A unit reads the same fields for many instructions running, or two sets by turns, so only a
+  // set that makes way for a new one is recorded.
   struct Usage {
     Touch last;
     unsigned bank = 0;
@@ -39,10 +41,13 @@ class ConfigRule {
     std::vector<ConfigReads::Bits> reads;
     std::vector<uint8_t> words;
     std::array<uint32_t, kWords> masks{};
+
+    bool is_of(unsigned in_bank, std::span<const ConfigReads::Bits> fields) const;
   };
 
   Word& word_at(unsigned bank, uint32_t word);
-  void replace(Usage& usage, unsigned bank, std::span<const ConfigReads::Bits> reads);
+  Usage& usage_for(Lane lane, unsigned bank, std::span<const ConfigReads::Bits> reads);
+  void replace(unsigned slot, unsigned bank, std::span<const ConfigReads::Bits> reads);
   void check_use(const Act& act, uint32_t index, const Word& word, uint32_t mask);
   void check_change(const Act& act, uint32_t index, const Record& use);
   void check_wipe(const Touch& wiper, uint32_t index, const Word& word, uint32_t changed);
@@ -52,8 +57,10 @@ class ConfigRule {
   NodeOrder& node_;
   const SamplingTable& sampling_;
   std::vector<Word> words_;  // Of both banks; empty until one is used.
-  std::array<std::unique_ptr<Usage>, kThreads * kLanesPerThread> usages_;
+  std::array<std::unique_ptr<Usage>, 2 * kThreads * kLanesPerThread> usages_;
+  std::array<uint8_t, kThreads * kLanesPerThread> latest_usage_{};  // Of each lane's two.
   uint64_t version_ = 0;
+  std::array<uint8_t, 8> last_changed_{};  // The words, by version.
 };
 
 }  // namespace tensim::check

@@ -9,6 +9,10 @@ constexpr Hazard kDestUnordered{
     "dest-handoff", Severity::error, "and nothing orders the two",
     "hand DEST over with a semaphore such as MATH_PACK, and wait for it with a mask that blocks "
     "the access"};
+constexpr Hazard kDestOrderedByLuck{
+    "dest-handoff", Severity::warning,
+    "and only a mutex lies between the two, which the threads could have taken in the other order",
+    kDestUnordered.fix};
 constexpr Hazard kDestNotDrained{
     "dest-handoff", Severity::error, "while the first may not have finished",
     "put a STALLWAIT on {} before the second access, or before the signal that leads to it"};
@@ -64,24 +68,35 @@ void DestRule::judge(const Party& earlier, const Act& act, std::string_view verb
   }
 }
 
+uint8_t DestRule::mutexes_of(const Touch& touch) const {
+  return touch.by_instruction() ? node_.thread(touch.thread()).held_mutexes : 0;
+}
+
+void DestRule::check(const Record& earlier, std::string_view did, const Act& act,
+                     std::string_view does, Span span) {
+  const Touch& first = earlier.touch;
+  if (first.lane == act.touch.lane) return;
+  if (!first.finished_before(act.clock)) return judge({first, did}, act, does, span);
+  if (first.by_instruction() && first.only_by_mutex_before(act.clock) &&
+      (earlier.mutexes & mutexes_of(act.touch)) == 0)
+    report(kDestOrderedByLuck, {first, did}, {act.touch, does}, span);
+}
+
 void DestRule::check_read(const Act& act, const Row& row, uint8_t mapping, Span span) {
   if (!row.write) return report(kUnwrittenDest, {act.touch, "reads"}, {}, span);
   const Touch& write = row.write->touch;
-  if (write.lane != act.touch.lane && !write.finished_before(act.clock))
-    judge({write, "writes"}, act, "reads", span);
+  check(*row.write, "writes", act, "reads", span);
   if (mapping != row.write->mapping && mapping != kAnyMapping && row.write->mapping != kAnyMapping)
     report(kMappingChanged, {write, "writes"}, {act.touch, "reads"}, span);
 }
 
 void DestRule::check_write(const Act& act, const Row& row, Span span) {
-  const auto check = [&](const Ref<const Record>& earlier, std::string_view verb) {
-    if (earlier && earlier->touch.lane != act.touch.lane &&
-        !earlier->touch.finished_before(act.clock))
-      judge({earlier->touch, verb}, act, "writes", span);
-  };
   // Two clears have the same effect in either order.
-  if (!row.write || !is_clear(row.write->touch) || !is_clear(act.touch)) check(row.write, "writes");
-  for (const Ref<const Record>& read : row.reads) check(read, "reads");
+  if (row.write && !(is_clear(row.write->touch) && is_clear(act.touch)))
+    check(*row.write, "writes", act, "writes", span);
+  for (const Ref<const Record>& read : row.reads) {
+    if (read) check(*read, "reads", act, "writes", span);
+  }
 }
 
 void DestRule::access(const Act& act, const DestRows& rows, const DestMapping* mapping,
@@ -102,22 +117,32 @@ void DestRule::access(const Act& act, const DestRows& rows, const DestMapping* m
                            ? kAnyMapping
                            : uint8_t{mapping->remap} | (mapping->swizzle && rows.wide) << 1;
   const Row* judged = nullptr;
+  unsigned runs = 0;
   for_each_row([&](const Row& row) {
     if (judged != nullptr && row == *judged) return;
     judged = &row;
+    ++runs;
     if (use == read || use == update) check_read(act, row, code, span);
     if (use != read) check_write(act, row, span);
   });
 
-  const Ref<Record> record = new Record(act.touch, code);
-  if ((use == read || use == clear) && has_short_pipeline(act.touch))
-    record->touch.lane = first_lane_of(act.touch.lane);
-  const bool by_packer = act.touch.by_instruction() && act.touch.unit() == ThreadLane::packer;
+  Touch touch = act.touch;
+  if ((use == read || use == clear) && has_short_pipeline(touch))
+    touch.lane = first_lane_of(touch.lane);
+  const bool by_packer = touch.by_instruction() && touch.unit() == ThreadLane::packer;
+  // As sums accumulate, the same rows are written again and again.
+  if (Record* last = judged->write.get(); use != read && runs == 1 && last != nullptr &&
+                                          !judged->reads[0] && !judged->reads[1] &&
+                                          last->use_count() == rows.count * (rows.wide ? 2 : 1)) {
+    *last = Record(touch, code, mutexes_of(touch));
+    return;
+  }
+  const Ref<Record> record = new Record(touch, code, mutexes_of(touch));
   for_each_row([&](Row& row) {
     if (use == read) {
       row.reads[by_packer ? 0 : 1] = record;
     } else {
-      row = {record, {}};
+      row.overwrite(record);
     }
   });
 }
@@ -129,9 +154,9 @@ void DestRule::clear_rows(const Act& act, unsigned first_row, unsigned count) {
     if (i == 0 || rows[i] != rows[i - 1])
       check_write(act, rows[i], {first_row, first_row + count - 1});
   }
-  const Ref<Record> record = new Record(act.touch, kAnyMapping);
+  const Ref<Record> record = new Record(act.touch, kAnyMapping, mutexes_of(act.touch));
   record->touch.lane = first_lane_of(act.touch.lane);
-  std::ranges::fill(rows, Row{record, {}});
+  for (Row& row : rows) row.overwrite(record);
 }
 
 }  // namespace tensim::check

@@ -53,6 +53,7 @@ void MemoryRule::acquire(const Mark& mark, Clock& clock) {
 
 void MemoryRule::judge(const Mark& earlier, bool wrote, const Mark& later, bool writes,
                        const Clock& clock, uint64_t page, bool counts_up) {
+  if (!earlier.transfer && earlier.touch.finished_before(clock)) return;
   const Hazard* hazard = hazard_of(
       {{earlier, wrote}, {later, writes}, clock, node_.id, node_.has_circular_buffers, counts_up});
   if (hazard == nullptr) return;

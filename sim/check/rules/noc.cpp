@@ -31,6 +31,19 @@ std::optional<uint32_t> channel_of(const Packet& request) {
   return *request.static_channel << 2 | (request.multicast ? 2 : 0) | request.noc;
 }
 
+unsigned noc_of(uint32_t address) { return bit(address, 16) ? 1 : 0; }
+uint32_t offset_of(uint32_t address) { return address & 0xFFFC; }
+
+// Whether the counter tells that requests of this sort have left their command buffers.
+bool counts_accepted(NocCounter counter, Actor sort) {
+  using enum NocCounter;
+  if (counter == commands_accepted) return true;
+  if (counter == reads_sent || counter == reads_started) return sort == Actor::noc_read;
+  if (counter >= write_flits_sent_marked && counter < reads_started)
+    return sort == Actor::noc_write;
+  return counter >= atomics_sent_marked && sort == Actor::noc_atomic;
+}
+
 bool is_memory(uint64_t address, bool has_cores) {
   return !has_cores || address < kFirstRegisterAddress;
 }
@@ -50,6 +63,7 @@ void NocRule::start(const event::NocStart& start) {
   const bool writes = request.kind == Kind::write;
   const auto transfer = std::make_shared<Transfer>();
   std::tie(transfer->start, transfer->starter) = registers_.last_writer();
+  const bool by_store = transfer->start.actor == Actor::store;
   transfer->start.actor = reads ? Actor::noc_read : writes ? Actor::noc_write : Actor::noc_atomic;
   transfer->source = reads ? request.to.address : start.source != nullptr ? *start.source : 0;
   transfer->destination = reads ? request.reply_to.value().address : request.to.address;
@@ -60,6 +74,7 @@ void NocRule::start(const event::NocStart& start) {
   transfer->transaction_id = request.transaction_id;
   transfer->packets_to_send = transfer->answers_to_come = start.packets;
   request.notes.emplace_back(owner_, transfer);
+  if (by_store) command_buffers_[request.noc].start(offset_of(transfer->start.word), transfer);
 
   if (start.source != nullptr) expect(request.noc, kWritesLeft, transfer);
   if (transfer->answered_here)
@@ -138,20 +153,29 @@ void NocRule::land(const Packet& packet, const std::shared_ptr<Transfer>& transf
   }
 }
 
+void NocRule::store_register(const Touch& touch, uint32_t value) {
+  command_buffers_[noc_of(touch.word)].store(touch, offset_of(touch.word), value);
+}
+
 // Reading a counter tells a core of all that it has counted so far.
-void NocRule::load_register(CoreId core, uint32_t address) {
-  const unsigned noc = bit(address, 16) ? 1 : 0;
-  const uint32_t offset = address & 0xFFFC;
+void NocRule::load_register(CoreId core, uint32_t address, uint32_t value) {
+  const unsigned noc = noc_of(address);
+  const uint32_t offset = offset_of(address);
   const auto confirm_answers = [&](std::optional<unsigned> id) {
     for (const Stage stage : {kWritesAnswered, kReadsAnswered, kAtomicsAnswered})
       confirm(core, noc, stage, id);
   };
   if (offset == kDrainedIdsOffset) return confirm_answers({});
   const uint32_t index = (offset - kCountersOffset) / 4;
-  if (index >= NocCounters::kCount) return;
+  if (index >= NocCounters::kCount) return command_buffers_[noc].load(core, offset, value);
   const auto counter = static_cast<NocCounter>(index);
   const unsigned id = index % NocCounters::kTransactionIds;
   using enum NocCounter;
+  if (counter >= commands_accepted && counter < responses_awaited) {
+    for (const Actor sort : {Actor::noc_read, Actor::noc_write, Actor::noc_atomic}) {
+      if (counts_accepted(counter, sort)) command_buffers_[noc].count_accepted(core, sort);
+    }
+  }
   if (counter == atomic_responses_received) {
     confirm(core, noc, kAtomicsAnswered, {});
   } else if (counter == write_acks_received) {
@@ -205,6 +229,7 @@ void NocRule::report_outstanding(FindingLog& log, Ended ended) const {
 }
 
 void NocRule::reset(CoreId core) {
+  for (CommandBufferRule& buffers : command_buffers_) buffers.reset(core);
   report_outstanding(node_.log, [&](Transfer& transfer) {
     return transfer.reported =
                transfer.start.lane == lane_of(core) && transfer.start.node == node_.id;

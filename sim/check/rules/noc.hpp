@@ -3,6 +3,7 @@
 #pragma once
 
 #include "models/observe/events.hpp"
+#include "sim/check/rules/command_buffers.hpp"
 #include "sim/check/rules/memory.hpp"
 #include "sim/check/rules/registers.hpp"
 
@@ -17,7 +18,8 @@ class NocRule {
   void start(const event::NocStart& start);
   void sent(const Packet& packet);
   void arrive(const Packet& packet);
-  void load_register(CoreId core, uint32_t address);
+  void load_register(CoreId core, uint32_t address, uint32_t value);
+  void store_register(const Touch& touch, uint32_t value);
 
   void reset(CoreId core);
   void report_leftovers(FindingLog& log) const;
@@ -42,6 +44,7 @@ class NocRule {
   RegisterRule& registers_;
   const void* owner_;
   std::array<Interface, 2> interfaces_;
+  std::array<CommandBufferRule, 2> command_buffers_{{{node_, 0}, {node_, 1}}};
 };
 
 }  // namespace tensim::check

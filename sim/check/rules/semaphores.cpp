@@ -54,15 +54,8 @@ void SemaphoreRule::report(const Hazard& hazard, unsigned index, const Party& fi
 void SemaphoreRule::issue(const Act& act) {
   using isa::Opcode;
   const Opcode opcode = act.touch.opcode();
-  if (opcode == Opcode::ATGETM || opcode == Opcode::ATRELM) {
-    Ref<const SharedClock>& mutex = mutexes_.at(isa::ATGETM{act.touch.word}.mutex_index());
-    if (opcode == Opcode::ATRELM) {
-      mutex = share(act.clock);
-    } else if (mutex) {
-      node_.thread(act.touch.thread()).learning().join(*mutex);
-    }
-    return;
-  }
+  if (opcode == Opcode::ATGETM) return mutexes_.acquire(act);
+  if (opcode == Opcode::ATRELM) return mutexes_.release(act);
   const isa::SEMWAIT operands{act.touch.word};  // The others select the same way.
   for (unsigned index = 0; opcode != Opcode::STALLWAIT && index < semaphores_.size(); ++index) {
     if (!bit(operands.semaphores(), index)) continue;

@@ -1,7 +1,7 @@
 // The Tensix semaphores and mutexes: the order that they make, and counts that can be lost.
 #pragma once
 
-#include "sim/check/node_order.hpp"
+#include "sim/check/mutex_order.hpp"
 
 namespace tensim::check {
 
@@ -44,7 +44,7 @@ class SemaphoreRule {
 
   NodeOrder& node_;
   std::array<Semaphore, 8> semaphores_;
-  std::array<Ref<const SharedClock>, 8> mutexes_;
+  MutexOrder mutexes_{node_};
 };
 
 }  // namespace tensim::check

@@ -74,10 +74,11 @@ Texts kinds_in(const std::vector<std::vector<Kernel>>& launches) {
 }
 
 enum NocControl : uint32_t { kRead = 0, kWrite = 2, kMarked = 1 << 4, kStaticChannel = 1 << 7 };
+constexpr uint32_t kCommand = map::kNocRegisters + 0x40;
 constexpr uint32_t kResponsesAwaited = map::kNocRegisters + 0x240;
 
 // A read comes from the other tile, and a write goes there.
-Program& transfer(Program& program, uint32_t control, uint32_t address, uint32_t bytes) {
+Program& start(Program& program, uint32_t control, uint32_t address, uint32_t bytes) {
   const auto place = [](GridPoint tile) { return tile.x | tile.y << 6; };
   const bool reads = (control & kWrite) == 0;
   for (const auto& [offset, value] : {std::pair{0x00U, address},
@@ -89,7 +90,11 @@ Program& transfer(Program& program, uint32_t control, uint32_t address, uint32_t
                                       {0x40, 1}}) {
     program.store(map::kNocRegisters + offset, value);
   }
-  return program.poll(map::kNocRegisters + 0x40, 0);
+  return program;
+}
+
+Program& transfer(Program& program, uint32_t control, uint32_t address, uint32_t bytes) {
+  return start(program, control, address, bytes).poll(kCommand, 0);
 }
 
 TEST_CASE("clocks that share their parts know exactly what plain vectors would") {
@@ -147,6 +152,39 @@ TEST_CASE("time does not order a NoC read; a barrier does") {
   if (with_barrier) reader.poll(kResponsesAwaited, 0);
   reader.load(a0, kData + 64).poll(kResponsesAwaited, 0);
   CHECK(kinds_in({{{CoreId::brisc, reader}}}) == (with_barrier ? Texts{} : Texts{"error noc"}));
+}
+
+TEST_CASE("time does not free a command buffer; a look at it does, and so does a barrier") {
+  const auto kinds = [](uint32_t polled) {
+    Program reader;
+    start(reader, kRead, kData, 256).delay(1000).poll(polled, 0);
+    transfer(reader, kRead, kData + 256, 256).poll(kResponsesAwaited, 0);
+    return kinds_in({{{CoreId::brisc, reader}}});
+  };
+  constexpr uint32_t kNextBuffer = 0x800;
+  CHECK(kinds(kCommand).empty());
+  CHECK(kinds(kResponsesAwaited).empty());
+  CHECK(kinds(kCommand + kNextBuffer) == Texts{"error noc"});
+}
+
+TEST_CASE("a mutex keeps its holders apart in DEST, but does not hand DEST over") {
+  constexpr uint32_t kVectorDone = 1 << 11;
+  const uint32_t drain = tt::STALLWAIT(kBlockAll, kVectorDone);
+  const uint32_t store = tt::SFPSTORE(0, 3, 0, 0);
+  const uint32_t load = tt::SFPLOAD(0, 3, 0, 0);
+  const uint32_t lock = tt::ATGETM(0);
+  const uint32_t unlock = tt::ATRELM(0);
+  const auto kinds = [](const Words& first, const Words& second) {
+    return kinds_in({{{CoreId::trisc1, Program().tensix(first).tensix_sync()},
+                      {CoreId::trisc2, Program().delay(500).tensix(second).tensix_sync()}}});
+  };
+  const Texts lucky = {"warning dest-handoff"};
+  CHECK(kinds({lock, store, drain, unlock}, {lock, store, drain, unlock}).empty());
+  CHECK(kinds({lock, store, drain, unlock}, {lock, unlock, load}) == lucky);
+  CHECK(kinds({lock, store, drain, unlock, load, lock, store, drain, unlock},
+              {lock, store, drain, unlock}) == lucky);
+  // Whoever knows that it has been taken can only come second.
+  CHECK(kinds({lock, tt::SEMPOST(1), store, drain, unlock}, {kHold, lock, unlock, load}).empty());
 }
 
 TEST_CASE("a flag vouches for a payload only on a static channel") {

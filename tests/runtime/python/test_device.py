@@ -115,10 +115,10 @@ def test_closing_raises_an_error_that_nobody_has_seen(device):
 
 
 def test_the_cycle_limit_is_for_each_program(open_device):
-    device = open_device(max_cycles=20_000)
+    device = open_device(max_cycles=40_000)
     tensor = integers(device)
     for _ in range(3):
-        fill(tensor, 1, delay=8000)
+        fill(tensor, 1, delay=15_000)
     tensim.synchronize_device(device)
     fill(tensor, 1, delay=FOR_EVER)
     with pytest.raises(tensim.DeviceError, match="^fill: hang.*max_cycles"):

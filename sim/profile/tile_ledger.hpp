@@ -70,7 +70,7 @@ class TileLedger final : public ActivityTracker {
   uint32_t flit_bytes_;
   std::array<Open, kParts> open_;
   std::unordered_map<uint64_t, Entry> entries_;
-  std::array<Recent, 1024> recent_;  // The map alone would take a sixth of the time.
+  std::array<Recent, 1024> recent_;  // Quicker to search than the map.
   // A counter for each pair of part and reason that has come up: few do, and zones copy them all.
   std::vector<std::pair<Part, StallReason>> counted_;
   ZoneWatch::Counters counters_;

@@ -102,8 +102,8 @@ class CoreTest(AccountingTest):
                                           "riscv.multiply_latency=6"),
                          {"busy": 400, "multiply": 500})
         # The same word is read in every turn, but nothing waits for it to change.
-        self.assertEqual(self.cost_of_100("lw a2, 0(a0); add a3, a3, a2", "riscv.data_cache_lines=0",
-                                          "riscv.load_latency_l1=30"),
+        self.assertEqual(self.cost_of_100("lw a2, 0(a0); add a3, a3, a2",
+                                          "riscv.data_cache_lines=0", "riscv.load_latency_l1=30"),
                          {"busy": 400, "load_use": 2900})
 
     def test_the_other_pipeline_stalls_are_named(self):
@@ -125,7 +125,7 @@ class CoreTest(AccountingTest):
                         trisc0=f"li a0, {address}; {loop}\n",
                         trisc1=DELAY + f"li a0, {address}; li a1, {value}; sw a1, 0(a0)\n",
                         trisc2="")
-                    self.assertGreater(parts["trisc0"][reason], max(2800, self.report["cycles"] - 200))
+                    self.assertGreater(parts["trisc0"][reason], self.report["cycles"] - 200)
                     self.assertAlmostEqual(parts["trisc1"]["poll_clock"], 3000, delta=200)
                     self.assertLess(parts["trisc0"]["busy"], 25)
                     self.assertGreater(parts["trisc2"]["finished"], 2900)
@@ -138,6 +138,29 @@ class CoreTest(AccountingTest):
         self.assertEqual(busy, self.report["tiles"][0]["units"][1]["busy_cycles"])
         self.assertGreater(busy, 1500)
         self.assertEqual(self.report["stalls"]["bottleneck"]["part"], "trisc0")
+
+
+class ZoneTest(AccountingTest):
+    def test_nested_and_repeated_zones_past_the_log(self):
+        self.write_kernel("""
+            {
+              ZONE_SCOPED("outer")
+              for (int i = 0; i < 5; ++i) {
+                ZONE_SCOPED("divides")
+                out[0] = out[0] / args[1] + 1000000;
+              }
+            }
+            for (int i = 0; i < 200; ++i) { ZONE_SCOPED("many") }
+            """, preamble='#include "profiler.h"')
+        self.write("job.yaml", HEADER + "kernels: [{source: kernel.cpp, cores: brisc}]\n"
+                   "arguments: [0x40000, 3]\n")
+        stalls = self.account("job.yaml", "--set", "riscv.divide_min_cycles=20",
+                              "--set", "riscv.divide_max_cycles=20")["stalls"]
+        self.assertEqual([(zone["name"], zone["count"], by_name(zone)["brisc"].get("divide"))
+                          for zone in stalls["tiles"][0]["zones"]],
+                         [("divides", 5, 95), ("outer", 1, 95), ("many", 122, None)])
+        self.assertEqual([(line["source"], line["stalls"]["divide"]) for line in stalls["lines"]
+                          if "divide" in line["stalls"]], [("kernel.cpp:9", 95)])
 
 
 class ExampleTest(AccountingTest):

@@ -98,4 +98,5 @@ class CompareTest(CopyJobTest):
                 result = self.tensim("compare", "good.json", "bad.json", status=2)
                 self.assertRegex(result.stderr, r"\Aerror: bad\.json: [^\n]*\n\Z")
                 self.assertIn(problem, result.stderr)
-        self.assertIn("none.json", self.tensim("compare", "none.json", "good.json", status=2).stderr)
+        result = self.tensim("compare", "none.json", "good.json", status=2)
+        self.assertIn("none.json", result.stderr)

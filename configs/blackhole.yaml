@@ -97,14 +97,20 @@ mover:                            # Mover, TDMA-RISC
   zero_bytes_per_cycle: 16        # inherited
   queue_depth: 4                  # inherited: commands from the cores
 
+l1:                               # As the unpackers and packers share it
+  banks: 32                       # measured: the vendor's perf reports; with 0, nothing contends
+  port_queue_depth: 8             # assumed, as on Wormhole: cycles of requests that may wait at a port
+
 unpacker:                         # UNPACR_Regular
   address_cycles: 2               # documented: holds the thread and both unpackers' issue
   first_row_latency: 12           # assumed: from then to the first row; DEST is written after "some 16"
-  queue_depth: 4                  # assumed: instructions issued and not finished
+  queue_depth: 8                  # fitted: fast tilize; instructions issued and not finished
   bytes_per_cycle_x1: 16          # documented; doubles at each throttle step
   wide_bytes_per_cycle: 128       # documented: x4 with 16- and 32-bit formats
   contention_slowdown: 1          # assumed: while both read faster than x1
   clear_cycles: 1                 # assumed: UNPACR_NOP clearing a bank
+  turnaround_cycles: 0            # fitted: fast tilize; idle after each UNPACR
+  exponent_read_cycles: 0         # assumed: more for each 256 datums of a block format
 
 matrix_unit:                      # MatrixUnit
   arithmetic_latency: 5           # documented
@@ -124,9 +130,13 @@ packer:
   queue_depth: 4                  # assumed: instructions issued that have not read DEST
   read_latency: 3                 # assumed from Dst: a write up to 2 instructions later is packed
   read_cycles_32b: 2              # documented: Packers/EdgeMasking; 16-bit rows take 1
-  write_latency: 8                # assumed: from the read of DEST to the write of L1
-  l1_bytes_per_cycle: 128         # assumed: twice Wormhole's four packers
-  accumulate_slowdown: 2          # inherited: L1; accumulating that is not atomic
+  write_latency: 15               # fitted: perf_eltwise_bcast_col_custom; from DEST to L1
+  l1_bytes_per_cycle: 128         # measured: perf_pack_dest_bank packs a tile in 16 cycles
+  accumulate_slowdown: 1          # measured: perf_pack_dest_bank, in the faster of its two states
+  convert_cycles: 1               # measured, with l1_bytes_per_cycle: the least for a whole beat
+  convert_cycles_32b: 1           # assumed: the same from or to a 32-bit format
+  convert_cycles_from_block: 2    # fitted: perf_fast_untilize; from a block format to another kind
+  restart_cycles: 2               # fitted: perf_fast_untilize; after a PACR that ends a run of output
 
 noc:                              # NoC/README
   columns: 17                     # documented: the torus, which grows if a tile lies outside

@@ -79,6 +79,10 @@ mover:                            # Mover, TDMA-RISC
   zero_bytes_per_cycle: 16        # documented
   queue_depth: 4                  # documented: commands from the cores
 
+l1:                               # As the unpackers and packers share it
+  banks: 16                       # documented: L1
+  port_queue_depth: 8             # fitted: perf_matmul; cycles of requests that may wait at a port
+
 unpacker:                         # UNPACR_Regular
   address_cycles: 2               # documented: holds the thread and both unpackers' issue
   first_row_latency: 12           # assumed: from then to the first row; DEST is written after "some 16"
@@ -87,11 +91,13 @@ unpacker:                         # UNPACR_Regular
   wide_bytes_per_cycle: 64        # documented: x4 is the same for every format
   contention_slowdown: 2          # documented: while both read faster than x1
   clear_cycles: 1                 # assumed: UNPACR_NOP clearing a bank
+  turnaround_cycles: 1            # fitted: perf_matmul; idle after each UNPACR
+  exponent_read_cycles: 1         # fitted: perf_matmul; more for each 256 datums of a block format
 
 matrix_unit:                      # MatrixUnit
   arithmetic_latency: 5           # documented
   move_latency: 4                 # documented: MOVA2D, MOVB2D and MOVB2A
-  dest_write_to_read_stall: 4     # documented: Dst, for each block of 8 rows
+  dest_write_to_read_stall: 5     # measured: tensixbench; for each block of 8 rows; Dst says 4
   move_to_dest_shadow: 3          # documented: MOVA2D; holds back instructions that read DEST
   move_to_srca_shadow: 1          # documented: MOVD2A; only another move to SrcA may follow
   move_to_srcb_shadow: 3          # documented: MOVD2B; only another MOVD2B may follow
@@ -109,6 +115,10 @@ packer:
   write_latency: 8                # assumed: from the read of DEST to the write of L1
   l1_bytes_per_cycle: 16          # documented: L1; for each of the four packers
   accumulate_slowdown: 2          # documented: L1; accumulating that is not atomic
+  convert_cycles: 2               # fitted: perf_matmul to BFP8; the least for a row
+  convert_cycles_32b: 5           # fitted: perf_matmul; the same from or to a 32-bit format
+  convert_cycles_from_block: 2    # assumed: the same from a block format to another kind
+  restart_cycles: 2               # fitted: perf_matmul; after a PACR that ends a run of output
 
 noc:                              # NoC/README
   columns: 10                     # documented: the torus, which grows if a tile lies outside

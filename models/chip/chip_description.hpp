@@ -92,6 +92,11 @@ struct VectorUnitParameters {
   uint32_t dest_hold_cycles;
 };
 
+struct L1Parameters {
+  uint32_t banks;
+  uint32_t port_queue_depth;
+};
+
 struct UnpackerParameters {
   uint32_t address_cycles;
   uint32_t first_row_latency;
@@ -100,6 +105,8 @@ struct UnpackerParameters {
   uint32_t wide_bytes_per_cycle;
   uint32_t contention_slowdown;
   uint32_t clear_cycles;
+  uint32_t turnaround_cycles;
+  uint32_t exponent_read_cycles;
 };
 
 struct MatrixUnitParameters {
@@ -119,6 +126,10 @@ struct PackerParameters {
   uint32_t write_latency;
   uint32_t l1_bytes_per_cycle;
   uint32_t accumulate_slowdown;
+  uint32_t convert_cycles;
+  uint32_t convert_cycles_32b;
+  uint32_t convert_cycles_from_block;
+  uint32_t restart_cycles;
 };
 
 struct NocParameters {
@@ -176,6 +187,7 @@ struct ChipDescription {
   FrontendParameters frontend;
   ConfigUnitParameters config_unit;
   ScalarUnitParameters scalar_unit;
+  L1Parameters l1;
   UnpackerParameters unpacker;
   MatrixUnitParameters matrix_unit;
   VectorUnitParameters vector_unit;

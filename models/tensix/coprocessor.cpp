@@ -9,14 +9,15 @@ Coprocessor::Coprocessor(const sc_core::sc_module_name& name, const ChipDescript
       config("config", chip.generation),
       config_unit("config_unit", chip.config_unit),
       scalar_unit("scalar_unit", chip.scalar_unit),
+      l1_arbiter(chip),
       unpackers("unpackers"),
       matrix_unit("matrix", chip.matrix_unit),
       sfpu("vector", chip.generation, chip.vector_unit),
-      packers(make_packers("packer", chip)),
+      packers(make_packers("packer", chip, l1_arbiter)),
       mover("mover", chip.mover),
       threads("threads") {
   unpackers.init(2, [&](const char*, size_t index) {
-    return new Unpacker(fmt::format("unpacker{}", index).c_str(), index, unpacker_ports,
+    return new Unpacker(fmt::format("unpacker{}", index).c_str(), index, unpacker_ports, l1_arbiter,
                         chip.unpacker);
   });
   threads.init(kThreads, [&](const char*, size_t index) {

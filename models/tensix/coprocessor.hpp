@@ -32,6 +32,7 @@ class Coprocessor final : public sc_core::sc_module {
   SyncUnit sync_unit{"sync_unit"};
   ConfigUnit config_unit;
   ScalarUnit scalar_unit;
+  L1Arbiter l1_arbiter;
   UnpackerPorts unpacker_ports;
   sc_core::sc_vector<Unpacker> unpackers;
   MatrixUnit matrix_unit;

@@ -12,10 +12,11 @@ unsigned columns_written(const PackRequest& request) {
 }  // namespace
 
 BlackholePacker::BlackholePacker(const sc_core::sc_module_name& name,
-                                 const PackerParameters& parameters)
+                                 const PackerParameters& parameters, L1Arbiter& arbiter)
     : Packers(name),
       parameters_(parameters),
-      pipeline_(parameters.queue_depth + parameters.write_latency + 1) {}
+      pipeline_(parameters.queue_depth + parameters.write_latency + 1),
+      pace_(L1Client::packer0, arbiter, parameters_, kReadInterfaces * kColumns) {}
 
 Admission BlackholePacker::try_issue(const Instruction& instruction, Cycle now) {
   if (instruction.opcode() != isa::Opcode::PACR) throw_opcode_not_modelled(instruction);
@@ -55,14 +56,15 @@ Cycle BlackholePacker::step(Cycle now) {
     pipeline_.pop_front();
     --read_;
   }
-  if (read_ < pipeline_.size() && std::max(pipeline_[read_].due, next_read_) <= now) {
+  if (read_ < pipeline_.size() && std::max(pipeline_[read_].due, pace_.next_read()) <= now) {
     Work& work = pipeline_[read_];
     on_behalf_of(work.instruction, now, [&] { read(work, now); });
   }
-  const Cycle next =
-      std::min(read_ > 0 ? pipeline_.front().due : kNever,
-               read_ < pipeline_.size() ? std::max(pipeline_[read_].due, next_read_) : kNever);
-  announce_state(pipeline_.empty() ? nullptr : &pipeline_.front().instruction, next <= now);
+  const Cycle next = std::min(
+      read_ > 0 ? pipeline_.front().due : kNever,
+      read_ < pipeline_.size() ? std::max(pipeline_[read_].due, pace_.next_read()) : kNever);
+  announce_state(pipeline_.empty() ? nullptr : &pipeline_.front().instruction, next <= now,
+                 read_ < pipeline_.size() && pace_.held_by_l1());
   return next;
 }
 
@@ -109,17 +111,13 @@ void BlackholePacker::read(Work& work, Cycle now) {
     std::copy_n(converted.begin() + request.first_column, request.columns, work.rows[i].begin());
   }
 
-  // The slower of DEST and L1 sets the pace.
-  const uint32_t bits =
-      request.rows * columns_written(request) * traits_of(request.conversion.out).bits;
-  const uint32_t write_cycles = divide_rounding_up(bits, 8 * parameters_.l1_bytes_per_cycle) *
-                                (accumulates(work) ? parameters_.accumulate_slowdown : 1);
-  const uint32_t cycles = std::max(rows.wide ? parameters_.read_cycles_32b : 1, write_cycles);
-  busy_cycles_ += cycles;
-  announce_activity(observer_, Part::packer, cycles, StallReason::latency, &work.instruction,
-                    request.rows * columns_written(request));
-  next_read_ = now + cycles;
-  work.due = now + cycles - 1 + parameters_.write_latency + jitter_.delay();
+  if (request.start) pace_.start_at(request.start->data);
+  const uint32_t datums = request.rows * columns_written(request);
+  const PackPace::Beat paced = pace_.beat(request.conversion, datums, accumulates(work), now);
+  announce_activity(observer_, Part::packer, paced.cycles, StallReason::latency, &work.instruction,
+                    datums);
+  work.due = paced.lands_at + jitter_.delay();
+  if (request.last) pace_.end_run();
   ++read_;
 }
 

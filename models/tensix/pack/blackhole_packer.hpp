@@ -3,6 +3,7 @@
 #include <boost/circular_buffer.hpp>
 
 #include "models/tensix/pack/blackhole_request.hpp"
+#include "models/tensix/pack/pack_pace.hpp"
 #include "models/tensix/pack/packers.hpp"
 #include "models/tensix/pack/tile_writer.hpp"
 
@@ -13,14 +14,15 @@ namespace tensim {
 // still. Nothing but a STALLWAIT or a semaphore orders those moments against other work.
 class BlackholePacker final : public Packers {
  public:
-  BlackholePacker(const sc_core::sc_module_name& name, const PackerParameters& parameters);
+  BlackholePacker(const sc_core::sc_module_name& name, const PackerParameters& parameters,
+                  L1Arbiter& arbiter);
 
   Admission try_issue(const Instruction& instruction, Cycle now) override;
   Stall drained(unsigned thread, Cycle now) override;
   Stall packer_drained(unsigned /*index*/, unsigned thread) override { return drained(thread, 0); }
   Cycle step(Cycle now) override;
 
-  Cycle busy_cycles() const override { return busy_cycles_; }
+  Cycle busy_cycles() const override { return pace_.busy_cycles(); }
 
  private:
   struct Work {
@@ -43,11 +45,10 @@ class BlackholePacker final : public Packers {
   // The oldest `read_` of these have been read, and wait to be written.
   boost::circular_buffer<Work> pipeline_;
   unsigned read_ = 0;
-  Cycle next_read_ = 0;
+  PackPace pace_;
   Noise noise_;
   TileWriter writer_;
   InFlight in_flight_;
-  Cycle busy_cycles_ = 0;
 };
 
 }  // namespace tensim

@@ -5,11 +5,12 @@
 
 namespace tensim {
 
-std::unique_ptr<Packers> make_packers(const char* name, const ChipDescription& chip) {
+std::unique_ptr<Packers> make_packers(const char* name, const ChipDescription& chip,
+                                      L1Arbiter& arbiter) {
   if (chip.generation == Generation::wormhole) {
-    return std::make_unique<WormholePackers>(name, chip.packer);
+    return std::make_unique<WormholePackers>(name, chip.packer, arbiter);
   }
-  return std::make_unique<BlackholePacker>(name, chip.packer);
+  return std::make_unique<BlackholePacker>(name, chip.packer, arbiter);
 }
 
 }  // namespace tensim

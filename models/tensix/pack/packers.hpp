@@ -5,6 +5,7 @@
 #include "models/chip/chip_description.hpp"
 #include "models/memory/l1_memory.hpp"
 #include "models/tensix/dest/dest.hpp"
+#include "models/tensix/l1_arbiter.hpp"
 #include "models/tensix/pack/sideband.hpp"
 #include "models/tensix/register_bus.hpp"
 
@@ -32,13 +33,16 @@ class Packers : public sc_core::sc_module, public PackersIf, public Stepper {
   explicit Packers(const sc_core::sc_module_name& name) : sc_module(name) {}
 
   // At the end of each step, with the oldest instruction that it has.
-  void announce_state(const Instruction* oldest, bool refused_by_dest) {
-    const StallReason waiting = refused_by_dest ? StallReason::dest_half : StallReason::latency;
+  void announce_state(const Instruction* oldest, bool refused_by_dest, bool held_by_l1) {
+    const StallReason waiting = refused_by_dest ? StallReason::dest_half
+                                : held_by_l1    ? StallReason::l1_contention
+                                                : StallReason::latency;
     announce_activity(observer_, Part::packer, 0, oldest != nullptr ? waiting : StallReason::idle,
                       oldest);
   }
 };
 
-std::unique_ptr<Packers> make_packers(const char* name, const ChipDescription& chip);
+std::unique_ptr<Packers> make_packers(const char* name, const ChipDescription& chip,
+                                      L1Arbiter& arbiter);
 
 }  // namespace tensim

@@ -29,12 +29,18 @@ void WormholePackers::TilePosition::advance(unsigned datums, const PackRun& run)
 }
 
 Cycle WormholePackers::Packer::read_due() const {
-  return read < queue.size() && !beats.full() ? std::max(queue[read].start, next_read) : kNever;
+  return read < queue.size() && !beats.full() ? std::max(queue[read].start, pace.next_read())
+                                              : kNever;
 }
 
 WormholePackers::WormholePackers(const sc_core::sc_module_name& name,
-                                 const PackerParameters& parameters)
-    : Packers(name), parameters_(parameters) {}
+                                 const PackerParameters& parameters, L1Arbiter& arbiter)
+    : Packers(name), parameters_(parameters) {
+  using enum L1Client;
+  for (const L1Client client : {packer0, packer1, packer2, packer3}) {
+    packers_.emplace_back(PackPace(client, arbiter, parameters_, kColumns));
+  }
+}
 
 Admission WormholePackers::try_issue(const Instruction& instruction, Cycle now) {
   if (instruction.opcode() == isa::Opcode::TBUFCMD) throw_opcode_not_modelled(instruction);
@@ -123,11 +129,14 @@ Stall WormholePackers::packer_drained(unsigned index, unsigned thread) {
 }
 
 Cycle WormholePackers::busy_cycles() const {
-  return std::ranges::max_element(packers_, {}, &Packer::busy_cycles)->busy_cycles;
+  Cycle busiest = 0;
+  for (const Packer& packer : packers_) busiest = std::max(busiest, packer.pace.busy_cycles());
+  return busiest;
 }
 
 Cycle WormholePackers::step(Cycle now) {
   Cycle next = kNever;
+  bool held_by_l1 = false;
   const Instruction* oldest = nullptr;
   for (unsigned index = 0; index < packers_.size(); ++index) {
     const Packer& packer = packers_[index];
@@ -138,9 +147,10 @@ Cycle WormholePackers::step(Cycle now) {
       on_behalf_of(packer.queue[packer.read].instruction, now, [&] { read(index, now); });
     }
     next = std::min({next, packer.read_due(), packer.beats.empty() ? kNever : packer.beats[0].due});
+    held_by_l1 |= packer.read < packer.queue.size() && packer.pace.held_by_l1();
     if (oldest == nullptr && !packer.queue.empty()) oldest = &packer.queue.front().instruction;
   }
-  announce_state(oldest, next <= now);
+  announce_state(oldest, next <= now, held_by_l1);
   return next;
 }
 
@@ -219,20 +229,19 @@ void WormholePackers::read(unsigned index, Cycle now) {
   run.next_datum += count;
   run.remaining -= count;
 
-  const uint32_t write_cycles = divide_rounding_up(beat.count * traits_of(run.conversion.out).bits,
-                                                   8 * parameters_.l1_bytes_per_cycle) *
-                                (accumulates(work) ? parameters_.accumulate_slowdown : 1);
-  const uint32_t cycles =
-      std::max(run.conversion.dest_32b ? parameters_.read_cycles_32b : 1, write_cycles);
-  packer.busy_cycles += cycles;
-  announce_activity(observer_, Part::packer, cycles, StallReason::latency, &work.instruction,
+  if (!std::exchange(packer.reads_tile, true)) packer.pace.start_at(run.start.data);
+  const PackPace::Beat paced = packer.pace.beat(run.conversion, beat.count, accumulates(work), now);
+  announce_activity(observer_, Part::packer, paced.cycles, StallReason::latency, &work.instruction,
                     count);
-  packer.next_read = now + cycles;
-  beat.due = now + cycles - 1 + parameters_.write_latency + jitter_.delay();
+  beat.due = paced.lands_at + jitter_.delay();
   beat.ends_work = run.remaining == 0;
   packer.beats.push_back(beat);
   if (beat.ends_work) ++packer.read;
-  if (beat.ends_work && run.last) packer.position = {};
+  if (beat.ends_work && run.last) {
+    packer.pace.end_run();
+    packer.position = {};
+    packer.reads_tile = false;
+  }
 }
 
 void WormholePackers::write(unsigned index) {

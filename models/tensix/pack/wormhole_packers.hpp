@@ -2,6 +2,7 @@
 
 #include <boost/circular_buffer.hpp>
 
+#include "models/tensix/pack/pack_pace.hpp"
 #include "models/tensix/pack/packers.hpp"
 #include "models/tensix/pack/tile_writer.hpp"
 #include "models/tensix/pack/wormhole_request.hpp"
@@ -12,7 +13,8 @@ namespace tensim {
 // goes through DEST at its own pace, a row or less at a time.
 class WormholePackers final : public Packers {
  public:
-  WormholePackers(const sc_core::sc_module_name& name, const PackerParameters& parameters);
+  WormholePackers(const sc_core::sc_module_name& name, const PackerParameters& parameters,
+                  L1Arbiter& arbiter);
 
   Admission try_issue(const Instruction& instruction, Cycle now) override;
   Stall drained(unsigned thread, Cycle now) override;
@@ -50,17 +52,19 @@ class WormholePackers final : public Packers {
   };
 
   struct Packer {
+    explicit Packer(const PackPace& pace) : pace(pace) {}
+
+    PackPace pace;
     // The oldest `read` of these have only their writes left.
     boost::circular_buffer<Work> queue;
     unsigned read = 0;
     boost::circular_buffer<Beat> beats;
-    Cycle next_read = 0;
+    bool reads_tile = false;
     TilePosition position;
     bool tile_open = false;
     Beat block;  // The datums of a block format that wait for the rest of their sixteen.
     TileWriter writer;
     InFlight in_flight;
-    Cycle busy_cycles = 0;
 
     Cycle read_due() const;
   };
@@ -80,7 +84,7 @@ class WormholePackers final : public Packers {
   IssuePort port_;
   Noise noise_;
   PackerSideband sideband_;
-  std::array<Packer, kWormholePackers> packers_;
+  std::vector<Packer> packers_;
 };
 
 }  // namespace tensim

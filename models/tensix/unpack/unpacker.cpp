@@ -5,10 +5,11 @@
 namespace tensim {
 
 Unpacker::Unpacker(const sc_core::sc_module_name& name, unsigned index, UnpackerPorts& ports,
-                   const UnpackerParameters& parameters)
+                   L1Arbiter& arbiter, const UnpackerParameters& parameters)
     : sc_module(name),
       index_(index),
       ports_(ports),
+      arbiter_(arbiter),
       parameters_(parameters),
       queue_(parameters.queue_depth) {}
 
@@ -148,7 +149,7 @@ Cycle Unpacker::step(Cycle now) {
     announce_activity(observer_, unpacker_part(index_), 0, reason, &work.instruction);
   };
   if (const Cycle ready = std::max(work.start, next_beat_); now < ready) {
-    announce_wait(StallReason::latency);
+    announce_wait(between_beats());
     return ready;
   }
   // Even an unpack to DEST waits for SrcA.
@@ -163,11 +164,12 @@ Cycle Unpacker::step(Cycle now) {
   const uint32_t moved = work.moved;
   const uint32_t cycles = on_behalf_of(work.instruction, now, [&] { return run_beat(work, now); });
   busy_cycles_ += cycles;
+  next_beat_ = std::max(now + cycles, arbiter_.room_at(l1_client()));
+  waited_for_l1_ = next_beat_ > now + cycles;
   const bool has_more = work.moved < work.transfer.count || queue_.size() > 1;
   announce_activity(observer_, unpacker_part(index_), cycles,
-                    has_more ? StallReason::latency : StallReason::idle, &work.instruction,
+                    has_more ? between_beats() : StallReason::idle, &work.instruction,
                     work.moved - moved);
-  next_beat_ = now + cycles;
   if (work.moved < work.transfer.count) return next_beat_ += jitter_.delay();
 
   if (observer_ != nullptr) {
@@ -182,6 +184,8 @@ Cycle Unpacker::step(Cycle now) {
     src->give_away(SrcSide::unpacker);
     src->flip(SrcSide::unpacker);
   }
+  if (work.transfer.count != 0) next_beat_ += parameters_.turnaround_cycles;
+  waited_for_l1_ &= queue_.size() > 1;
   in_flight_.leave(work.instruction.thread);
   queue_.pop_front();
   room_.wake_all();

@@ -4,6 +4,7 @@
 
 #include "models/memory/l1_memory.hpp"
 #include "models/tensix/dest/dest.hpp"
+#include "models/tensix/l1_arbiter.hpp"
 #include "models/tensix/unpack/unpack_transfer.hpp"
 #include "models/tile/status.hpp"
 
@@ -28,7 +29,7 @@ class Unpacker final : public sc_core::sc_module, public ExecutionUnitIf, public
   sc_core::sc_port<DestIf> dest{"dest"};
 
   Unpacker(const sc_core::sc_module_name& name, unsigned index, UnpackerPorts& ports,
-           const UnpackerParameters& parameters);
+           L1Arbiter& arbiter, const UnpackerParameters& parameters);
 
   Admission try_issue(const Instruction& instruction, Cycle now) override;
   Stall drained(unsigned thread, Cycle now) override;
@@ -60,6 +61,9 @@ class Unpacker final : public sc_core::sc_module, public ExecutionUnitIf, public
   };
 
   // unpacker.cpp
+  StallReason between_beats() const {
+    return waited_for_l1_ ? StallReason::l1_contention : StallReason::latency;
+  }
   void announce_start(const Work& work) const;
   unsigned take_context(isa::UNPACR operands, const UnpackerConfig& latched, unsigned thread);
   unsigned context_after(unsigned context, const UnpackerConfig& latched) const;
@@ -69,6 +73,7 @@ class Unpacker final : public sc_core::sc_module, public ExecutionUnitIf, public
 
   // unpacker_datapath.cpp. A null `target` stands for DEST.
   uint32_t run_beat(Work& work, Cycle now);
+  L1Client l1_client() const { return index_ == 0 ? L1Client::unpacker0 : L1Client::unpacker1; }
   unsigned fetch(const Work& work, SrcRow& datums);
   uint32_t shared_exponent(const Work& work, uint32_t index);
   const uint8_t* read_l1(const Work& work, ReadRun& run, uint64_t address, uint32_t bytes);
@@ -84,10 +89,12 @@ class Unpacker final : public sc_core::sc_module, public ExecutionUnitIf, public
 
   unsigned index_;
   UnpackerPorts& ports_;
+  L1Arbiter& arbiter_;
   UnpackerParameters parameters_;
   boost::circular_buffer<Work> queue_;
   std::array<unsigned, kThreads> context_counters_{};
   Cycle next_beat_ = 0;
+  bool waited_for_l1_ = false;
   ReadRun datums_read_;
   ReadRun exponents_read_;
   StallReason stalled_for_ = StallReason::none;

@@ -21,6 +21,7 @@ uint32_t Unpacker::run_beat(Work& work, Cycle now) {
   const bool contended = wide && now <= ports_.shared_until[index_ ^ 1];
   const uint32_t bits_per_cycle = std::max(
       8 * transfer.bytes_per_cycle / (contended ? parameters_.contention_slowdown : 1), 1U);
+  const uint32_t first_index = transfer.first_datum + work.moved;
   uint32_t bits_read = 0;
   while (bits_read < bits_per_cycle && work.moved < transfer.count) {
     SrcRow datums;
@@ -36,15 +37,26 @@ uint32_t Unpacker::run_beat(Work& work, Cycle now) {
         for (unsigned i = 0; i < count; ++i) scatter(work, datums[i], target);
       }
     }
+    const uint32_t width = traits_of(transfer.conversion.in).bits;
+    if (!transfer.zeros && !transfer.compressed) {
+      const uint64_t address = transfer.run_address + work.moved % transfer.run_length * width / 8;
+      arbiter_.book(l1_client(), {address, count * width / 8, bits_per_cycle / 8}, now);
+    }
     work.moved += count;
-    bits_read += count * traits_of(transfer.conversion.in).bits;
+    bits_read += count * width;
     if (work.moved % transfer.run_length == 0) {
       transfer.run_address = transfer.ring.wrap(transfer.run_address + transfer.run_stride);
     }
   }
   const uint32_t cycles = std::max(bits_read / bits_per_cycle, 1U);
   if (wide) ports_.shared_until[index_] = now + cycles;
-  return cycles;
+
+  // A line of L1 holds the exponents of this many datums.
+  constexpr uint32_t kDatumsPerExponentLine = 16 * kLineBytes;
+  const bool reads_exponents = traits_of(transfer.conversion.in).shares_exponent &&
+                               !transfer.forced_exponent && !transfer.zeros &&
+                               first_index % kDatumsPerExponentLine == 0;
+  return cycles + (reads_exponents ? parameters_.exponent_read_cycles : 0);
 }
 
 // Reads and converts as many datums as share an input run, an exponent and an output row.

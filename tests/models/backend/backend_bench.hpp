@@ -42,6 +42,7 @@ class BackendBench {
   SystemcContext::Scope scope_{context_};
   ChipDescription chip_;
   UnpackerPorts ports_;
+  L1Arbiter arbiter_{chip_};
   Agenda agenda_;
 
  public:
@@ -52,10 +53,10 @@ class BackendBench {
   Dest dest{"dest"};
   RecordedRegisters registers;
   MiscUnit misc{"misc"};
-  Unpacker unpacker0{"unpacker0", 0, ports_, chip_.unpacker};
-  Unpacker unpacker1{"unpacker1", 1, ports_, chip_.unpacker};
+  Unpacker unpacker0{"unpacker0", 0, ports_, arbiter_, chip_.unpacker};
+  Unpacker unpacker1{"unpacker1", 1, ports_, arbiter_, chip_.unpacker};
   MatrixUnit matrix{"matrix", chip_.matrix_unit};
-  std::unique_ptr<Packers> packers = make_packers("packers", chip_);
+  std::unique_ptr<Packers> packers = make_packers("packers", chip_, arbiter_);
 
   explicit BackendBench(Generation chip = Generation::blackhole)
       : chip_(*built_in_chip(chip == Generation::wormhole ? "wormhole" : "blackhole")) {

@@ -40,7 +40,7 @@ TEST_CASE("a result reaches DEST five cycles after issue, and no sooner") {
 TEST_CASE("only an instruction on the same DEST rows waits for a result") {
   MatrixBench bench(Generation::wormhole, 1, 2);
   CHECK(bench.issue(bench.matrix, kAccumulate) == 0);
-  CHECK(bench.issue(bench.matrix, kAccumulate) == 4);
+  CHECK(bench.issue(bench.matrix, kAccumulate) == 5);
   CHECK(bench.issue(bench.matrix, kAccumulate + 8) == 0);
   bench.drain(bench.matrix);
   CHECK(bench.result(0) == 6);

@@ -1,0 +1,45 @@
+#pragma once
+
+#include "models/tensix/l1_arbiter.hpp"
+#include "models/tensix/pack/pack_conversion.hpp"
+
+namespace tensim {
+
+// When a packer may read DEST again. The slowest of that read, the conversion and the write to L1
+// sets the pace.
+class PackPace {
+ public:
+  // `beat_datums` is the most that the packer reads at once.
+  PackPace(L1Client client, L1Arbiter& arbiter, const PackerParameters& parameters,
+           uint32_t beat_datums)
+      : client_(client), arbiter_(&arbiter), parameters_(&parameters), beat_datums_(beat_datums) {}
+
+  struct Beat {
+    uint32_t cycles;  // For which the packer is busy.
+    Cycle lands_at;   // In L1.
+  };
+
+  void start_at(uint64_t address) { address_ = address; }
+  Beat beat(const PackConversion& conversion, uint32_t datums, bool accumulates, Cycle now);
+  // The packer flushes its output, and the next beat needs a new address.
+  void end_run() { next_read_ += parameters_->restart_cycles; }
+
+  Cycle next_read() const { return next_read_; }
+  // Whether the last beat had to wait for a bank or a port.
+  bool held_by_l1() const { return held_by_l1_; }
+  Cycle busy_cycles() const { return busy_cycles_; }
+
+ private:
+  uint32_t cycles_to_convert(const PackConversion& conversion, uint32_t datums) const;
+
+  L1Client client_;
+  L1Arbiter* arbiter_;
+  const PackerParameters* parameters_;
+  uint32_t beat_datums_;
+  uint64_t address_ = 0;
+  Cycle next_read_ = 0;
+  bool held_by_l1_ = false;
+  Cycle busy_cycles_ = 0;
+};
+
+}  // namespace tensim

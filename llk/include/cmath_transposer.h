@@ -31,7 +31,8 @@ struct FaceMove {
 
 // Rewrites faces without changing a bit of any value, by moving 16 bits at a time as if they were
 // BF16. `fill_transposer(half, row)` leaves one half of a face, transposed, in SrcB. SrcA holds all
-// the halves until every one has been read, so faces may trade places.
+// the halves until every one has been read, so faces may trade places. The caller then restores the
+// number mode.
 template <bool kWide, std::uint32_t kCount>
 TT_ALWAYS_INLINE void rewrite_faces(const FaceMove (&moves)[kCount], auto fill_transposer) {
   constexpr std::uint32_t kHalves = kWide ? 2 : 1;
@@ -68,7 +69,6 @@ TT_ALWAYS_INLINE void rewrite_faces(const FaceMove (&moves)[kCount], auto fill_t
       }
     }
   }
-  apply_number_mode();
 }
 
 }  // namespace ckernel::math

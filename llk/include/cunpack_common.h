@@ -28,10 +28,12 @@ constexpr std::uint32_t base_address_word(Srcs source, std::uint32_t context) {
 }
 
 inline void select_context(std::uint32_t context) {
+  constexpr std::uint32_t kSelectFirst =
+      TT_OP_SETC16(field::UNPACK_MISC_CFG_CfgContextOffset_0.word, 0);
+  constexpr std::uint32_t kSecond = field::UNPACK_MISC_CFG_CfgContextOffset_0.place(1) |
+                                    field::UNPACK_MISC_CFG_CfgContextOffset_1.place(1);
   next_context = context;
-  TTI_SETC16(field::UNPACK_MISC_CFG_CfgContextOffset_0.word,
-             field::UNPACK_MISC_CFG_CfgContextOffset_0.place(context) |
-                 field::UNPACK_MISC_CFG_CfgContextOffset_1.place(context));
+  issue_instruction(kSelectFirst + context * kSecond);
 }
 
 // Points the unpackers at two tiles for the instructions that `issue_unpacks` issues.

@@ -40,18 +40,42 @@ inline void move_row_to_transposer(std::uint32_t half, std::uint32_t row) {
   TTI_MOVD2B(half, kTransposerRow, kStay, p_movd2b::MOV_1_ROW, row);
 }
 
-// Copies the first row of a face into its first column. The row stays, for the next call to add to.
+// Leaves the first row of a face in SrcB as both a column and a row. The row must stay, for the
+// next call to add to.
+TT_ALWAYS_INLINE void mirror_in_transposer(std::uint32_t half, std::uint32_t row) {
+  move_row_to_transposer(half, row);
+  TTI_TRNSPSRCB;
+  move_row_to_transposer(half, row);
+}
+
+// What apply_number_mode() comes to for floats in 32-bit DEST, in a fraction of its instructions.
+TT_ALWAYS_INLINE void restore_wide_float_mode() {
+  drain_before_config(p_stall::MATH);
+  write_config(field::ALU_ACC_CTRL_Fp32_enabled, 1);
+  write_config(field::ALU_ACC_CTRL_Zero_Flag_disabled_src, 0);
+  write_config(field::DISABLE_IMPLIED_SRCA_FMT_Base, 0);
+  write_config(field::DISABLE_IMPLIED_SRCB_FMT_Base, 0);
+  if constexpr (!chip::kImpliesSourceFormats) {
+    write_config(field::ALU_FORMAT_SPEC_REG0_SrcA, source_formats[SrcA]);
+    write_config(field::ALU_FORMAT_SPEC_REG1_SrcB, source_formats[SrcB]);
+  }
+}
+
+// Copies the first row of each of these faces of 32-bit DEST into its first column.
+template <std::uint32_t... kFaceRows>
+[[gnu::flatten]] void mirror_wide_rows() {
+  rewrite_faces<true>(
+      {FaceMove{kFaceRows, kFaceRows}...},
+      [](std::uint32_t half, std::uint32_t row) { mirror_in_transposer(half, row); });
+  restore_wide_float_mode();
+}
+
 template <bool kWide>
-[[gnu::flatten]] void mirror_first_row() {
-  const auto mirror = [](std::uint32_t half, std::uint32_t row) {
-    move_row_to_transposer(half, row);
-    TTI_TRNSPSRCB;
-    move_row_to_transposer(half, row);
-  };
+void mirror_first_row() {
   if constexpr (kWide) {
-    rewrite_faces<true>({FaceMove{0, 0}}, mirror);
+    mirror_wide_rows<0>();
   } else {
-    mirror(p_mov::DEST_NORM, 0);
+    mirror_in_transposer(p_mov::DEST_NORM, 0);
     TT_UNROLL
     for (std::uint32_t row = 0; row < FACE_R_DIM; row += kMoveRows) {
       TTI_MOVB2D(0, kTransposerRow + row, kStay, p_movb2d::MOV_4_ROWS, row);
@@ -71,6 +95,17 @@ inline void reduce_columns(std::uint32_t first_row, const TensorShape& shape) {
 // The faces arrive transposed, so pooling their columns gives the results as a row.
 template <bool kWide>
 void reduce_rows(std::uint32_t first_row, const TensorShape& shape) {
+  // Moving 32 bits takes three changes of mode, which the two halves of a whole tile can share.
+  if (kWide && shape.total_num_faces() == TILE_NUM_FACES) {
+    constexpr std::uint32_t kLowerLeft = 2 * FACE_R_DIM;
+    pool_faces(first_row, 2);
+    issue_instruction(release());
+    pool_faces(first_row + kLowerLeft, 2);
+    set_dest_row(first_row);
+    mirror_wide_rows<0, kLowerLeft>();
+    issue_instruction(release());
+    return;
+  }
   for (std::uint32_t down = 0; down < shape.num_faces_r_dim; ++down) {
     pool_faces(first_row + down * shape.num_faces_c_dim * FACE_R_DIM, shape.num_faces_c_dim);
     mirror_first_row<kWide>();

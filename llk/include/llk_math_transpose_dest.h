@@ -40,6 +40,7 @@ template <bool is_fp32_dest_acc_en, bool transpose_of_faces = true, bool is_32bi
   } else {
     rewrite_faces<false>({kUpperLeft, kUpperRight, kLowerLeft, kLowerRight}, transpose_face);
   }
+  apply_number_mode();
   issue_instruction(release());
 }
 

@@ -2,6 +2,7 @@
 //
 // The matrix unit computes SrcB @ SrcA, so A goes to SrcB and B goes to SrcA. A tile from the
 // shorter side of the block is held in its bank while the longer side streams through the other.
+// Where unpacking is slow, two are held at once, which halves the number of tiles streamed.
 #pragma once
 
 #include <cstdint>
@@ -13,6 +14,7 @@ namespace ckernel {
 namespace unpacker {
 
 inline Srcs streamed_source;
+inline bool holds_pairs;
 
 // Programs the MOP to unpack a tile and then advance its context's address.
 inline void program_tile_stream(Srcs source) {
@@ -29,13 +31,34 @@ inline void program_tile_stream(Srcs source) {
       .program();
 }
 
-// Unpacks one tile of the operand that is held, and `count` of the other.
-TT_ALWAYS_INLINE void hold_and_stream(bool hold_a, std::uint32_t address_a, std::uint32_t address_b,
-                                      std::uint32_t count) {
-  with_addresses(address_b, address_a, [&] {
-    issue_instruction(fill_bank(hold_a ? SrcB : SrcA));
-    TileStream::start_at(hold_a ? address_b : address_a);
-    ckernel_unpack_template::run(count, next_context == 0 ? 0 : ~0U);
+// The tiles along one side of a block.
+struct TileLine {
+  std::uint32_t address, step, count;
+};
+
+// Streams all of one line past each tile of the other, or past each pair.
+template <Srcs kHeld>
+void hold_and_stream(TileLine held, TileLine streamed) {
+  LLK_ASSERT(streamed_source != kHeld, "not the block shape of the init call");
+  const bool pairs = chip::kMatmulHoldsPairs && holds_pairs;
+  TileStream::set_step(streamed.step);
+  for (std::uint32_t tile = 0; tile < held.count; ++tile, held.address += held.step) {
+    const bool awaits_partner = pairs && tile % 2 == 0 && tile + 1 < held.count;
+    with_addresses(kHeld == SrcA ? held.address : streamed.address,
+                   kHeld == SrcB ? held.address : streamed.address, [&] {
+                     issue_instruction(fill_bank(kHeld));
+                     if (awaits_partner) return;
+                     TileStream::start_at(streamed.address);
+                     ckernel_unpack_template::run(streamed.count, next_context == 0 ? 0 : ~0U);
+                   });
+  }
+}
+
+// A block of one tile needs no stream.
+TT_ALWAYS_INLINE void unpack_factors(std::uint32_t address_a, std::uint32_t address_b) {
+  with_addresses(address_b, address_a, [] {
+    issue_instruction(fill_bank(SrcB));
+    issue_instruction(fill_bank(SrcA));
   });
 }
 
@@ -56,36 +79,33 @@ inline void _llk_unpack_AB_matmul_init_(std::uint32_t transpose = 0, std::uint32
   LLK_ASSERT(!partial_face_a && !partial_face_b, "only 32x32 tiles");
   unpacker::set_read_mode(
       {.datums_a = kTileDatums, .datums_b = kTileDatums, .transpose_a = transpose != 0});
+  unpacker::holds_pairs = ct_dim > 1 && rt_dim > 1;
   unpacker::program_tile_stream(ct_dim >= rt_dim ? SrcA : SrcB);
 }
 
 // The tile indices are those of the step's first tiles; A has kt_dim tiles in a row. Tile sizes are
 // in L1 words.
 template <std::uint32_t kernel_broadcast_a = 0, std::uint32_t kernel_broadcast_b = 0>
-inline void _llk_unpack_AB_matmul_(std::uint32_t base_address_a, std::uint32_t base_address_b,
-                                   std::uint32_t tile_index_a, std::uint32_t tile_index_b,
-                                   std::uint32_t tile_size_a, std::uint32_t tile_size_b,
-                                   bool partial_face_a = false, bool partial_face_b = false,
-                                   std::uint32_t ct_dim = 1, std::uint32_t rt_dim = 1,
-                                   std::uint32_t kt_dim = 1) {
+TT_ALWAYS_INLINE void _llk_unpack_AB_matmul_(std::uint32_t base_address_a,
+                                             std::uint32_t base_address_b,
+                                             std::uint32_t tile_index_a, std::uint32_t tile_index_b,
+                                             std::uint32_t tile_size_a, std::uint32_t tile_size_b,
+                                             bool partial_face_a = false,
+                                             bool partial_face_b = false, std::uint32_t ct_dim = 1,
+                                             std::uint32_t rt_dim = 1, std::uint32_t kt_dim = 1) {
   using namespace unpacker;
   static_assert(kernel_broadcast_a == 0 && kernel_broadcast_b == 0, "not supported");
   LLK_ASSERT(!partial_face_a && !partial_face_b, "only 32x32 tiles");
   LLK_ASSERT(ct_dim > 0 && rt_dim > 0, "the block is empty");
-  const bool hold_a = ct_dim >= rt_dim;
-  LLK_ASSERT(streamed_source == (hold_a ? SrcA : SrcB), "not the block shape of the init call");
 
-  const std::uint32_t step_a = tile_size_a * kt_dim;
-  std::uint32_t address_a = base_address_a + tile_index_a * tile_size_a;
-  std::uint32_t address_b = base_address_b + tile_index_b * tile_size_b;
-  TileStream::set_step(hold_a ? tile_size_b : step_a);
-  for (std::uint32_t held = 0; held < (hold_a ? rt_dim : ct_dim); ++held) {
-    hold_and_stream(hold_a, address_a, address_b, hold_a ? ct_dim : rt_dim);
-    if (hold_a) {
-      address_a += step_a;
-    } else {
-      address_b += tile_size_b;
-    }
+  const TileLine a{base_address_a + tile_index_a * tile_size_a, tile_size_a * kt_dim, rt_dim};
+  const TileLine b{base_address_b + tile_index_b * tile_size_b, tile_size_b, ct_dim};
+  if (ct_dim == 1 && rt_dim == 1) {
+    unpack_factors(a.address, b.address);
+  } else if (ct_dim >= rt_dim) {
+    hold_and_stream<SrcB>(a, b);
+  } else {
+    hold_and_stream<SrcA>(b, a);
   }
 }
 

@@ -7,10 +7,10 @@
 
 namespace ckernel {
 
-template <PoolType, ReduceDim dim, bool enforce_fp32_accumulation = false>
+template <PoolType type, ReduceDim dim, bool enforce_fp32_accumulation = false>
 inline void _llk_unpack_AB_reduce_init_(const TensorShape& shape = DEFAULT_TENSOR_SHAPE) {
   using namespace unpacker;
-  constexpr std::uint32_t kRowsThatPoolingReads = 4;
+  constexpr std::uint32_t kRowsThatPoolingReads = type == MAX ? 1 : 4;
   // The matrix unit can only pool down columns.
   set_read_mode({.datums_b = kRowsThatPoolingReads * FACE_C_DIM, .transpose_a = dim == REDUCE_ROW});
   const FaceOrder order = face_order(shape, NONE);

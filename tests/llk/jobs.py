@@ -89,6 +89,7 @@ class Outcome:
     status: int
     printed: str
     cycles: int | None
+    zones: Mapping[str, int]
 
 
 def run(job: Job | Path, scheduler: str = "fast") -> Outcome:
@@ -104,8 +105,9 @@ def run(job: Job | Path, scheduler: str = "fast") -> Outcome:
             stderr=subprocess.STDOUT,
             text=True,
         )
-        cycles = json.loads(report.read_text())["cycles"] if report.exists() else None
-        return Outcome(process.returncode, process.stdout, cycles)
+        found = json.loads(report.read_text()) if report.exists() else {"cycles": None, "tiles": []}
+        zones = {zone["name"]: zone["cycles"] for tile in found["tiles"] for zone in tile["zones"]}
+        return Outcome(process.returncode, process.stdout, found["cycles"], zones)
 
 
 class JobTest(unittest.TestCase):

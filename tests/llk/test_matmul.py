@@ -32,6 +32,8 @@ class MatmulTest(SweepTest):
             (2, 4, 3, wide_full),
             (3, 2, 3, wide_full),
             (4, 4, 2, narrow_full),
+            (3, 5, 2, narrow_full),
+            (5, 3, 2, narrow_full),
             (16, 1, 1, narrow_full),
         ):
             limit = 15 if dest.wide else 1

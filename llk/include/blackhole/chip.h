@@ -11,6 +11,8 @@ namespace chip {
 
 inline constexpr bool kFusesInstructions = true;
 inline constexpr bool kRemapsDest = true;
+// Its unpackers keep up with the matrix unit, so a product holds one tile at a time.
+inline constexpr bool kMatmulHoldsPairs = false;
 // The matrix unit reads each bank in the format that it was unpacked in.
 inline constexpr bool kImpliesSourceFormats = true;
 inline constexpr bool kTilizeInterleavesFaces = true;

@@ -33,9 +33,9 @@ ALWI void mm_block_init_short_with_dt(uint32_t a_cb, uint32_t b_cb, uint32_t old
 }
 
 // One step along K: a column of rt_dim tiles of A times a row of ct_dim tiles of B.
-inline void matmul_block(uint32_t a_cb, uint32_t b_cb, uint32_t a_index, uint32_t b_index,
-                         uint32_t dst_index, uint32_t /*transpose*/, uint32_t ct_dim,
-                         uint32_t rt_dim, uint32_t kt_dim) {
+ALWI void matmul_block(uint32_t a_cb, uint32_t b_cb, uint32_t a_index, uint32_t b_index,
+                       uint32_t dst_index, uint32_t /*transpose*/, uint32_t ct_dim, uint32_t rt_dim,
+                       uint32_t kt_dim) {
   using namespace compute;
   if constexpr (kOnUnpack) {
     _llk_unpack_AB_matmul_(front_address(a_cb), front_address(b_cb), a_index, b_index,

@@ -83,11 +83,20 @@ inline void program_tiles(std::uint32_t tiles, std::uint32_t num_faces, bool zer
 // Tilizing leaves the faces in order.
 inline void program_tilized_tile(bool zeros) { program_tiles(1, TILE_NUM_FACES, zeros); }
 
-inline void pack_tiles(std::uint32_t first_tile, std::uint32_t address) {
-  for (std::uint32_t tile = 0; tile < tiles_per_call; ++tile) {
+[[gnu::noinline]] inline void pack_later_tiles(std::uint32_t first_tile, std::uint32_t address) {
+  for (std::uint32_t tile = 1; tile < tiles_per_call; ++tile) {
     aim(first_tile + tile, address + tile * faces_per_tile * face_words);
     ckernel_template::run();
   }
+}
+
+// The core has no more than a tile's 32 cycles for the usual call, so the loop stays out of it.
+inline void pack_tiles(std::uint32_t first_tile, std::uint32_t address) {
+  const bool has_more = tiles_per_call != 1;
+  aim(first_tile, address);
+  ckernel_template::run();
+  if (has_more) [[unlikely]]
+    pack_later_tiles(first_tile, address);
 }
 
 // One MOP writes `tiles` neighbouring tiles into a row-major matrix. Each packer takes eight of the

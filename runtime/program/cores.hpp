@@ -12,7 +12,7 @@ namespace tensim::runtime {
 struct CoreCoord {
   uint32_t x = 0;
   uint32_t y = 0;
-  auto operator<=>(const CoreCoord&) const = default;
+  auto operator<=>(const CoreCoord&) const = default;  // NOLINT(modernize-use-nullptr)
 };
 
 // A rectangle, with both corners.

@@ -1,6 +1,6 @@
 #include "models/tensix/l1_arbiter.hpp"
 
-#include <algorithm>
+#include <utility>
 
 #include "models/tensix/data_format.hpp"
 

@@ -267,11 +267,11 @@ struct SrcOwnerChange {
 
 }  // namespace tensim::event
 
-#define TENSIM_EVENTS(X)                                                                        \
-  X(CoreReset)                                                                                  \
-  X(CoreLoad)                                                                                   \
-  X(CoreStore) X(CoreFence) X(ThreadSeenIdle) X(HostAccess) X(Push) X(MopExpanded) X(Issue)     \
-      X(WaitMet) X(Completion) X(ConfigWrite) X(DestAccess) X(CoreDestAccess) X(DestClear)      \
-          X(UnpackStart) X(SrcAction) X(UnitAccess) X(MoverWrite) X(MacroScheduled) X(NocStart) \
-              X(NocSent) X(NocArrival) X(Activity) X(CoreExecute) X(CoreStall) X(StoreOffered)  \
-                  X(CoreParked) X(CoreUnparked) X(SemaphoreChange) X(SrcOwnerChange)
+// clang-format off
+#define TENSIM_EVENTS(X) \
+  X(CoreReset) X(CoreLoad) X(CoreStore) X(CoreFence) X(ThreadSeenIdle) X(HostAccess) X(Push) \
+  X(MopExpanded) X(Issue) X(WaitMet) X(Completion) X(ConfigWrite) X(DestAccess) \
+  X(CoreDestAccess) X(DestClear) X(UnpackStart) X(SrcAction) X(UnitAccess) X(MoverWrite) \
+  X(MacroScheduled) X(NocStart) X(NocSent) X(NocArrival) X(Activity) X(CoreExecute) X(CoreStall) \
+  X(StoreOffered) X(CoreParked) X(CoreUnparked) X(SemaphoreChange) X(SrcOwnerChange)
+// clang-format on

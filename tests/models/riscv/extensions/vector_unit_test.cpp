@@ -9,15 +9,15 @@ using Kind = ExtensionOperands::Kind;
 using Sources = std::array<uint8_t, 3>;
 
 // An instruction and what it leaves in v2.
-struct Case {
+struct VectorCase {
   uint32_t word;
   const char* text;
   Words result;
 };
 
 // Each case starts from the same state.
-void check(const VectorBench& start, std::initializer_list<Case> cases) {
-  for (const Case& test : cases) {
+void check(const VectorBench& start, std::initializer_list<VectorCase> cases) {
+  for (const VectorCase& test : cases) {
     CAPTURE(test.text);
     VectorBench bench = start;
     bench.run(test.word, test.text);

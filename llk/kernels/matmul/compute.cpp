@@ -18,7 +18,7 @@ void start_at_phase(uint32_t phase) {
 
 void start_multiplying(const Plan& plan) {
   if constexpr (compute::kOnMath) {
-    math::program_matmul(plan.phases_in_pass, plan.transposes_b != 0, true);
+    math::program_matmul(plan.phases_in_pass, plan.transposes_b != 0, true, false);
     // SrcB is read no wider than SrcA.
     if (is_one_of<DataFormat::Tf32>(compute::register_format(kCbA))) {
       write_config(field::DISABLE_IMPLIED_SRCA_FMT_Base, 1);
@@ -54,9 +54,8 @@ void multiply_section(uint32_t a_index, uint32_t b_index, uint32_t count, uint32
   if constexpr (kOnUnpack) {
     const uint32_t a_step = page_words(kCbA), b_step = b_columns * page_words(kCbB);
     uint32_t a = front_address(kCbA, a_index), b = front_address(kCbB, b_index);
-    unpacker::TileStream::set_step(page_words(kCbB));
     for (; depth != 0; --depth, a += a_step, b += b_step)
-      unpacker::hold_and_stream(true, a, b, count);
+      unpacker::hold_and_stream<SrcB>({a, 0, 1}, {b, page_words(kCbB), count});
   } else if constexpr (kOnMath) {
     const uint32_t first_row = math::dest_row_of(0);
     for (; depth != 0; --depth) math::multiply_stream(true, first_row, kTileRegisterRows, count);

@@ -145,7 +145,7 @@ TEST_CASE("The result is rounded with ties away from zero") {
 }
 
 TEST_CASE("Results out of range saturate or become +0") {
-  CHECK(multiply(kBf16, f32(-0x1p100F), f32(0x1p28F)) == (kSign | 255U << 23));
+  CHECK(multiply(kBf16, f32(-0x1p100F), f32(0x1p28F)) == (kTopBit | 255U << 23));
   CHECK(multiply(kBf16, f32(0x1p100F), f32(0x1p27F)) == f32(0x1p127F));
   CHECK(multiply(kBf16, 255U << 23, f32(0.5F)) == f32(0x1p127F));
   CHECK(multiply(kFp16, f16(256), f16(256)) == f16(65536));

@@ -72,7 +72,7 @@ TEST_CASE("GMPOOL scales each row by the exponent of its SrcB datum") {
 
 TEST_CASE("GMPOOL flushes denormals to +0") {
   Pool pool(kBf16, f32(-1), f32(1));
-  pool.at(3) = kSign | 1U << 22;
+  pool.at(3) = kTopBit | 1U << 22;
   CHECK(pool.maximum() == 0);
 }
 

@@ -25,7 +25,7 @@ constexpr std::array<Population, 6> kPopulations = {{{"ordinary", 2, 0, 0, 0},
                                                      {"wide", 16, 0, 0, 5},
                                                      {"sparse", 8, 0, 0, 80},
                                                      {"cancelling", 0, 0x3fdffe, 0, 10},
-                                                     {"carrying", 0, kSign, 0x7fff00, 0},
+                                                     {"carrying", 0, kTopBit, 0x7fff00, 0},
                                                      {"any", 128, 0, 0, 0}}};
 
 // Exponents centre on one, or on either end of their range.
@@ -60,7 +60,7 @@ class Inputs {
   uint32_t bits() { return static_cast<uint32_t>(random_()); }
 
   uint32_t datum(Centre centre, int highest) {
-    if (bits() % 100 < population_.zero_percent) return bits() & kSign;
+    if (bits() % 100 < population_.zero_percent) return bits() & kTopBit;
     const unsigned spread = population_.exponent_spread;
     const int offset = static_cast<int>(bits() % (2 * spread + 1)) - static_cast<int>(spread);
     const int middle = centre == Centre::middle ? highest / 2 : centre == Centre::top ? highest : 1;

@@ -8,13 +8,14 @@ from __future__ import annotations
 import hashlib
 import importlib
 import json
+import math
 import sys
 from typing import Any
 
 import numpy as np
 
 from wait_mutator.jobs import MAX_CYCLES
-from wait_mutator.operations import CASES, GRID
+from wait_mutator.operations import CASES
 from wait_mutator.switches import COUNTS_ADDRESS, COUNTS_BYTES
 
 tensim = importlib.import_module("tensim")
@@ -36,7 +37,7 @@ def digest_of_result(device: Any, name: str) -> str:
 
 def counts_after(device: Any, name: str) -> list[str]:
     # The first tensor lies at the top of L1. A row for each core reaches down to the counts.
-    zeros = np.zeros((GRID[0] * GRID[1], (0x180000 - COUNTS_ADDRESS) // 4), np.int32)
+    zeros = np.zeros((math.prod(CASES[name].grid), (0x180000 - COUNTS_ADDRESS) // 4), np.int32)
     place = {"layout": tensim.ROW_MAJOR_LAYOUT, "memory_config": tensim.L1_MEMORY_CONFIG}
     top = tensim.from_numpy(zeros, device=device, **place)
     digest_of_result(device, name)
@@ -46,7 +47,7 @@ def counts_after(device: Any, name: str) -> list[str]:
 
 def answer(name: str, chip: str, question: str) -> object:
     def open_device(**options: object) -> Any:
-        return tensim.open_device(chip, grid=GRID, max_cycles=MAX_CYCLES, **options)
+        return tensim.open_device(chip, grid=CASES[name].grid, max_cycles=MAX_CYCLES, **options)
 
     if question == "counts":
         return counts_after(open_device(check=False), name)

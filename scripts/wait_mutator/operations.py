@@ -13,8 +13,6 @@ from typing import Any
 from wait_mutator.jobs import ROOT, Finding, JobError
 from wait_mutator.library import Library
 
-GRID = 2, 2
-
 
 @dataclass(frozen=True)
 class Case:
@@ -22,6 +20,7 @@ class Case:
     dtype: str = "bfloat16"
     layout: str = "TILE_LAYOUT"
     options: Mapping[str, object] = field(default_factory=dict)
+    grid: tuple[int, int] = 2, 2
 
 
 # The first word is the operation. Each has enough pages to go round its circular buffers.
@@ -33,6 +32,7 @@ CASES = {
     "untilize": Case([(500, 500)]),
     "transpose": Case([(256, 512)]),
     "matmul": Case([(160, 1024), (1024, 128)]),
+    "matmul with multicasts": Case([(128, 1024), (1024, 128)], "float32", grid=(4, 4)),
     "sum rows": Case([(512, 256)], options={"dim": -1}),
     "max of one line": Case([(32, 4096)], options={"dim": -1}),
     "softmax": Case([(256, 256)]),

@@ -20,7 +20,7 @@ def export(chip, folder):
     import jobs
 
     recorded = collections.defaultdict(list)
-    nothing = jobs.Outcome(jobs.PASSED, "", None)
+    nothing = jobs.Outcome(jobs.PASSED, "", None, {})
 
     def record(test, job, status=jobs.PASSED):
         if status != jobs.PASSED or test.id().startswith("test_examples"):
@@ -29,6 +29,8 @@ def export(chip, folder):
         shutil.rmtree(copy, ignore_errors=True)
         if isinstance(job, Path):
             shutil.copytree(job.parent, copy)
+        elif not job.buffers:  # It is only timed, and has no result that could change.
+            return nothing
         elif all(Path(kernel["source"]).parent == jobs.KERNELS for kernel in job.kernels):
             copy.mkdir(parents=True)
             job.write(copy)

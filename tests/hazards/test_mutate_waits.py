@@ -9,6 +9,7 @@ from hazard import HERE, TENSIM
 ROOT = HERE.parents[1]
 sys.path.insert(0, str(ROOT / "scripts"))
 
+from wait_mutator.jobs import project_jobs  # noqa: E402
 from wait_mutator.waits import waits_in  # noqa: E402
 
 
@@ -35,6 +36,11 @@ def test_each_form_of_wait_is_found_and_nothing_else():
         (7, "t6_semaphore_post<kUnits>(index)", "t6_semaphore_post(index)"),
         (8, "await_banks(kA)", "TT_OP_NOP"),
     ]
+
+
+def test_the_librarys_tests_can_be_exported_as_jobs(tmp_path):
+    names = {job.name.split(".")[0] for job in project_jobs("blackhole", tmp_path)}
+    assert {"ComputeApiTest", "CopyTest", "DataflowTest", "ReduceTest"} <= names
 
 
 def test_removals_are_reported_harmless_or_not_reached():

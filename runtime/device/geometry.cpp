@@ -77,8 +77,9 @@ uint64_t Geometry::bytes_per_bank(const TensorSpec& spec) const {
 PagePlace Geometry::place_of_page(const TensorSpec& spec, uint32_t address, uint64_t page) const {
   const BufferType memory = spec.memory_config.buffer_type;
   const uint32_t banks = bank_count(memory);
+  const uint64_t index = page % banks;
   const context::Bank& bank =
-      (memory == BufferType::l1 ? +context.l1_banks : +context.dram_banks)[page % banks];
+      memory == BufferType::l1 ? context.l1_banks[index] : context.dram_banks[index];
   return {{bank.x, bank.y},
           (uint64_t{bank.offset_mebibytes} << 20) + address + page / banks * page_stride(spec)};
 }

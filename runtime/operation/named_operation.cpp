@@ -67,13 +67,14 @@ Arguments NamedOperation::bind(std::vector<Argument> positional,
   }
   std::vector<std::optional<Argument>> given(parameters.size());
   std::ranges::move(positional, given.begin());
-  for (auto& [keyword, argument] : keywords) {
+  for (std::pair<std::string, Argument>& named : keywords) {
+    const std::string& keyword = named.first;
     const size_t index =
         std::ranges::find(parameters, keyword, &Parameter::name) - parameters.begin();
     if (index == parameters.size())
       throw refuse(fmt::format("there is no parameter '{}'", keyword));
     if (given[index]) throw refuse(fmt::format("'{}' is given twice", keyword));
-    given[index] = std::move(argument);
+    given[index] = std::move(named.second);
   }
 
   Arguments arguments;

@@ -24,6 +24,8 @@ class CoreOrder {
   void note_load(uint32_t address, uint32_t bytes, CoreLane region);
   void note_fence() { emitted_ = clock_[lane_of(id_)]; }
   void land_all_stores();
+  // Whether a load made now is sure to follow that store.
+  bool has_emitted(Time store) const { return store <= emitted_; }
 
   Clock& learning() {
     base_.reset();

@@ -78,7 +78,7 @@ void NodeChecker::on(const event::CoreLoad& load) {
   act.touch.auto_synced = load.auto_synced;
   switch (region) {
     case Region::l1: return memory_.load(act.touch, load, tested_(load, node_.chip));
-    case Region::noc: return noc_.load_register(load.access.core, load.access.address, load.word);
+    case Region::noc: return noc_.load_register(act.touch, load.access.address, load.word);
     case Region::streams:
       buffers_.load_register(load.access.core, load.access.address, load.word);
       return registers_.load(load);

@@ -19,6 +19,10 @@ constexpr Hazard kWriteLeftBehind{
     "call noc_async_write_barrier() before the kernel ends, also after a multicast of a semaphore"};
 constexpr Hazard kAtomicLeftBehind{"noc", Severity::error, kReadLeftBehind.problem,
                                    "call noc_async_atomic_barrier() before the kernel ends"};
+constexpr Hazard kCountOvertakesStart{
+    "riscv-order", Severity::warning,
+    "but the load can overtake the store that starts the transfer, and find nothing to wait for",
+    "read NOC_CMD_CTRL back before the first look at the count"};
 
 // Past this many with no barrier, the oldest count as finished.
 constexpr size_t kMostUnconfirmed = 1024;
@@ -158,7 +162,8 @@ void NocRule::store_register(const Touch& touch, uint32_t value) {
 }
 
 // Reading a counter tells a core of all that it has counted so far.
-void NocRule::load_register(CoreId core, uint32_t address, uint32_t value) {
+void NocRule::load_register(const Touch& load, uint32_t address, uint32_t value) {
+  const CoreId core = load.core;
   const unsigned noc = noc_of(address);
   const uint32_t offset = offset_of(address);
   const auto confirm_answers = [&](std::optional<unsigned> id) {
@@ -185,12 +190,30 @@ void NocRule::load_register(CoreId core, uint32_t address, uint32_t value) {
   } else if (counter >= write_flits_sent_marked && counter < writes_started_marked) {
     confirm(core, noc, kWritesLeft, {});
   } else if (counter >= responses_awaited && counter < writes_leaving) {
+    for (const Stage stage : {kWritesAnswered, kReadsAnswered, kAtomicsAnswered})
+      check_overtaking(load, noc, stage, id);
     confirm_answers(id);
   } else if (counter >= writes_leaving && counter < atomic_responses_sent) {
+    check_overtaking(load, noc, kWritesLeft, id);
     confirm(core, noc, kWritesLeft, id);
   } else if (counter >= atomics_received_marked && counter < writes_arriving_marked) {
     node_.core(core).learn(memory_.arrivals.vouch_for_all());
   }
+}
+
+// A count of what is outstanding is zero before a transfer as well as after it.
+void NocRule::check_overtaking(const Touch& load, unsigned noc, Stage stage,
+                               unsigned transaction_id) {
+  const auto& unconfirmed = interfaces_[noc].unconfirmed[stage];
+  if (unconfirmed.empty()) return;
+  const Transfer& last = *unconfirmed.back();
+  if (last.transaction_id != transaction_id || !last.start.same_agent(load) ||
+      node_.core(load.core).has_emitted(last.start.time))
+    return;
+  // Only a poll's last turn is simulated under both schedulers.
+  if ((stage == kWritesLeft ? last.packets_to_send : last.answers_to_come) != 0) return;
+  node_.log.report(kCountOvertakesStart, {last.start, "raises"}, {load, "reads"},
+                   [&] { return fmt::format("the count of outstanding requests of NoC {}", noc); });
 }
 
 void NocRule::confirm(CoreId core, unsigned noc, Stage stage,

@@ -18,7 +18,7 @@ class NocRule {
   void start(const event::NocStart& start);
   void sent(const Packet& packet);
   void arrive(const Packet& packet);
-  void load_register(CoreId core, uint32_t address, uint32_t value);
+  void load_register(const Touch& load, uint32_t address, uint32_t value);
   void store_register(const Touch& touch, uint32_t value);
 
   void reset(CoreId core);
@@ -35,6 +35,7 @@ class NocRule {
   std::shared_ptr<Transfer> transfer_of(const Packet& packet) const;
   void expect(unsigned noc, Stage stage, const std::shared_ptr<Transfer>& transfer);
   void confirm(CoreId core, unsigned noc, Stage stage, std::optional<unsigned> transaction_id);
+  void check_overtaking(const Touch& load, unsigned noc, Stage stage, unsigned transaction_id);
   void land(const Packet& packet, const std::shared_ptr<Transfer>& transfer);
   template <typename Ended>
   void report_outstanding(FindingLog& log, Ended ended) const;

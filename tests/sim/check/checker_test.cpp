@@ -157,7 +157,7 @@ TEST_CASE("time does not order a NoC read; a barrier does") {
 TEST_CASE("time does not free a command buffer; a look at it does, and so does a barrier") {
   const auto kinds = [](uint32_t polled) {
     Program reader;
-    start(reader, kRead, kData, 256).delay(1000).poll(polled, 0);
+    start(reader, kRead, kData, 256).fence().delay(1000).poll(polled, 0);
     transfer(reader, kRead, kData + 256, 256).poll(kResponsesAwaited, 0);
     return kinds_in({{{CoreId::brisc, reader}}});
   };
@@ -165,6 +165,12 @@ TEST_CASE("time does not free a command buffer; a look at it does, and so does a
   CHECK(kinds(kCommand).empty());
   CHECK(kinds(kResponsesAwaited).empty());
   CHECK(kinds(kCommand + kNextBuffer) == Texts{"error noc"});
+}
+
+TEST_CASE("a look at what is outstanding can overtake the start of a transfer") {
+  Program reader;
+  start(reader, kRead, kData, 256).delay(1000).poll(kResponsesAwaited, 0);
+  CHECK(kinds_in({{{CoreId::brisc, reader}}}) == Texts{"warning riscv-order"});
 }
 
 TEST_CASE("a mutex keeps its holders apart in DEST, but does not hand DEST over") {

@@ -1,5 +1,7 @@
 #include "runtime/device/executor.hpp"
 
+#include <pthread.h>
+
 #include "runtime/device/command_processor.hpp"
 #include "runtime/errors.hpp"
 #include "sim/input/input_error.hpp"
@@ -112,6 +114,9 @@ bool Executor::step(Lock& lock) {
 }
 
 void Executor::work() {
+  // Or else waking the worker can take the processor from the caller, in the middle of a dispatch.
+  const sched_param no_priority{};
+  pthread_setschedparam(pthread_self(), SCHED_BATCH, &no_priority);
   Lock lock(mutex_);
   while (!stopped_) {
     if (!step(lock)) work_arrived_.wait(lock);

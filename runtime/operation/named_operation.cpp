@@ -83,7 +83,8 @@ Arguments NamedOperation::bind(std::vector<Argument> positional,
     std::optional<Argument>& argument = given[arguments.size()];
     const std::optional<Argument>& fallback = parameter.default_value;
     if (!argument && !fallback) throw refuse(fmt::format("'{}' is missing", parameter.name));
-    arguments.push_back(argument ? std::move(*argument) : *fallback);
+    if (!argument) argument = fallback;
+    arguments.push_back(std::move(*argument));
     if (holds<None>(arguments.back()) && fallback && holds<None>(*fallback)) continue;
     if (const char* wanted = convert(arguments.back(), parameter.kind)) {
       throw refuse(fmt::format("'{}' must be {}", parameter.name, wanted));

@@ -46,6 +46,7 @@ void L1Memory::watch(uint32_t address, Watcher& watcher) {
   check_range(address, 1);
   watched_blocks_[address / kWatchedBlockBytes] = true;
   watchpoint_.add(watcher);
+  if (on_watch) on_watch(address);
 }
 
 void L1Memory::check_range(uint64_t address, size_t count) const {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <span>
 #include <systemc>
 #include <vector>
@@ -22,6 +23,9 @@ class L1If : public virtual sc_core::sc_interface {
 // rates.
 class L1Memory final : public sc_core::sc_module, public L1If {
  public:
+  // Told of each watch(), for a bench that writes through a pointer and so must wake the watchers.
+  std::function<void(uint32_t address)> on_watch;
+
   L1Memory(const sc_core::sc_module_name& name, uint32_t size);
   ~L1Memory() override;
 

@@ -7,11 +7,13 @@
 
 namespace tensim {
 
+enum class FormatCode : uint8_t;
 enum class StallReason : uint8_t;
 struct ConfigReads;
 struct DestMapping;
 struct DestRows;
 struct Instruction;
+struct MatrixMode;
 struct Packet;
 namespace riscv {
 struct BusAccess;
@@ -185,6 +187,28 @@ struct MacroScheduled {
   const sfpu::MacroStep& step;
 };
 
+// ---- What the data goes through. Only if a listener sets `follows_data`. ----
+
+// As an unpack starts, from L1's format; at each beat of a packer, from the intermediate one.
+struct Conversion {
+  Part unit;
+  FormatCode from;
+  FormatCode to;
+  bool unpacks_to_dest = false;
+};
+
+struct MatrixArithmetic {
+  const MatrixMode& mode;
+};
+
+// The oldest of the matrix unit's results has just been written to DEST.
+struct ResultLanded {};
+
+// The vector unit has just made an access that it announced as the instruction issued.
+struct VectorDestAccess {
+  DestAccess access;
+};
+
 // ---- The NoC. A request's packets and their responses share the notes attached to it. ----
 
 // It follows the write to NOC_CMD_CTRL. The request has the length of the whole transfer.
@@ -273,5 +297,6 @@ struct SrcOwnerChange {
   X(MopExpanded) X(Issue) X(WaitMet) X(Completion) X(ConfigWrite) X(DestAccess) \
   X(CoreDestAccess) X(DestClear) X(UnpackStart) X(SrcAction) X(UnitAccess) X(MoverWrite) \
   X(MacroScheduled) X(NocStart) X(NocSent) X(NocArrival) X(Activity) X(CoreExecute) X(CoreStall) \
-  X(StoreOffered) X(CoreParked) X(CoreUnparked) X(SemaphoreChange) X(SrcOwnerChange)
+  X(StoreOffered) X(CoreParked) X(CoreUnparked) X(SemaphoreChange) X(SrcOwnerChange) \
+  X(Conversion) X(MatrixArithmetic) X(ResultLanded) X(VectorDestAccess)
 // clang-format on

@@ -23,10 +23,16 @@ class NodeObserver {
 
   // Set it before observe() returns, to hear where the time goes.
   bool times_parts = false;
+  // Likewise, to hear what the data goes through.
+  bool follows_data = false;
 };
 
 inline bool is_timing(const NodeObserver* observer) {
   return observer != nullptr && observer->times_parts;
+}
+
+inline bool is_following_data(const NodeObserver* observer) {
+  return observer != nullptr && observer->follows_data;
 }
 
 class ChipObserver {
@@ -44,6 +50,7 @@ class NodeObservers final : public NodeObserver {
   NodeObserver* add(NodeObserver& observer) {
     observers_.push_back(&observer);
     times_parts |= observer.times_parts;
+    follows_data |= observer.follows_data;
     return observers_.size() == 1 ? &observer : this;
   }
 

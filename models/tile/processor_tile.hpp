@@ -15,6 +15,7 @@ class ProcessorTile : public sc_core::sc_module, public Node, private Watcher {
   sc_core::sc_port<NetworkIf, 1, sc_core::SC_ZERO_OR_MORE_BOUND> network{"network"};
 
   GridPoint place() const { return place_; }
+  L1Memory& l1() { return l1_; }
   const Niu& niu(unsigned noc) const { return nius_[noc]; }
 
   void step_every_part() final;

@@ -20,6 +20,7 @@ class TensixTile final : public ProcessorTile {
   std::optional<CoreRegisters> registers_of(CoreId core);
   riscv::Core& core(CoreId id);
   const Coprocessor& coprocessor() const { return tensix_; }
+  Coprocessor& coprocessor() { return tensix_; }
   // The aligned word that a load would give. Empty if that has an effect, or changes by itself.
   std::optional<uint32_t> peek(CoreId core, uint32_t address);
   bool only_cores_act() const;

@@ -55,6 +55,20 @@ std::vector<Finding> Checker::findings() const {
   return log.findings();
 }
 
+std::vector<Finding> Checker::findings_so_far() const {
+  FindingLog log(parts_->floorplan.generation(), parts_->floorplan.columns());
+  for (const auto& node : parts_->nodes) {
+    if (node) log.merge(node->order().log);
+  }
+  return log.findings();
+}
+
+size_t Checker::entries_logged() const {
+  size_t entries = 0;
+  for (const auto& node : parts_->nodes) entries += node ? node->order().log.size() : 0;
+  return entries;
+}
+
 void Checker::declare_circular_buffers(GridPoint place, const context::KernelContext& context) {
   parts_->nodes.at(parts_->id_of(place))->circular_buffers().declare(context);
 }

@@ -24,6 +24,9 @@ class Checker final : public ChipObserver {
 
   // All so far, and what would be left behind if the kernels ended here.
   std::vector<Finding> findings() const;
+  // Without what would be left behind, and a number that grows whenever there may be more.
+  std::vector<Finding> findings_so_far() const;
+  size_t entries_logged() const;
   // Forgets what has been found, though not what is left behind.
   void clear_findings();
   // The last write of a byte of L1 or DRAM, or of a stream register; and if that was a copy over

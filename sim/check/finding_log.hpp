@@ -39,6 +39,7 @@ class FindingLog {
   void merge(const FindingLog& other);
   // In the order in which they first happened.
   std::vector<Finding> findings() const;
+  size_t size() const { return entries_.size(); }
   void clear() { entries_.clear(); }
 
   Access access_of(const Party& party) const;

@@ -46,6 +46,17 @@ void ClockedScheduler::on_edge() {
     sc_core::sc_pause();
 }
 
+void EmbeddedScheduler::run_kernel() {
+  try {
+    do {
+      chip_.step_every_part();
+    } while (chip_.now() < end_ &&
+             (watched_ == nullptr || !(watched_->take_interrupt() || chip_.quiescent())));
+  } catch (...) {
+    failure_ = std::current_exception();
+  }
+}
+
 FastScheduler::FastScheduler(const sc_core::sc_module_name& name, Chip& chip, uint32_t clock_mhz)
     : Scheduler(name, chip, clock_mhz) {
   SC_METHOD(run_chip);

@@ -43,6 +43,16 @@ class ClockedScheduler final : public Scheduler {
   sc_core::sc_clock clock_;
 };
 
+// For a bench that owns the clock: every part is stepped in the caller, and no SystemC time passes.
+class EmbeddedScheduler final : public Scheduler {
+ public:
+  EmbeddedScheduler(const sc_core::sc_module_name& name, Chip& chip, uint32_t clock_mhz)
+      : Scheduler(name, chip, clock_mhz) {}
+
+ private:
+  void run_kernel() override;
+};
+
 // The chip runs ahead of SystemC's time, stepping only the parts that are due.
 class FastScheduler final : public Scheduler {
  public:

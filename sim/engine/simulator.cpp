@@ -26,6 +26,15 @@ std::shared_ptr<ProcessorTile> elaborate_alone(const std::function<ProcessorTile
 }  // namespace
 
 struct Simulator::Parts {
+  explicit Parts(bool embedded = false) : context(embedded) {}
+
+  void apply(const SimulatorOptions& options) {
+    if (options.jitter_seed) chip->vary_delays(*options.jitter_seed);
+    if (!options.check) return;
+    checker = std::make_unique<check::Checker>(chip->description(), *chip);
+    chip->attach(*checker);
+  }
+
   SystemcContext context;
   std::unique_ptr<check::Checker> checker;
   std::unique_ptr<Chip> chip;
@@ -37,11 +46,7 @@ Simulator::Simulator(const ChipDescription& chip, const SimulatorOptions& option
     : parts_(std::make_unique<Parts>()) {
   const SystemcContext::Scope scope(parts_->context);
   parts_->chip = std::make_unique<Chip>("chip", chip, elaborate_alone);
-  if (options.jitter_seed) parts_->chip->vary_delays(*options.jitter_seed);
-  if (options.check) {
-    parts_->checker = std::make_unique<check::Checker>(chip, *parts_->chip);
-    parts_->chip->attach(*parts_->checker);
-  }
+  parts_->apply(options);
   if (options.scheduler == SchedulerKind::clocked) {
     parts_->scheduler =
         std::make_unique<ClockedScheduler>("scheduler", *parts_->chip, chip.clock_mhz);
@@ -49,6 +54,20 @@ Simulator::Simulator(const ChipDescription& chip, const SimulatorOptions& option
     parts_->scheduler = std::make_unique<FastScheduler>("scheduler", *parts_->chip, chip.clock_mhz);
   }
   sc_core::sc_get_curr_simcontext()->initialize(true);  // Elaborates, which binds the ports.
+}
+
+Simulator::Simulator(const ChipDescription& chip, const SimulatorOptions& options,
+                     Embedding embedding)
+    : parts_(std::make_unique<Parts>(true)) {
+  Chip::TileElaborator only_once = [built = false](const auto& construct) mutable {
+    if (std::exchange(built, true)) throw_not_modelled("another tile, in a bench of one tile");
+    return std::shared_ptr<ProcessorTile>(construct());
+  };
+  parts_->chip = std::make_unique<Chip>("chip", chip, embedding.only_tile ? only_once : nullptr);
+  if (embedding.only_tile) parts_->chip->tile(*embedding.only_tile);
+  parts_->apply(options);
+  parts_->scheduler =
+      std::make_unique<EmbeddedScheduler>("scheduler", *parts_->chip, chip.clock_mhz);
 }
 
 Simulator::~Simulator() {
@@ -142,6 +161,8 @@ std::vector<uint32_t> Simulator::calls_leading_to(const Site& site) {
 }
 
 Chip& Simulator::chip() { return *parts_->chip; }
+
+const check::Checker* Simulator::checker() const { return parts_->checker.get(); }
 
 std::optional<CoreRegisters> Simulator::registers(GridPoint tile, CoreId core) {
   return parts_->chip->tile(tile).registers_of(core);

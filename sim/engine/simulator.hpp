@@ -13,6 +13,9 @@ namespace tensim {
 
 class AddressSpace;
 class Chip;
+namespace check {
+class Checker;
+}
 namespace context {
 struct KernelContext;
 }
@@ -40,12 +43,18 @@ enum class RunEnd {
   cycle_limit,
 };
 
+// Puts the chip into the module under construction in the current SystemC kernel.
+struct Embedding {
+  std::optional<GridPoint> only_tile;  // With cores. By default it has them all.
+};
+
 // Every member may throw Fault. After one the state can be inspected, but not advanced.
 class Simulator {
  public:
   Simulator(const ChipDescription& chip, const SimulatorOptions& options);
   Simulator(const ChipDescription& chip, SchedulerKind scheduler)
       : Simulator(chip, SimulatorOptions{scheduler}) {}
+  Simulator(const ChipDescription& chip, const SimulatorOptions& options, Embedding embedding);
   ~Simulator();
   Simulator(const Simulator&) = delete;
   Simulator& operator=(const Simulator&) = delete;
@@ -84,6 +93,8 @@ class Simulator {
   std::vector<uint32_t> calls_leading_to(const Site& site);
   // For what inspects the models between runs.
   Chip& chip();
+  // Null if it is off.
+  const check::Checker* checker() const;
 
  private:
   struct Parts;

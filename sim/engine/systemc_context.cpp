@@ -15,21 +15,23 @@ std::recursive_mutex kernel_mutex;
 
 }  // namespace
 
-SystemcContext::SystemcContext() {
+SystemcContext::SystemcContext(bool borrowed)
+    : context_(borrowed ? sc_core::sc_get_curr_simcontext() : nullptr) {
+  if (borrowed) return;
   const Scope scope(*this);
-  context_ = std::make_unique<sc_core::sc_simcontext>();
+  owned_ = std::make_unique<sc_core::sc_simcontext>();
+  context_ = owned_.get();
 }
 
 SystemcContext::~SystemcContext() {
   const Scope scope(*this);
-  context_.reset();
+  owned_.reset();
 }
 
 SystemcContext::Scope::Scope(const SystemcContext& context)
     : lock_(kernel_mutex),
-      previous_(std::exchange(sc_core::sc_curr_simcontext, context.context_.get())),
-      previous_default_(std::exchange(sc_core::sc_default_global_context, context.context_.get())) {
-}
+      previous_(std::exchange(sc_core::sc_curr_simcontext, context.context_)),
+      previous_default_(std::exchange(sc_core::sc_default_global_context, context.context_)) {}
 
 SystemcContext::Scope::~Scope() {
   sc_core::sc_curr_simcontext = previous_;

@@ -14,7 +14,8 @@ namespace tensim {
 // or sc_event, and that modules are destroyed before their context.
 class SystemcContext {
  public:
-  SystemcContext();
+  // With `borrowed`, it only stands for the current kernel, which belongs to a user's bench.
+  explicit SystemcContext(bool borrowed = false);
   ~SystemcContext();
 
   // Makes this context the current one while it lives. Every use of the kernel needs one. They
@@ -33,7 +34,8 @@ class SystemcContext {
   };
 
  private:
-  std::unique_ptr<sc_core::sc_simcontext> context_;
+  std::unique_ptr<sc_core::sc_simcontext> owned_;
+  sc_core::sc_simcontext* context_;
 };
 
 }  // namespace tensim

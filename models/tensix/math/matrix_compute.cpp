@@ -47,6 +47,7 @@ Stall MatrixUnit::accumulate(const Issue& issue, const DestRows& rows, Compute c
   const bool overwrites = (opcode == Opcode::ELWADD || opcode == Opcode::ELWSUB) &&
                           isa::ELWADD{issue.instruction.word}.dest_accum_en() == 0;
   announce(issue, rows, overwrites ? event::Use::write : event::Use::update);
+  if (is_following_data(observer_)) observer_->on(event::MatrixArithmetic{mode_of(issue)});
   compute(launch(issue, rows, parameters_.arithmetic_latency).data);
   release_banks(issue, isa::MVMUL{issue.instruction.word}.clear_dvalid());
   issue.counters.apply_address_mode(issue.config, issue.address_mode());

@@ -201,6 +201,6 @@ Stall MatrixUnit::drained(unsigned thread, Cycle now) {
   return now < drained_at_[thread] ? Stall{StallReason::matrix_drain} : Stall{};
 }
 
-Cycle MatrixUnit::step(Cycle now) { return results_.land(*dest.operator->(), now); }
+Cycle MatrixUnit::step(Cycle now) { return results_.land(*dest.operator->(), now, observer_); }
 
 }  // namespace tensim

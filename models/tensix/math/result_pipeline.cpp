@@ -49,12 +49,13 @@ void ResultPipeline::cancel_validation(unsigned first_bit, unsigned count) {
   }
 }
 
-Cycle ResultPipeline::land(DestIf& dest, Cycle now) {
+Cycle ResultPipeline::land(DestIf& dest, Cycle now, NodeObserver* observer) {
   for (; !in_flight_.empty(); in_flight_.pop_front()) {
     Result& result = in_flight_.front();
     if (result.due > now) return result.due;
     if ((result.kept_high | result.kept_low) != 0) restore_kept_columns(dest, result);
     dest.write(result.rows, result.data, result.validate);
+    if (is_following_data(observer)) observer->on(event::ResultLanded{});
   }
   return kNever;
 }

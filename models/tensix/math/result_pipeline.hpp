@@ -2,6 +2,7 @@
 
 #include <boost/circular_buffer.hpp>
 
+#include "models/observe/observer.hpp"
 #include "models/tensix/dest/dest.hpp"
 
 namespace tensim {
@@ -29,7 +30,7 @@ class ResultPipeline {
   // A ZEROACC takes effect sooner than the results before it, but must outlast them.
   void cancel_validation(unsigned first_bit, unsigned count);
   // Returns the cycle of the next landing.
-  Cycle land(DestIf& dest, Cycle now);
+  Cycle land(DestIf& dest, Cycle now, NodeObserver* observer);
 
  private:
   boost::circular_buffer<Result> in_flight_;

@@ -111,6 +111,9 @@ void BlackholePacker::read(Work& work, Cycle now) {
     std::copy_n(converted.begin() + request.first_column, request.columns, work.rows[i].begin());
   }
 
+  if (rows.count != 0 && is_following_data(observer_))
+    observer_->on(
+        event::Conversion{Part::packer, request.conversion.intermediate, request.conversion.out});
   if (request.start) pace_.start_at(request.start->data);
   const uint32_t datums = request.rows * columns_written(request);
   const PackPace::Beat paced = pace_.beat(request.conversion, datums, accumulates(work), now);

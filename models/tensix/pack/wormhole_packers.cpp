@@ -218,6 +218,9 @@ void WormholePackers::read(unsigned index, Cycle now) {
       observer_->on(event::UnitAccess{work.instruction, *run.l1_address + run.next_datum * size,
                                       count * size, event::Use::read});
     }
+    if (is_following_data(observer_))
+      observer_->on(
+          event::Conversion{Part::packer, run.conversion.intermediate, run.conversion.out});
     run.conversion.finish(*row);
   }
 

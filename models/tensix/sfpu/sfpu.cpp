@@ -222,6 +222,10 @@ void Sfpu::execute(const Work& work) {
     dest->read(rows, InvalidRows::zeros, block);
     datapath_.load(op.vd, format, work.access.address, block);
   }
+  if (is_following_data(observer_)) {
+    const event::Use use = op.unit == SubUnit::store ? event::Use::write : event::Use::read;
+    observer_->on(event::VectorDestAccess{{work.source, rows, work.access.mapping, use}});
+  }
 }
 
 }  // namespace tensim

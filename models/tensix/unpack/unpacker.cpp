@@ -200,6 +200,11 @@ void Unpacker::announce_start(const Work& work) const {
   const bool moves = work.transfer.count != 0;
   observer_->on(event::UnpackStart{work.instruction, waits, moves && !work.transfer.to_dest,
                                    moves && work.transfer.to_dest, work.clear_to.has_value()});
+  if (moves && is_following_data(observer_)) {
+    const UnpackConversion& formats = work.transfer.conversion;
+    observer_->on(
+        event::Conversion{unpacker_part(index_), formats.in, formats.out, work.transfer.to_dest});
+  }
 }
 
 std::optional<Wait> Unpacker::wait(Cycle now) const {

@@ -45,6 +45,11 @@ class Core final : public sc_core::sc_module, public Stepper, private Watcher, p
   std::optional<Wait> wait(Cycle now) const;
   // Empty in reset.
   std::optional<CoreRegisters> registers() const;
+  // For a debugger, and not in reset. Assigning to any of them needs before_edit() first.
+  uint32_t& debug_pc() { return state_->pc; }
+  IntegerRegisters& debug_integers() { return state_->x; }
+  FloatUnit& debug_floats() { return state_->float_unit; }
+  void before_edit();
   // Whether it is paused, or a load or a store of its is kept waiting.
   bool is_held_up() const;
   // Empty unless it is a word of L1 or of the instruction RAM.

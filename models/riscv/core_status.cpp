@@ -13,6 +13,13 @@ std::optional<CoreRegisters> Core::registers() const {
   return CoreRegisters{state_->pc, state_->x};
 }
 
+void Core::before_edit() {
+  settle();
+  before_change();
+  state_->paused = false;  // It pauses again if its PC stays at the ebreak.
+  wake();
+}
+
 bool Core::is_held_up() const {
   return state_ && (state_->paused || state_->waiting_load || stores.blocked());
 }

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "models/common/fault.hpp"
+#include "models/isa/memory_map.hpp"
 #include "models/riscv/integer_ops.hpp"
 
 namespace tensim::riscv {
@@ -173,6 +174,25 @@ std::optional<std::vector<StoreQueue::PendingByte>> StoreQueue::pending_bytes() 
     }
   }
   return bytes;
+}
+
+std::optional<uint8_t> StoreQueue::pending_byte(uint32_t address) const {
+  for (uint32_t index = entries_.size(); index-- > 0;) {
+    const Entry& entry = entries_[index];
+    if (entry.in_l1 && entry.access.address / kLineBytes == address / kLineBytes &&
+        bit(entry.byte_mask, address % kLineBytes))
+      return entry.line[address % kLineBytes];
+  }
+  return std::nullopt;
+}
+
+uint32_t StoreQueue::pending_pushes() const {
+  uint32_t pushes = 0;
+  for (uint32_t index = 0; index < entries_.size(); ++index) {
+    const Entry& entry = entries_[index];
+    if (entry.access.address == map::kInstructionPush) pushes += std::max(entry.inline_words, 1U);
+  }
+  return pushes;
 }
 
 std::optional<StoreQueue::Blocked> StoreQueue::blocked() const {

@@ -11,6 +11,7 @@ namespace tensim {
 class WordQueue {
  public:
   size_t size() const { return words_.size(); }
+  const std::vector<uint32_t>& words() const { return words_; }  // Oldest first.
   void push(uint32_t word) {
     announce();
     words_.push_back(word);
@@ -46,6 +47,7 @@ class Mailboxes {
   explicit Mailboxes(uint32_t depth) : depth_(depth) {}
 
   WordQueue& queue(unsigned from, unsigned to) { return queues_[from][to]; }
+  const WordQueue& queue(unsigned from, unsigned to) const { return queues_[from][to]; }
 
   Stall try_send(unsigned from, unsigned to, uint32_t word) {
     size_t used = 0;

@@ -26,6 +26,9 @@ class TileBus final : public sc_core::sc_module, public riscv::CoreBusIf {
   // itself.
   std::optional<uint32_t> peek(CoreId core, uint32_t address, Cycle now);
 
+  const Mailboxes& mailboxes() const { return mailboxes_; }
+  const WordQueue& pc_buffer(unsigned thread) const { return pc_buffers_[thread].queue; }
+
   // The core whose local RAM appears at this address, if any. The host can use these addresses on
   // Wormhole too, where the cores cannot.
   riscv::Core* aliased_core(uint64_t address);

@@ -58,6 +58,8 @@ class SrcRegisters final : public sc_core::sc_module, public SrcIf {
 
   unsigned bank_of(SrcSide side) const override { return pointers_[static_cast<unsigned>(side)]; }
 
+  SrcSide owner_of(unsigned bank) const { return owners_[bank]; }
+
   Stall owned_by(SrcSide owner, SrcSide pointer) override {
     if (owners_[bank_of(pointer)] == owner) return {};
     return {owner == SrcSide::matrix ? no_data_ : no_space_, &changed_};

@@ -27,6 +27,7 @@ class Sfpu final : public sc_core::sc_module, public ExecutionUnitIf, public Ste
   Cycle step(Cycle now) override;
 
   Cycle busy_cycles() const { return busy_cycles_; }
+  sfpu::LaneMask enabled_lanes() const { return datapath_.enabled_lanes(); }
   bool any_lane_enabled() const { return datapath_.enabled_lanes() != 0; }
   const sfpu::Lanes& lreg(unsigned index) const { return datapath_.registers()[index]; }
 

@@ -42,6 +42,8 @@ class SyncUnit final : public sc_core::sc_module, public SyncUnitIf, private Wat
   Stall check_stream(const Instruction& wait, Cycle now) override;
   void explain(const Instruction& instruction, Wait& wait) const override;
   SemaphoreHistory history(unsigned index) const;
+  uint32_t semaphore_max(unsigned index) const { return semaphores_[index].max; }
+  std::optional<unsigned> mutex_holder(unsigned index) const { return mutexes_[index].holder; }
 
   // The cores' side.
   uint32_t semaphore_value(unsigned index) const { return semaphores_[index].value; }

@@ -2,15 +2,16 @@
 #include <unistd.h>
 
 #include <CLI/CLI.hpp>
-#include <cstring>
 #include <iostream>
 
 #include "sim/cli/compare.hpp"
 #include "sim/cli/listing.hpp"
 #include "sim/cli/summary.hpp"
+#include "sim/input/files.hpp"
 #include "sim/input/text.hpp"
 #include "sim/job/dump.hpp"
 #include "sim/job/jitter_runs.hpp"
+#include "sim/job/matrix.hpp"
 #include "sim/job/outputs.hpp"
 #include "sim/trace/recorder.hpp"
 
@@ -56,29 +57,21 @@ job::ChosenChip chip_of_job(const job::Job& job) {
 
 // The flags of `tensim run` that TENSIM_OPTIONS does not have.
 struct JobFlags {
+  std::string point;
+  std::optional<std::string> save_to;
   std::optional<std::string> dump;
   uint64_t jitter_runs = 0;
 };
 
-std::string quoted_for_shell(const std::string& word) {
-  const auto is_plain = [](unsigned char letter) {
-    return std::isalnum(letter) != 0 || std::strchr("_-+./", letter) != nullptr;
-  };
-  if (std::ranges::all_of(word, is_plain)) return word;
-  std::string text = "'";
-  for (const char letter : word)
-    text += letter == '\'' ? std::string("'\\''") : std::string(1, letter);
-  return text + "'";
-}
-
 // What runs the job again, less the flags that only choose what is written.
-std::string command_for(const fs::path& file, const std::optional<std::string>& chip,
+std::string command_for(const job::Job& job, const std::optional<std::string>& chip,
                         const RunOptions& options) {
-  std::string command = "tensim run " + quoted_for_shell(file);
+  std::string command = "tensim run " + quoted_for_shell(display_path(job.file));
+  if (!job.point.empty()) command += " --case " + quoted_for_shell(job::point_text(job.point));
   if (chip) command += " --chip " + quoted_for_shell(*chip);
   if (!options.check) command += " --no-check";
   if (!options.suppressions.empty())
-    command += " --suppressions " + quoted_for_shell(options.suppressions);
+    command += " --suppressions " + quoted_for_shell(options.suppressions.string());
   if (options.max_cycles != RunOptions().max_cycles)
     command += " --max-cycles " + std::to_string(options.max_cycles);
   for (const ChipSetting& setting : options.settings)
@@ -89,8 +82,11 @@ std::string command_for(const fs::path& file, const std::optional<std::string>& 
 int run_job(const fs::path& file, const std::optional<std::string>& chip, const JobFlags& flags,
             const RunOptions& options) {
   const explain::Suppressions suppressions(options.suppressions);
-  const job::Job job = job::read_job(file);
-  job::ChosenChip chosen = chip ? chip_of_flag(*chip) : chip_of_job(job);
+  job::Job job = job::read_job(file, job::parse_point(flags.point), chip);
+  if (flags.save_to) job::redirect_saves(job, *flags.save_to);
+  if (!job.point.empty()) std::cerr << "case: " << job::point_text(job.point) << '\n';
+  const bool replaces_chip = chip && !job::agrees_with(job.point, {{job::kChipParameter, *chip}});
+  job::ChosenChip chosen = replaces_chip ? chip_of_flag(*chip) : chip_of_job(job);
   apply_settings(options.settings, chosen.description);
   const job::Plan plan = job::make_plan(job, chosen, library_root());
   job::check_outputs(plan, options);
@@ -106,7 +102,7 @@ int run_job(const fs::path& file, const std::optional<std::string>& chip, const 
     job::run_with_jitter(plan, options, flags.jitter_runs, suppressions, simulator, outcome);
   if (flags.dump) job::write_dump(plan, simulator, *flags.dump);
   job::write_outputs(plan, options, outcome, simulator);
-  std::cout << summary_of(outcome.report, command_for(file, chip, options));
+  std::cout << summary_of(outcome.report, command_for(job, chip, options));
   recorder.describe_program(file, outcome.report.stalls, trace::remarks_on(outcome.report));
   recorder.finish();
   return outcome.exit_status;
@@ -127,6 +123,10 @@ int run_command_line(int argc, char** argv) {
   run.add_option("job", file, "The job file, in YAML")->required()->type_name("FILE");
   run.add_option("--chip", chip, "blackhole, wormhole or a description, in place of the job's")
       ->type_name("NAME|FILE");
+  run.add_option("--case", flags.point, "The case of the job's matrix; by default the first")
+      ->type_name("NAME=VALUE,...");
+  run.add_option("--save-to", flags.save_to, "Put the files of the job's 'save' in this folder")
+      ->type_name("FOLDER");
   add_run_options(run, options);
   const auto take_runs = [&flags](const std::string& text) {
     const int64_t runs = parse_integer(text).value_or(0);

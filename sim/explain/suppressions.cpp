@@ -1,22 +1,15 @@
 #include "sim/explain/suppressions.hpp"
 
-#include <fnmatch.h>
-
 #include <algorithm>
 
+#include "sim/input/text.hpp"
 #include "sim/input/yaml_value.hpp"
 
 namespace tensim::explain {
 namespace {
 
-// Only * and ? are special, since messages and names have brackets of their own.
-bool fits(const std::string& pattern, const std::string& text, int flags = 0) {
-  std::string escaped;
-  for (const char letter : pattern) {
-    if (letter == '[' || letter == '\\') escaped += '\\';
-    escaped += letter;
-  }
-  return pattern.empty() || fnmatch(escaped.c_str(), text.c_str(), flags) == 0;
+bool fits(const std::string& pattern, const std::string& text, bool ignore_case = false) {
+  return pattern.empty() || fits_pattern(pattern, text, ignore_case);
 }
 
 std::string kind_named(const YamlValue& value) {
@@ -76,8 +69,8 @@ bool Suppressions::Rule::matches(const Access& access) const {
 
 bool Suppressions::Rule::matches(const Finding& finding) const {
   const bool anywhere = !pc && file.empty() && function.empty();
-  return fits(kind, finding.kind) && fits(field, finding.subject, FNM_CASEFOLD) &&
-         fits("*" + message + "*", finding.message, FNM_CASEFOLD) &&
+  return fits(kind, finding.kind) && fits(field, finding.subject, /*ignore_case=*/true) &&
+         fits("*" + message + "*", finding.message, /*ignore_case=*/true) &&
          (anywhere || std::ranges::any_of(finding.accesses, [this](const Access& access) {
             return matches(access);
           }));

@@ -1,5 +1,6 @@
 #include "sim/input/files.hpp"
 
+#include <fcntl.h>
 #include <fmt/format.h>
 #include <unistd.h>
 
@@ -39,6 +40,12 @@ fs::path identity_of(const fs::path& file) {
   std::error_code error;
   const fs::path real = fs::weakly_canonical(fs::absolute(file), error);
   return error ? file : real;
+}
+
+void make_folder(const fs::path& folder) {
+  std::error_code error;
+  fs::create_directories(folder, error);
+  if (error) fail("make the folder", folder, error.message());
 }
 
 void require_regular_file(const fs::path& file) {
@@ -91,6 +98,14 @@ StagedFile::StagedFile(const fs::path& file, std::string_view contents) : target
 StagedFile::~StagedFile() {
   std::error_code ignored;
   if (!temporary_.empty()) fs::remove(temporary_, ignored);
+}
+
+void StagedFile::sync() const {
+  if (temporary_.empty()) return;
+  const int file = open(temporary_.c_str(), O_RDONLY | O_CLOEXEC);
+  const std::string problem = file >= 0 && fsync(file) == 0 ? "" : last_system_error();
+  close(file);
+  if (!problem.empty()) fail("write", target_, problem);
 }
 
 void StagedFile::commit() {

@@ -12,6 +12,9 @@ std::string display_path(const std::filesystem::path& file);
 // The same for every spelling of a file's name, whether or not it exists yet.
 std::filesystem::path identity_of(const std::filesystem::path& file);
 
+// With those above it, unless it exists.
+void make_folder(const std::filesystem::path& folder);
+
 void require_regular_file(const std::filesystem::path& file);
 std::string read_file(const std::filesystem::path& file, unsigned max_mebibytes);
 
@@ -23,6 +26,8 @@ class StagedFile {
   StagedFile(const StagedFile&) = delete;
   StagedFile& operator=(const StagedFile&) = delete;
 
+  // Waits until the contents are on the disk, so that not even a loss of power tears the file.
+  void sync() const;
   void commit();
 
  private:

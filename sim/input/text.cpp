@@ -1,5 +1,8 @@
 #include "sim/input/text.hpp"
 
+#include <fmt/format.h>
+#include <fnmatch.h>
+
 #include <algorithm>
 #include <cctype>
 #include <charconv>
@@ -50,6 +53,36 @@ bool is_identifier(std::string_view text) {
   const auto allowed = [](unsigned char c) { return std::isalnum(c) != 0 || c == '_'; };
   return !text.empty() && std::isdigit(static_cast<unsigned char>(text[0])) == 0 &&
          std::all_of(text.begin(), text.end(), allowed);
+}
+
+bool fits_pattern(std::string_view pattern, const std::string& text, bool ignore_case) {
+  std::string escaped;
+  for (const char letter : pattern) {
+    if (letter == '[' || letter == '\\') escaped += '\\';
+    escaped += letter;
+  }
+  return fnmatch(escaped.c_str(), text.c_str(), ignore_case ? FNM_CASEFOLD : 0) == 0;
+}
+
+std::string quoted_for_shell(std::string_view word) {
+  const auto is_printable = [](char letter) { return letter >= ' ' && letter <= '~'; };
+  const auto is_plain = [](char letter) {
+    return std::isalnum(static_cast<unsigned char>(letter)) != 0 ||
+           std::string_view("_-+./=,").find(letter) != std::string_view::npos;
+  };
+  if (!word.empty() && std::all_of(word.begin(), word.end(), is_plain)) return std::string(word);
+  if (std::all_of(word.begin(), word.end(), is_printable)) {
+    std::string text = "'";
+    for (const char letter : word) text += letter == '\'' ? "'\\''" : std::string(1, letter);
+    return text + "'";
+  }
+  // Not every shell has $'...'.
+  std::string text = "\"$(printf -- '";
+  for (const char letter : word) {
+    text += is_plain(letter) ? std::string(1, letter)
+                             : fmt::format("\\{:03o}", static_cast<unsigned char>(letter));
+  }
+  return text + "')\"";
 }
 
 }  // namespace tensim

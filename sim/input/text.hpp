@@ -18,4 +18,10 @@ std::optional<double> parse_real(std::string_view text);
 
 bool is_identifier(std::string_view text);
 
+// Only * and ? are special, since messages and names have brackets of their own.
+bool fits_pattern(std::string_view pattern, const std::string& text, bool ignore_case = false);
+
+// One word of a POSIX shell's command. It is printable ASCII, whatever the word holds.
+std::string quoted_for_shell(std::string_view word);
+
 }  // namespace tensim

@@ -10,13 +10,11 @@
 #include <sstream>
 
 #include "sim/input/files.hpp"
+#include "sim/input/references.hpp"
 #include "sim/input/text.hpp"
 
 namespace tensim {
 namespace {
-
-constexpr unsigned kMaxMebibytes = 1;
-constexpr size_t kMaxItems = 1024;
 
 // These look like spaces, and yaml-cpp reports them as whatever goes wrong next.
 void refuse_false_spaces(const std::string& text, const std::string& file) {
@@ -66,8 +64,8 @@ void refuse_second_document(const std::string& text, const std::string& file) {
 YamlValue::YamlValue(const YAML::Node& node, std::string key, Origin origin)
     : node_(std::make_shared<YAML::Node>(node)), key_(std::move(key)), origin_(std::move(origin)) {}
 
-YamlValue YamlValue::load(const std::filesystem::path& file) {
-  std::string text = read_file(file, kMaxMebibytes);
+YamlValue YamlValue::load(const std::filesystem::path& file, YamlLimits limits) {
+  std::string text = read_file(file, limits.mebibytes);
   // YAML allows a carriage return alone to end a line, and yaml-cpp does not.
   if (text.find('\n') == std::string::npos) std::replace(text.begin(), text.end(), '\r', '\n');
   const std::string name = display_path(file);
@@ -81,7 +79,10 @@ YamlValue YamlValue::load(const std::filesystem::path& file) {
   } catch (const YAML::Exception& error) {
     throw InputError(name, std::max(error.mark.line, 0) + 1, "not valid YAML: " + error.msg);
   }
-  return {root, "", {name, std::max(root.Mark().line, 0) + 1}};
+  YamlValue value(root, "", {name, std::max(root.Mark().line, 0) + 1});
+  value.limits_ = limits;
+  value.check_expansion();
+  return value;
 }
 
 YamlValue YamlValue::built_in(std::string_view text, const std::string& name) {
@@ -98,8 +99,35 @@ Origin YamlValue::origin_of(const YAML::Node& child) const {
 }
 
 void YamlValue::require_short() const {
-  if (node_->size() > kMaxItems) fail(fmt::format("has more than {} items", kMaxItems));
+  if (node_->size() > limits_.items) fail(fmt::format("has more than {} items", limits_.items));
 }
+
+YamlValue YamlValue::child(const YAML::Node& node, const std::string& key,
+                           const Origin& origin) const {
+  const YamlValue* whole =
+      node.IsScalar() ? find_reference(sole_reference(node.Scalar())) : nullptr;
+  YamlValue value = whole != nullptr ? *whole : YamlValue(node, key, origin);
+  value.key_ = key;
+  value.limits_ = limits_;
+  if (whole == nullptr) value.references_ = references_;
+  return value;
+}
+
+const YamlValue* YamlValue::find_reference(std::string_view name) const {
+  if (!references_) return nullptr;
+  const auto found = references_->find(lower_case(name));
+  return found == references_->end() ? nullptr : &found->second;
+}
+
+YamlValue YamlValue::with(References references) const {
+  YamlValue scope = *this;
+  scope.references_ = std::make_shared<References>(std::move(references));
+  return scope.child(*node_, key_, origin_);
+}
+
+YamlValue YamlValue::key_as_value() const { return {YAML::Node(key_), key_, origin_}; }
+
+bool YamlValue::is_mapping() const { return node_->IsMap(); }
 
 bool YamlValue::is_empty() const { return node_->IsNull(); }
 
@@ -107,7 +135,20 @@ std::string YamlValue::text() const {
   if (is_empty()) fail("needs a value");
   if (!node_->IsScalar()) fail("needs a single value here, not a list or a mapping");
   if (node_->Scalar().find('\0') != std::string::npos) fail("has a NUL character");
-  return node_->Scalar();
+  if (!references_) return node_->Scalar();
+  std::string text;
+  for (const TextPiece& piece : split_at_references(node_->Scalar())) {
+    const YamlValue* value = piece.is_reference ? find_reference(piece.text) : nullptr;
+    if (value == nullptr && piece.is_reference) {
+      fail(fmt::format("has $({}), which is not defined", piece.text));
+    }
+    if (value == nullptr) {
+      text += piece.text;
+    } else if (!value->is_empty()) {
+      text += value->text();
+    }
+  }
+  return text;
 }
 
 int64_t YamlValue::integer(int64_t least, int64_t greatest) const {
@@ -131,7 +172,7 @@ std::vector<YamlValue> YamlValue::items() const {
   if (!node_->IsSequence()) return {*this};
   require_short();
   std::vector<YamlValue> items;
-  for (const YAML::Node& item : *node_) items.push_back({item, key_, origin_of(item)});
+  for (const YAML::Node& item : *node_) items.push_back(child(item, key_, origin_of(item)));
   return items;
 }
 
@@ -146,9 +187,21 @@ std::vector<YamlValue> YamlValue::entries() const {
     if (!entry.first.IsScalar()) origin.fail("a key must be a name");
     const std::string& key = entry.first.Scalar();
     if (!seen.insert(key).second) origin.fail("duplicate key '" + key + "'");
-    entries.push_back({entry.second, key, origin});
+    entries.push_back(child(entry.second, key, origin));
   }
   return entries;
+}
+
+void require_format(const YamlValue& root, std::string_view kind_of_file, int format) {
+  for (const YamlValue& entry : root.entries()) {
+    if (lower_case(entry.key()) != "format") continue;
+    const int64_t found = entry.integer(1, INT32_MAX);
+    if (found == format) return;
+    entry.origin().fail(
+        fmt::format("this {} is in format {}, and this tensim reads format {}; use a newer tensim",
+                    kind_of_file, found, format));
+  }
+  root.origin().fail(fmt::format("a {} needs the line 'format: {}'", kind_of_file, format));
 }
 
 YamlRecord::YamlRecord(const YamlValue& mapping, const std::vector<std::string_view>& keys)

@@ -24,6 +24,7 @@ add_library(
   buffer_access.cpp
   buffer_placement.cpp
   chip_choice.cpp
+  digest.cpp
   dump.cpp
   elf/elf_file.cpp
   elf/source_lines.cpp
@@ -31,11 +32,13 @@ add_library(
   images.cpp
   jitter_runs.cpp
   job.cpp
+  job_file.cpp
   job_values.cpp
   kernel_builder.cpp
   kernel_context.cpp
   kernel_elfs.cpp
   kernel_spec.cpp
+  matrix.cpp
   outputs.cpp
   plan.cpp
   program_plan.cpp

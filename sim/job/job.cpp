@@ -5,7 +5,9 @@
 #include <cmath>
 
 #include "llk/include/tensim_context.h"
+#include "sim/input/files.hpp"
 #include "sim/input/text.hpp"
+#include "sim/job/job_file.hpp"
 #include "sim/job/job_values.hpp"
 #include "sim/job/kernel_spec.hpp"
 
@@ -14,22 +16,8 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr int kJobFormat = 1;
 constexpr GridPoint kUsualTile = {1, 2};  // Both chips have it.
 constexpr size_t kMaxRank = 32;
-
-// This comes before the check for unknown keys, which a newer format is likely to have.
-void check_format(const YamlValue& root) {
-  for (const YamlValue& entry : root.entries()) {
-    if (lower_case(entry.key()) != "format") continue;
-    const int64_t format = entry.integer(1, INT32_MAX);
-    if (format == kJobFormat) return;
-    entry.origin().fail(
-        fmt::format("this job is in format {}, and this tensim reads format {}; use a newer tensim",
-                    format, kJobFormat));
-  }
-  root.origin().fail(fmt::format("a job needs the line 'format: {}'", kJobFormat));
-}
 
 Tolerance read_tolerance(const YamlValue& value) {
   const YamlRecord record(value, {"absolute", "relative"});
@@ -148,22 +136,21 @@ DoneSpec read_done(const YamlValue& value) {
 
 }  // namespace
 
-Job read_job(const fs::path& file) {
-  const YamlValue root = YamlValue::load(file);
-  check_format(root);
-  const YamlRecord record(
-      root, {"format", "chip", "tile", "kernels", "arguments", "common_arguments", "buffers",
-             "circular_buffers", "semaphores", "start", "done"});
+Job read_job(const fs::path& file, const Point& wanted, const std::optional<std::string>& chip) {
+  const JobFile text(file);
   Job job;
   job.file = fs::absolute(file);
+  job.point = text.matrix().choose(wanted, chip);
+  text.regress_settings(job.point);  // A mistake there is a mistake in the job.
+  const YamlRecord record = text.at(job.point);
   const fs::path folder = job.file.parent_path();
 
-  const YamlValue chip = record.get("chip");
-  job.chip_name = chip.text();
-  job.chip_file = read_path(chip, folder);
+  const YamlValue own_chip = text.chip_at(job.point);
+  job.chip_name = own_chip.text();
+  job.chip_file = read_path(own_chip, folder);
   job.tiles = read_tiles(record);
   const TileSet usual_tiles =
-      job.tiles.value_or(TileSet{chip.origin(), {{kUsualTile, kUsualTile, chip.origin()}}});
+      job.tiles.value_or(TileSet{own_chip.origin(), {{kUsualTile, kUsualTile, own_chip.origin()}}});
   for (const YamlValue& item : at_least_one(record.get("kernels"))) {
     job.kernels.push_back(read_kernel(item, folder, usual_tiles));
   }
@@ -181,6 +168,19 @@ Job read_job(const fs::path& file) {
     for (const YamlValue& item : at_least_one(*done)) job.done.push_back(read_done(item));
   }
   return job;
+}
+
+void redirect_saves(Job& job, const fs::path& folder) {
+  std::map<fs::path, int> uses;
+  for (const BufferSpec& buffer : job.buffers) {
+    if (buffer.save) ++uses[buffer.save->path.filename()];
+  }
+  for (BufferSpec& buffer : job.buffers) {
+    if (!buffer.save) continue;
+    const std::string name = buffer.save->path.filename();
+    buffer.save->path = fs::absolute(folder) / (uses[name] > 1 ? buffer.name + "." + name : name);
+  }
+  make_folder(folder);
 }
 
 }  // namespace tensim::job

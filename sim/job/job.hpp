@@ -2,6 +2,7 @@
 #pragma once
 
 #include <filesystem>
+#include <map>
 #include <optional>
 #include <vector>
 
@@ -86,8 +87,12 @@ struct DoneSpec {
   std::optional<TileSet> tiles = {};
 };
 
+// A value for each parameter of a matrix, or for some. The names are in lower case.
+using Point = std::map<std::string, std::string>;
+
 struct Job {
   std::filesystem::path file;
+  Point point;  // Of its matrix, if it has one.
   std::string chip_name;
   NamedFile chip_file;  // The same text as a path, for when no built-in chip has that name.
   std::optional<TileSet> tiles;
@@ -102,7 +107,12 @@ struct Job {
   std::vector<DoneSpec> done;  // Empty for the default protocol.
 };
 
-// Throws InputError.
-Job read_job(const std::filesystem::path& file);
+// Reads the first case of its matrix that has the `wanted` values, and `chip` if the matrix offers
+// that. Throws InputError.
+Job read_job(const std::filesystem::path& file, const Point& wanted = {},
+             const std::optional<std::string>& chip = {});
+
+// Moves every `save` into this folder, and makes it. Throws InputError.
+void redirect_saves(Job& job, const std::filesystem::path& folder);
 
 }  // namespace tensim::job

@@ -1,7 +1,6 @@
 #include "sim/job/kernel_builder.hpp"
 
 #include <fmt/format.h>
-#include <openssl/sha.h>
 
 #include <boost/algorithm/string/trim.hpp>
 #include <cstdlib>
@@ -9,6 +8,7 @@
 #include <sstream>
 
 #include "sim/input/files.hpp"
+#include "sim/job/digest.hpp"
 #include "sim/job/subprocess.hpp"
 
 namespace tensim::job {
@@ -44,12 +44,6 @@ class ScratchFolder {
  private:
   fs::path path_;
 };
-
-std::string digest(const std::string& text) {
-  std::array<unsigned char, SHA256_DIGEST_LENGTH> hash{};
-  SHA256(reinterpret_cast<const unsigned char*>(text.data()), text.size(), hash.data());
-  return fmt::format("{:02x}", fmt::join(hash, ""));
-}
 
 std::optional<fs::path> cache_folder() {
   const char* cache_home = std::getenv("XDG_CACHE_HOME");

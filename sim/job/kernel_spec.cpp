@@ -13,6 +13,8 @@ namespace {
 
 namespace fs = std::filesystem;
 
+constexpr size_t kMaxDefines = 1024;
+
 // The keys are the fields of tt-metal's ComputeConfig.
 struct ComputeSetting {
   const char* key;
@@ -100,8 +102,14 @@ KernelSpec read_kernel(const YamlValue& value, const fs::path& folder, const Til
       if (const auto unused = record.find(key)) unused->fail("has no effect on a ready 'elf'");
     }
   }
-  for (const YamlValue& entry : record.entries("defines")) {
-    kernel.defines.push_back(read_define(entry));
+  for (const YamlValue& mapping : record.items("defines")) {
+    for (const YamlValue& entry : mapping.entries()) {
+      require_not_defined(kernel, entry.key(), entry);
+      kernel.defines.push_back(read_define(entry));
+    }
+    if (kernel.defines.size() > kMaxDefines) {
+      mapping.fail(fmt::format("has more than {} items", kMaxDefines));
+    }
   }
   for (const YamlValue& item : record.items("include")) {
     kernel.include_folders.push_back(read_path(item, folder));

@@ -4,10 +4,31 @@
 
 #include "sim/input/files.hpp"
 #include "sim/job/buffer_access.hpp"
+#include "sim/job/digest.hpp"
 
 namespace tensim::job {
 
 namespace fs = std::filesystem;
+
+namespace {
+
+// Every buffer is an output, but for a mere input that the run left as it was.
+std::map<std::string, std::string> output_digests(const Plan& plan, Simulator& simulator) {
+  std::map<std::string, std::string> digests;
+  for (const Buffer& buffer : plan.buffers) {
+    bool is_output = !buffer.spec.input || buffer.spec.expect || buffer.spec.save;
+    std::string copies;
+    for (const GridPoint place : buffer.places) {
+      const Bytes bytes = read_buffer(buffer, place, simulator);
+      is_output = is_output || bytes != buffer.initial;
+      copies += digest({reinterpret_cast<const char*>(bytes.data()), bytes.size()});
+    }
+    if (is_output) digests[buffer.spec.name] = buffer.places.size() == 1 ? copies : digest(copies);
+  }
+  return digests;
+}
+
+}  // namespace
 
 void check_outputs(const Plan& plan, const RunOptions& options) {
   std::set<fs::path> inputs;
@@ -41,7 +62,11 @@ void write_outputs(const Plan& plan, const RunOptions& options, const Outcome& o
     save.origin.blame(
         [&] { files.emplace_back(save.path, file_contents(buffer, bytes, save.path)); });
   }
-  if (!options.report.empty()) files.emplace_back(options.report, report_json(outcome.report));
+  if (!options.report.empty()) {
+    Report report = outcome.report;
+    if (outcome.finished) report.outputs = output_digests(plan, simulator);
+    files.emplace_back(options.report, report_json(report));
+  }
   for (StagedFile& file : files) file.commit();
 }
 

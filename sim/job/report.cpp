@@ -163,6 +163,7 @@ std::string report_json(const Report& report) {
                      {"cycles", report.cycles},
                      {"findings", json_of(report.findings)},
                      {"mismatches", json_of(report.mismatches)},
+                     {"outputs", report.outputs},
                      {"tiles", json_of(report.tiles)},
                      {"suppressions", json_of(report.suppressions)},
                      {"jitter_runs", report.jitter_runs ? json_of(*report.jitter_runs) : Json()},

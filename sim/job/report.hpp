@@ -2,6 +2,7 @@
 #pragma once
 
 #include <filesystem>
+#include <map>
 #include <string>
 #include <vector>
 
@@ -80,6 +81,7 @@ struct Report {
   std::optional<JitterRuns> jitter_runs = {};
   std::optional<profile::Stalls> stalls = {};
   std::vector<ChipSetting> settings = {};
+  std::map<std::string, std::string> outputs = {};  // The SHA-256 of each, by buffer.
 
   bool passed() const;
 };

@@ -89,7 +89,7 @@ void add_run_options(CLI::App& command, RunOptions& options) {
       });
   add("--max-cycles", "N",
       "Give up after this many cycles (default " + std::to_string(options.max_cycles) + ")",
-      "a positive integer", [&options](const std::string& text) {
+      "a positive integer below 2^63", [&options](const std::string& text) {
         const int64_t cycles = parse_integer(text).value_or(0);
         options.max_cycles = cycles;
         return cycles > 0;

@@ -20,7 +20,7 @@ namespace {
 static_assert(std::endian::native == std::endian::little);
 
 constexpr unsigned kMaxMebibytes = 128;
-constexpr size_t kMaxElements = size_t{8} << 20;  // More than L1 holds, even in two bits each.
+constexpr size_t kMaxElements = size_t{1} << 26;  // What all of a job's buffers may have.
 
 template <typename Number>
 double load(const char* bytes) {
@@ -122,7 +122,10 @@ Array read_npy(const std::filesystem::path& file) {
   const size_t count = element_count(header.shape);
   const size_t width = std::stoul(header.type.substr(2));
   if (count == 0) throw problem("is empty: its shape is " + bracketed(header.shape));
-  if (count > kMaxElements) throw problem("is too large for L1: " + bracketed(header.shape));
+  if (count > kMaxElements) {
+    throw problem(fmt::format("has shape {}, which is more than the limit of {} values",
+                              bracketed(header.shape), kMaxElements));
+  }
   if (const size_t present = contents.size() - header.data_start; present < count * width) {
     throw problem(fmt::format("is truncated: it has {} of {} data bytes", present, count * width));
   }

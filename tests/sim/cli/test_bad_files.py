@@ -35,7 +35,7 @@ class DataFiles(CopyJobTest):
             (whole[:40], "not a NumPy array"),
             (whole[:9], "not a NumPy array"),
             (b"1,2,3\n", "not a NumPy array"),
-            (whole.replace(b"(8,), }" + b" " * 12, b"(8,999999999999), }"), "too large for L1"),
+            (whole.replace(b"(8,), }" + b" " * 12, b"(8,999999999999), }"), "limit of 67108864"),
         ]:
             self.write("a.npy", contents)
             self.assert_buffer_refused("format: float32, input: a.npy", problem)

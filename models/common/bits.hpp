@@ -23,6 +23,11 @@ constexpr uint32_t divide_rounding_up(uint32_t value, uint32_t divisor) {
   return (value + divisor - 1) / divisor;
 }
 
+// The remainder, without a division for the counts that hardware usually has.
+constexpr uint32_t wrap(uint32_t index, uint32_t count) {
+  return (count & (count - 1)) == 0 ? index & (count - 1) : index % count;
+}
+
 template <typename T>
 T load_as(const uint8_t* bytes) {
   T value;

@@ -2,7 +2,7 @@
 
 #include <bit>
 #include <cstdint>
-#include <memory>
+#include <vector>
 
 namespace tensim {
 
@@ -13,8 +13,7 @@ namespace tensim {
 template <typename T>
 class Ring {
  public:
-  explicit Ring(uint32_t expected = 4)
-      : mask_(std::bit_ceil(expected) - 1), slots_(std::make_unique<T[]>(mask_ + 1)) {}
+  explicit Ring(uint32_t expected = 4) : mask_(std::bit_ceil(expected) - 1), slots_(mask_ + 1) {}
 
   bool empty() const { return first_ == end_; }
   uint32_t size() const { return end_ - first_; }
@@ -39,7 +38,7 @@ class Ring {
  private:
   [[gnu::noinline]] void grow() {
     const uint32_t count = size();
-    auto larger = std::make_unique<T[]>(size_t{2} * count);
+    std::vector<T> larger(size_t{2} * count);
     for (uint32_t index = 0; index < count; ++index) larger[index] = std::move((*this)[index]);
     slots_ = std::move(larger);
     mask_ = 2 * count - 1;
@@ -50,7 +49,7 @@ class Ring {
   uint32_t first_ = 0;
   uint32_t end_ = 0;
   uint32_t mask_;
-  std::unique_ptr<T[]> slots_;
+  std::vector<T> slots_;
 };
 
 }  // namespace tensim

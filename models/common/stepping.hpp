@@ -33,6 +33,10 @@ class Stepper {
   // During a step: nothing else in the tile acts, and nobody looks at it, before this cycle. Until
   // then the part may do at once what it would do cycle by cycle, if that wakes nobody.
   Cycle alone_until() const;
+  // Whether the scheduler lets a part act before its time, if it can take that back.
+  bool may_run_ahead() const;
+  // The first cycle in which the part's turn is still to come.
+  Cycle next_turn() const;
 
   Jitter jitter_;
   NodeObserver* observer_ = nullptr;  // Null unless somebody listens.
@@ -79,7 +83,7 @@ class Agenda {
   // No part acts before this cycle.
   Cycle next_due() const {
     if ((awake_ & ~spinning_) != 0) return now_;
-    return quiescent() ? kNever : std::max(now_, next_timer_);
+    return quiescent() ? kNever : next_timer();
   }
   // Ends run_due() after the current cycle.
   void interrupt() { interrupted_ = true; }
@@ -90,70 +94,109 @@ class Agenda {
   // One cycle in which every part is stepped.
   void run_all() {
     run_end_ = now_ + 1;
+    parts_may_run_ahead_ = false;
+    fire_timers();
     for (unsigned index = 0; index < count_; ++index) run(index);
-    ++now_;
+    end_cycle();
   }
 
   // Steps only the parts that are due, and jumps over empty cycles. Stops at `end`, or sooner when
   // interrupted or quiescent.
   void run_due(Cycle end) {
     run_end_ = end;
-    while (now_ < end && !interrupted_ && !quiescent()) {
-      if ((awake_ & ~spinning_) == 0 && next_timer_ > now_) {
-        now_ = std::min(next_timer_, end);
-        continue;
+    parts_may_run_ahead_ = true;
+    while (now_ < end && !interrupted_) {
+      if ((awake_ & ~spinning_) == 0) {
+        if (quiescent()) return;
+        now_ = std::min(next_timer(), end);
+        if (now_ == end) return;
       }
-      if (next_timer_ <= now_) fire_timers();
+      fire_timers();
       // A part that is woken by one ahead of it in the order still acts in this cycle.
       for (uint32_t due = awake_ & ~spinning_; due != 0;) {
         const int index = std::countr_zero(due);
         run(index);
         due = awake_ & ~spinning_ & ~1U << index;
       }
-      ++now_;
+      end_cycle();
     }
   }
 
  private:
   friend class Stepper;
   friend class WaitList;
+  static constexpr unsigned kNearCycles = 64;
 
   void run(unsigned index) {
     const uint32_t bit = 1U << index;
+    acting_ = bit;
     awake_ &= ~bit;
     timed_ &= ~bit;
     const Cycle due = parts_[index]->step(now_);
     if (due <= now_ + 1) {
       awake_ |= bit;
     } else if (due != kNever) {
-      timed_ |= bit;
-      due_[index] = due;
-      next_timer_ = std::min(next_timer_, due);
+      set_timer(bit, due);
     }
   }
 
+  void end_cycle() {
+    acting_ = 0;
+    ++now_;
+  }
+
+  // A part's earlier timers are not removed, since a step too many does no harm.
+  void set_timer(uint32_t bit, Cycle due) {
+    timed_ |= bit;
+    if (due - now_ < kNearCycles) {
+      near_timers_[due % kNearCycles] |= bit;
+      near_cycles_ |= uint64_t{1} << due % kNearCycles;
+      return;
+    }
+    Cycle& far_due = far_due_[std::countr_zero(bit)];
+    far_due = (far_timers_ & bit) != 0 ? std::min(far_due, due) : due;
+    far_timers_ |= bit;
+    next_far_timer_ = std::min(next_far_timer_, due);
+  }
+
+  Cycle next_timer() const {
+    const Cycle far = std::max(now_, next_far_timer_);
+    if (near_cycles_ == 0) return far;
+    const int slot = static_cast<int>(now_ % kNearCycles);
+    return std::min(far, now_ + std::countr_zero(std::rotr(near_cycles_, slot)));
+  }
+
   void fire_timers() {
-    next_timer_ = kNever;
-    for (uint32_t left = timed_; left != 0; left &= left - 1) {
-      const int index = std::countr_zero(left);
-      if (due_[index] <= now_) {
-        awake_ |= 1U << index;
+    awake_ |= std::exchange(near_timers_[now_ % kNearCycles], 0) & timed_;
+    near_cycles_ &= ~(uint64_t{1} << now_ % kNearCycles);
+    if (next_far_timer_ > now_) return;
+    next_far_timer_ = kNever;
+    for (uint32_t left = std::exchange(far_timers_, 0) & timed_; left != 0; left &= left - 1) {
+      const Cycle due = far_due_[std::countr_zero(left)];
+      if (due <= now_) {
+        awake_ |= left & -left;
       } else {
-        next_timer_ = std::min(next_timer_, due_[index]);
+        set_timer(left & -left, due);
       }
     }
   }
 
+  // The masks have a bit for each part.
   Cycle now_ = 0;
   Cycle run_end_ = 0;
-  Cycle next_timer_ = kNever;
+  uint64_t near_cycles_ = 0;  // A bit for each of near_timers_ that is not empty.
+  Cycle next_far_timer_ = kNever;
   uint32_t awake_ = 0;
   uint32_t timed_ = 0;
   uint32_t spinning_ = 0;
-  bool interrupted_ = false;
+  uint32_t acting_ = 0;
+  uint32_t far_timers_ = 0;
   unsigned count_ = 0;
+  bool interrupted_ = false;
+  bool parts_may_run_ahead_ = false;
   std::array<Stepper*, 32> parts_{};
-  std::array<Cycle, 32> due_{};
+  std::array<uint32_t, kNearCycles> near_timers_{};  // By cycle, round and round.
+  std::array<Cycle, 32> far_due_{};
 };
 
 inline void Stepper::wake() {
@@ -162,10 +205,8 @@ inline void Stepper::wake() {
 
 inline void Stepper::wake_at(Cycle cycle) {
   if (agenda_ == nullptr) return;
-  Cycle& due = agenda_->due_[std::countr_zero(bit_)];
-  due = (agenda_->timed_ & bit_) != 0 ? std::min(due, cycle) : cycle;
-  agenda_->timed_ |= bit_;
-  agenda_->next_timer_ = std::min(agenda_->next_timer_, cycle);
+  if (cycle <= agenda_->now_) return wake();
+  agenda_->set_timer(bit_, cycle);
 }
 
 inline void Stepper::set_spinning(bool spinning) {
@@ -178,7 +219,15 @@ inline Cycle Stepper::current_cycle() const { return agenda_ != nullptr ? agenda
 inline Cycle Stepper::alone_until() const {
   if (agenda_ == nullptr || agenda_->interrupted_ || (agenda_->awake_ & ~agenda_->spinning_) != 0)
     return 0;
-  return std::min(agenda_->next_timer_, agenda_->run_end_);
+  return std::min(agenda_->next_timer(), agenda_->run_end_);
+}
+
+inline bool Stepper::may_run_ahead() const {
+  return agenda_ != nullptr && agenda_->parts_may_run_ahead_;
+}
+
+inline Cycle Stepper::next_turn() const {
+  return agenda_ == nullptr ? 0 : agenda_->now_ + (bit_ <= agenda_->acting_ ? 1 : 0);
 }
 
 // Parts of one tile that sleep until a resource changes.

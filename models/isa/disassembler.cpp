@@ -46,9 +46,21 @@ const Encoding& encoding_of(uint32_t word, Generation chip) {
   return kTables[static_cast<unsigned>(chip)][word >> 24];
 }
 
+constexpr std::array<Unit, 256> units_in(const Table& table) {
+  std::array<Unit, 256> units{};
+  for (size_t opcode = 0; opcode < units.size(); ++opcode) units[opcode] = table[opcode].unit;
+  return units;
+}
+
 }  // namespace
 
-Unit unit_of(uint32_t word, Generation chip) { return encoding_of(word, chip).unit; }
+const std::array<Unit, 256>& units_by_opcode(Generation chip) {
+  static constexpr std::array kUnits = {units_in(make_table(Generation::blackhole)),
+                                        units_in(make_table(Generation::wormhole))};
+  return kUnits[static_cast<unsigned>(chip)];
+}
+
+Unit unit_of(uint32_t word, Generation chip) { return units_by_opcode(chip)[word >> 24]; }
 
 std::string disassemble(uint32_t word, Generation chip) {
   const Encoding& encoding = encoding_of(word, chip);

@@ -20,10 +20,7 @@ uint8_t* map_zeroed(size_t size) {
 }  // namespace
 
 L1Memory::L1Memory(const sc_core::sc_module_name& name, uint32_t size)
-    : sc_module(name),
-      size_(size),
-      bytes_(map_zeroed(size)),
-      watched_blocks_(size / kWatchedBlockBytes + 1) {}
+    : sc_module(name), size_(size), bytes_(map_zeroed(size)) {}
 
 L1Memory::~L1Memory() { munmap(bytes_, size_); }
 
@@ -35,8 +32,10 @@ std::span<const uint8_t> L1Memory::view(uint64_t address, size_t count) const {
 void L1Memory::write(uint64_t address, std::span<const uint8_t> bytes) {
   check_range(address, bytes.size());
   if (bytes.empty()) return;
-  if (is_watched(address, bytes.size())) {
-    std::fill(watched_blocks_.begin(), watched_blocks_.end(), false);
+  early_reads_.before_write(address, bytes.size());
+  if (has_watched_block(address, bytes.size())) {
+    watched_blocks_.clear();
+    watched_bounds_ = {};
     watchpoint_.notify();
   }
   std::memcpy(bytes_ + address, bytes.data(), bytes.size());
@@ -44,24 +43,29 @@ void L1Memory::write(uint64_t address, std::span<const uint8_t> bytes) {
 
 void L1Memory::watch(uint32_t address, Watcher& watcher) {
   check_range(address, 1);
-  watched_blocks_[address / kWatchedBlockBytes] = true;
+  const uint32_t block = address & -kWatchedBlockBytes;
+  if (std::ranges::find(watched_blocks_, block) == watched_blocks_.end()) {
+    watched_blocks_.push_back(block);
+    watched_bounds_.include(block, block + kWatchedBlockBytes);
+  }
   watchpoint_.add(watcher);
   if (on_watch) on_watch(address);
 }
 
-void L1Memory::check_range(uint64_t address, size_t count) const {
-  if (address > size_ || count > size_ - address) [[unlikely]] {
-    throw_undefined(fmt::format("access of {} bytes at {:#x} runs past the end of L1 ({:#x})",
-                                count, address, size_));
-  }
+void L1Memory::throw_past_the_end(uint64_t address, size_t count) const {
+  throw_undefined(fmt::format("access of {} bytes at {:#x} runs past the end of L1 ({:#x})", count,
+                              address, size_));
+}
+
+bool L1Memory::has_watched_block(uint64_t address, size_t count) const {
+  return watched_bounds_.overlaps(address, count) &&
+         std::ranges::any_of(watched_blocks_, [=](uint32_t block) {
+           return AddressBounds{block, block + kWatchedBlockBytes}.overlaps(address, count);
+         });
 }
 
 bool L1Memory::is_watched(uint64_t address, size_t count) const {
-  const uint64_t last = (address + count - 1) / kWatchedBlockBytes;
-  for (uint64_t block = address / kWatchedBlockBytes; block <= last; ++block) {
-    if (watched_blocks_[block]) return true;
-  }
-  return false;
+  return has_watched_block(address, count) || early_reads_.readers_of(address, count) != 0;
 }
 
 }  // namespace tensim

@@ -1,8 +1,7 @@
 #pragma once
 
-#include <cstdint>
-#include <utility>
-#include <vector>
+#include "models/common/bits.hpp"
+#include "models/riscv/journal.hpp"
 
 namespace tensim::riscv {
 
@@ -13,23 +12,24 @@ class BranchPredictor {
  public:
   static constexpr uint32_t kNotTaken = ~0U;
 
-  explicit BranchPredictor(uint32_t entries) : entries_(entries) {}
-  bool operator==(const BranchPredictor&) const = default;
+  explicit BranchPredictor(uint32_t entries) : count_(entries), entries_(entries) {}
 
   // Learns the outcome, and returns the one that was expected. Each is a target or kNotTaken.
-  uint32_t resolve(uint32_t pc, uint32_t outcome) {
-    Entry& entry = entries_[pc / 4 % static_cast<uint32_t>(entries_.size())];
-    const Entry before = std::exchange(entry, outcome == kNotTaken ? Entry{} : Entry{pc, outcome});
-    return before.pc == pc ? before.target : kNotTaken;
+  uint32_t resolve(uint32_t pc, uint32_t outcome, Journal& journal) {
+    Entry& entry = entries_[wrap(pc / 4, count_)];
+    const uint32_t expected = entry.pc == pc ? entry.target : kNotTaken;
+    journal.write(entry.pc, outcome == kNotTaken ? kNotTaken : pc);
+    journal.write(entry.target, outcome);
+    return expected;
   }
 
  private:
   struct Entry {
     uint32_t pc = kNotTaken;
     uint32_t target = kNotTaken;
-    bool operator==(const Entry&) const = default;
   };
 
+  uint32_t count_;
   std::vector<Entry> entries_;
 };
 

@@ -13,6 +13,7 @@ class CallTree {
 
   uint32_t current() const { return current_; }
   void restart() { current_ = 0; }
+  void go_back_to(uint32_t stack) { current_ = stack; }
   void on_call(uint32_t pc) { current_ = after_call(current_, pc); }
   void on_return(uint32_t target) { current_ = after_return(current_, target); }
 

@@ -21,26 +21,29 @@ Core::Core(const sc_core::sc_module_name& name, CoreId id, const ChipDescription
       id_(id),
       chip_(chip.generation),
       traits_(core_traits_of(chip.generation)),
-      parameters_(chip.riscv),
-      local_ram_(is_trisc(id) ? chip.trisc_ram_bytes : chip.brisc_ram_bytes) {
+      local_ram_bytes_(is_trisc(id) ? chip.trisc_ram_bytes : chip.brisc_ram_bytes),
+      local_ram_(divide_rounding_up(local_ram_bytes_, 4)),
+      parameters_(chip.riscv) {
   stores.l1(l1);
   stores.bus(bus);
 }
 
 void Core::end_of_elaboration() {
   l1_bytes_ = l1->view(0, l1->size());
+  early_reads_ = &l1->early_reads();
   instruction_ram_ = bus->instruction_ram(id_);
 }
 
 void Core::enter_reset() {
-  before_change();
+  before_change_to_self();
   stores.discard();
   data_cache.flush();
   state_.reset();
 }
 
 void Core::leave_reset(uint32_t pc, bool clear_local_ram) {
-  state_ = std::make_unique<State>(id_, parameters_, l1_bytes_.size());
+  take_back();
+  state_.emplace(id_, parameters_, l1_bytes_.size());
   state_->pc = pc;
   calls.restart();
   state_->scoreboard.hold_until(current_cycle() + jitter_.delay());
@@ -48,50 +51,66 @@ void Core::leave_reset(uint32_t pc, bool clear_local_ram) {
   if (clear_local_ram && traits_.clears_local_ram) {
     std::fill(local_ram_.begin(), local_ram_.end(), 0);
     state_->local_ram_ready_at =
-        current_cycle() + local_ram_.size() / parameters_.local_ram_clear_bytes_per_cycle;
+        current_cycle() + local_ram_bytes_ / parameters_.local_ram_clear_bytes_per_cycle;
   }
   wake();
 }
 
+uint8_t Core::read_local_ram(uint32_t offset) {
+  take_back();
+  return local_bytes()[offset % local_ram_bytes_];
+}
+
 void Core::write_local_ram(uint32_t offset, uint8_t byte) {
-  before_change();
-  local_ram_[offset % local_ram_.size()] = byte;
+  before_change_to_self();
+  local_bytes()[offset % local_ram_bytes_] = byte;
 }
 
 void Core::invalidate_instruction_cache() {
-  before_change();
+  before_change_to_self();
   if (state_) state_->fetch_unit.invalidate();
 }
 
 void Core::allow_branch_prediction(bool allowed) {
-  if (allowed != prediction_allowed_) before_change();
+  if (allowed != prediction_allowed_) before_change_to_self();
   prediction_allowed_ = allowed;
 }
 
-Cycle Core::step(Cycle now) {
-  if (!state_) return kNever;
+[[gnu::always_inline]] inline Cycle Core::take_turn(Cycle now, DecodeCache& cache) {
   std::optional<State::WaitingLoad>& load = state_->waiting_load;
   uint32_t blamed_pc = load ? load->access.pc : 0;
+  // Only a trial needs what is in it.
+  if (!state_->spin.on_trial()) state_->fetch_unit.journal.clear();
   try {
     const Cycle load_due = load ? retry_waiting_load(*load, now) : kNever;
     blamed_pc = state_->pc;
-    due_ = std::min(load_due, is_timing(observer_) ? issue_and_announce(now) : issue(now));
+    return std::min(load_due,
+                    is_timing(observer_) ? issue_and_announce(now, cache) : issue(now, cache));
   } catch (Fault& fault) {
     fault.site = site(blamed_pc, now);
     throw;
   }
+}
+
+Cycle Core::step(Cycle now) {
+  if (!state_) return kNever;
+  if (is_ahead_) {
+    if (now < due_) return due_;
+    confirm_running_ahead();
+  }
+  DecodeCache& cache = DecodeCache::shared_by(chip_, id_);
+  const uint64_t executed = instructions_;
+  due_ = take_turn(now, cache);
+  if (instructions_ != executed && may_run_ahead() && !is_timing(observer_) && state_)
+    due_ = try_running_ahead(due_, cache);
   return due_;
 }
 
-const Decoded& Core::fetch() {
+inline const Decoded& Core::fetch(DecodeCache& cache) {
   const uint32_t pc = state_->pc;
-  const bool in_l1 = pc < l1_bytes_.size() && pc % 4 == 0;
-  if (in_l1 && state_->spin.on_trial()) l1->watch(pc, *this);
-  const uint32_t word = in_l1 ? load_as<uint32_t>(&l1_bytes_[pc]) : fetch_outside_l1();
-  Decoded& entry = state_->decoded[pc / 4 % state_->decoded.size()];
-  if (entry.word != word) entry = decode(word, chip_);
-  state_->fetched = &entry;
-  return entry;
+  if (!is_word_of_l1(pc)) return cache.decoded(pc, fetch_outside_l1(), chip_);
+  if (state_->spin.on_trial()) l1->watch(pc, *this);
+  return decoded_in_l1(cache);
 }
 
 uint32_t Core::fetch_outside_l1() {
@@ -109,42 +128,26 @@ std::optional<uint32_t> Core::instruction_at(uint32_t pc) const {
   return instruction_ram_->read(offset);
 }
 
-Cycle Core::issue(Cycle now) {
+Cycle Core::issue(Cycle now, DecodeCache& cache) {
   State& state = *state_;
   if (state.paused) return kNever;
   if (now < state.scoreboard.stage_free_at()) return state.scoreboard.stage_free_at();
   if (const Cycle fetched = state.fetch_unit.ready_at(state.pc, now); now < fetched) return fetched;
-  const Decoded& instruction = fetch();
+  const Decoded& instruction = state.fetched.emplace(fetch(cache));
   if (const Cycle ready = state.scoreboard.issue_cycle(instruction); now < ready) return ready;
 
-  const uint32_t a = state.x[instruction.rs1 % 32];
-  const uint32_t b = state.x[instruction.rs2 % 32];
-  const uint32_t relative = state.pc + instruction.immediate;
-  switch (instruction.format) {
-    case Format::registers: return execute_arithmetic(instruction, b, now);
-    case Format::immediate:
-    case Format::shift:
-    case Format::unary: return execute_arithmetic(instruction, instruction.immediate, now);
-    case Format::upper:
-      return execute_arithmetic(
-          instruction, instruction.op == Op::auipc ? relative : instruction.immediate, now);
-    case Format::branch: {
-      const bool taken = branch_taken(instruction.op, a, b);
-      return execute_jump(instruction, taken ? relative : FetchUnit::kNotTaken, now);
-    }
-    case Format::jump: return execute_jump(instruction, relative, now);
-    case Format::load:
-      if (instruction.op == Op::jalr) {
-        const uint32_t target = (a + instruction.immediate) & ~1U;
-        if (!instruction_at(target)) throw_wild_fetch(target);  // Here it has a source line.
-        return execute_jump(instruction, target, now);
-      }
-      return execute_load(instruction, now);
-    case Format::store: return execute_store(instruction, access_of(instruction), b, now);
-    case Format::atomic: return execute_atomic(instruction, now);
-    case Format::csr:
-    case Format::csr_immediate: return execute_csr(instruction, now);
-    default: return execute_other(instruction, now);
+  switch (instruction.kind) {
+    case Kind::arithmetic: return execute_arithmetic(instruction, now);
+    case Kind::upper_pc: return execute_auipc(instruction, now);
+    case Kind::branch:
+    case Kind::jump:
+    case Kind::jump_register: return execute_jump(instruction, now);
+    case Kind::load: return execute_load(instruction, now);
+    case Kind::store:
+      return execute_store(instruction, access_of(instruction), state.x[instruction.rs2], now);
+    default:
+      return instruction.op == Op::tensix ? execute_inline_words(instruction, now)
+                                          : execute_other(instruction, now);
   }
 }
 
@@ -156,15 +159,22 @@ Cycle Core::complete(const Decoded& instruction, Cycle result_at, Cycle stage_fr
   return stage_free_at;
 }
 
-Cycle Core::execute_arithmetic(const Decoded& instruction, uint32_t b, Cycle now) {
+Cycle Core::execute_arithmetic(const Decoded& instruction, Cycle now) {
   const Op op = instruction.op;
   const uint32_t a = state_->x[instruction.rs1];
+  const uint32_t b = state_->x[instruction.rs2] + instruction.immediate;  // It has only one.
   state_->x[instruction.rd] = compute(op, a, b);
-  if (op >= Op::mul && op <= Op::mulhu)
+  if (op < Op::mul || op > Op::remu) return complete(instruction, now + 1, now + 1);
+  if (op <= Op::mulhu)
     return complete(instruction, now + parameters_.multiply_latency,
                     now + parameters_.multiply_cycles);
-  const Cycle done = now + (op >= Op::div && op <= Op::remu ? divide_cycles(op, a, b) : 1);
+  const Cycle done = now + divide_cycles(op, a, b);
   return complete(instruction, done, done);
+}
+
+Cycle Core::execute_auipc(const Decoded& instruction, Cycle now) {
+  state_->x[instruction.rd] = state_->pc + instruction.immediate;
+  return complete(instruction, now + 1, now + 1);
 }
 
 // The divider skips the dividend's leading zeros, four at a time.
@@ -180,25 +190,43 @@ uint32_t Core::divide_cycles(Op op, uint32_t dividend, uint32_t divisor) const {
   return most - (most - parameters_.divide_min_cycles) * skipped / kMostSkipped;
 }
 
-Cycle Core::execute_jump(const Decoded& instruction, uint32_t outcome, Cycle now) {
+uint32_t Core::outcome_of(const Decoded& instruction) const {
+  const uint32_t a = state_->x[instruction.rs1];
+  if (instruction.kind == Kind::jump_register) return (a + instruction.immediate) & ~1U;
+  const bool taken =
+      instruction.kind == Kind::jump || branch_taken(instruction.op, a, state_->x[instruction.rs2]);
+  return taken ? state_->pc + instruction.immediate : FetchUnit::kNotTaken;
+}
+
+Cycle Core::jump(const Decoded& instruction, uint32_t outcome, Cycle now) {
   State& state = *state_;
   const uint32_t pc = state.pc;
-  const uint32_t target = outcome == FetchUnit::kNotTaken ? pc + 4 : outcome;
   const bool predicts = prediction_allowed_ && state.csrs.predicts_branches();
   state.x[instruction.rd] = pc + 4;
   const Cycle next =
       complete(instruction, now + 1, state.fetch_unit.resolve(pc, outcome, predicts, now));
-  state.pc = target;
+  if (outcome != FetchUnit::kNotTaken) state.pc = outcome;
   if (instruction.rd == CallTree::kReturnAddressRegister) {
     calls.on_call(pc);
-  } else if (instruction.op == Op::jalr) {
-    calls.on_return(target);
+  } else if (instruction.kind == Kind::jump_register) {
+    calls.on_return(outcome);
   }
-  if (state.waiting_load || !stores.empty()) {
-    state.spin.forget();
-  } else if (target <= pc &&
-             state.spin.on_backward_jump(target, state.x, state.scoreboard, state.fetch_unit,
-                                         data_cache, instructions_, now)) {
+  return next;
+}
+
+Cycle Core::execute_jump(const Decoded& instruction, Cycle now) {
+  State& state = *state_;
+  const uint32_t pc = state.pc;
+  const uint32_t outcome = outcome_of(instruction);
+  // Here it has a source line.
+  if (instruction.kind == Kind::jump_register && !instruction_at(outcome))
+    throw_wild_fetch(outcome);
+  const Cycle next = jump(instruction, outcome, now);
+  if (outcome > pc || state.spin.proven()) return next;
+  const bool repeats = state.spin.may_repeat(outcome, state.x);
+  state.spin.note_jump(outcome, state.x, repeats);
+  if (repeats && !state.waiting_load && stores.empty() &&
+      state.spin.try_turn(state.scoreboard, state.fetch_unit, data_cache, instructions_, now)) {
     set_spinning(true);
   }
   return next;
@@ -259,8 +287,10 @@ Cycle Core::execute_vector(const Decoded& instruction, Cycle now) {
 
 Cycle Core::execute_other(const Decoded& instruction, Cycle now) {
   State& state = *state_;
+  if (instruction.format == Format::atomic) return execute_atomic(instruction, now);
+  if (instruction.format == Format::csr || instruction.format == Format::csr_immediate)
+    return execute_csr(instruction, now);
   switch (instruction.op) {
-    case Op::tensix: return execute_inline_words(instruction, now);
     case Op::float_load: return execute_load(instruction, now);
     case Op::float_store:
       return execute_store(instruction, access_of(instruction),
@@ -286,22 +316,32 @@ Cycle Core::execute_other(const Decoded& instruction, Cycle now) {
   }
 }
 
-// Something that a loop reads is about to change.
+// Something that a loop reads, or once read, is about to change.
 void Core::before_change() {
   if (!state_) return;
-  settle();
   if (state_->spin.proven()) {
+    catch_up_with_loop();
     if (is_timing(observer_)) observer_->on(event::CoreUnparked{id_});
     set_spinning(false);
     wake();
   }
-  state_->spin.forget();
+  if (state_->spin.on_trial() || state_->spin.proven()) state_->spin.forget();
+}
+
+void Core::before_change_to_self() {
+  take_back();
+  before_change();
+}
+
+void Core::settle() {
+  take_back();
+  if (state_ && state_->spin.proven()) catch_up_with_loop();
 }
 
 // Whole turns of the loop change nothing but the time. What is left of one is simulated.
-void Core::settle() {
+void Core::catch_up_with_loop() {
   const Cycle now = current_cycle();
-  if (!state_ || !state_->spin.proven() || due_ >= now) return;
+  if (due_ >= now) return;
   const SpinDetector::Loop& loop = state_->spin.loop();
   const Cycle turns = (now - due_) / loop.period;
   state_->scoreboard.postpone(turns * loop.period);

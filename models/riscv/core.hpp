@@ -1,11 +1,13 @@
 #pragma once
 
-#include <memory>
+#include <optional>
 #include <vector>
 
+#include "models/isa/memory_map.hpp"
 #include "models/riscv/call_tree.hpp"
 #include "models/riscv/core_traits.hpp"
 #include "models/riscv/csr_file.hpp"
+#include "models/riscv/decode_cache.hpp"
 #include "models/riscv/extensions/vector_unit.hpp"
 #include "models/riscv/fetch_unit.hpp"
 #include "models/riscv/spin_detector.hpp"
@@ -17,7 +19,11 @@ namespace tensim::riscv {
 // One of a tile's five RISC-V cores. An instruction takes effect in the cycle that it enters the
 // execute stage, and the scoreboard delays its users. A store takes effect when it leaves the store
 // queue. core_memory.cpp has the instructions that reach memory.
-class Core final : public sc_core::sc_module, public Stepper, private Watcher, private DataPort {
+class Core final : public sc_core::sc_module,
+                   public Stepper,
+                   private Watcher,
+                   private EarlyReader,
+                   private DataPort {
  public:
   sc_core::sc_port<L1If> l1{"l1"};
   sc_core::sc_port<CoreBusIf> bus{"bus"};
@@ -31,7 +37,7 @@ class Core final : public sc_core::sc_module, public Stepper, private Watcher, p
   void enter_reset();
   void leave_reset(uint32_t pc, bool clear_local_ram);
   // For others, through the local RAM's alias.
-  uint8_t read_local_ram(uint32_t offset) const { return local_ram_[offset % local_ram_.size()]; }
+  uint8_t read_local_ram(uint32_t offset);
   void write_local_ram(uint32_t offset, uint8_t byte);
   // What the configuration asks of the core.
   void invalidate_instruction_cache();
@@ -39,7 +45,8 @@ class Core final : public sc_core::sc_module, public Stepper, private Watcher, p
 
   Cycle step(Cycle now) override;
 
-  // Brings a parked core up to date. Call it before the queries below.
+  // Brings a core that is parked, or has run ahead, to the present. Call it before the queries
+  // below.
   void settle();
   Cycle busy_cycles() const { return instructions_; }
   std::optional<Wait> wait(Cycle now) const;
@@ -56,7 +63,7 @@ class Core final : public sc_core::sc_module, public Stepper, private Watcher, p
   std::optional<uint32_t> instruction_at(uint32_t pc) const;
   // A CSR that shows the coprocessor or a stream. Empty for any other.
   std::optional<uint32_t> steady_csr(uint32_t number, Cycle now);
-  bool is_local(uint32_t address) const;
+  bool is_local(uint32_t address) const { return address - map::kLocalRam < local_ram_bytes_; }
 
  private:
   // What reset clears.
@@ -65,13 +72,6 @@ class Core final : public sc_core::sc_module, public Stepper, private Watcher, p
         : scoreboard(parameters), fetch_unit(id, parameters, l1_bytes), csrs(id) {}
 
     uint32_t pc = 0;
-    IntegerRegisters x{};
-    Scoreboard scoreboard;
-    FetchUnit fetch_unit;
-    SpinDetector spin;
-    CsrFile csrs;
-    FloatUnit float_unit;
-    VectorUnit vector_unit;
     bool paused = false;
     Cycle local_ram_ready_at = 0;
     uint64_t jittered_instruction = ~uint64_t{0};  // The last that drew a delay.
@@ -82,25 +82,54 @@ class Core final : public sc_core::sc_module, public Stepper, private Watcher, p
       StallReason reason;
     };
     std::optional<WaitingLoad> waiting_load;
+    IntegerRegisters x{};
+    Scoreboard scoreboard;
+    FetchUnit fetch_unit;
+    CsrFile csrs;
+    SpinDetector spin;
+    FloatUnit float_unit;
+    VectorUnit vector_unit;
     // For observers: the last instruction fetched, and what waiting for each register is called.
-    const Decoded* fetched = nullptr;
+    std::optional<Decoded> fetched;
     std::array<StallReason, 64> result_stalls{};
-    // By address. An entry counts only while memory still holds the word that it was decoded from.
-    std::array<Decoded, 2048> decoded;
   };
+
+  // What running ahead changes, beside what is in the fetch unit's journal.
+  struct Checkpoint {
+    uint32_t pc = 0;
+    uint32_t caller = 0;
+    uint64_t instructions = 0;
+    bool has_data_cache = false;
+    DataCache data_cache{0};
+    FetchUnit::Position fetch_position;
+    IntegerRegisters x{};
+    SpinDetector::Suspicion suspicion;
+    Scoreboard::Delays delays;
+  };
+  static constexpr uint32_t kFewestInstructionsAhead = 4;
+  static constexpr uint32_t kMostInstructionsAhead = 1024;
 
   void end_of_elaboration() override;
   void before_change() override;
+  void before_change_to_self();
+  void catch_up_with_loop();
 
   // These return the cycle in which to go on: with the next instruction, or with the same one
   // again.
-  Cycle issue(Cycle now);
+  Cycle take_turn(Cycle now, DecodeCache& cache);
+  Cycle issue(Cycle now, DecodeCache& cache);
   Cycle execute_other(const Decoded& instruction, Cycle now);
-  Cycle execute_arithmetic(const Decoded& instruction, uint32_t b, Cycle now);
-  Cycle execute_jump(const Decoded& instruction, uint32_t outcome, Cycle now);
+  Cycle execute_arithmetic(const Decoded& instruction, Cycle now);
+  Cycle execute_auipc(const Decoded& instruction, Cycle now);
+  Cycle execute_jump(const Decoded& instruction, Cycle now);
+  Cycle jump(const Decoded& instruction, uint32_t outcome, Cycle now);
   Cycle execute_csr(const Decoded& instruction, Cycle now);
   Cycle execute_vector(const Decoded& instruction, Cycle now);
   Cycle execute_load(const Decoded& instruction, Cycle now);
+  Cycle load_local(const Decoded& instruction, uint32_t address, Cycle now);
+  Cycle store_local(const Decoded& instruction, uint32_t address, uint32_t value, Cycle now);
+  Cycle complete_l1_load(const Decoded& instruction, uint32_t address, DataCache::Read read,
+                         Cycle now);
   Cycle load_from_l1(const Decoded& instruction, const BusAccess& access, Cycle now);
   Cycle load_from_bus(const Decoded& instruction, const BusAccess& access, Cycle now);
   Cycle execute_store(const Decoded& instruction, const BusAccess& access, uint32_t value,
@@ -115,19 +144,41 @@ class Core final : public sc_core::sc_module, public Stepper, private Watcher, p
   Cycle complete_serialising(const Decoded& instruction, Cycle now);
   Cycle complete(const Decoded& instruction, Cycle result_at, Cycle stage_free_at);
 
+  // core_ahead.cpp
+  Cycle try_running_ahead(Cycle start, DecodeCache& cache);
+  Cycle run_ahead(Cycle start, DecodeCache& cache);
+  bool can_load_l1_early() const;
+  bool is_private(const Decoded& instruction, bool loads_l1) const;
+  void save_checkpoint();
+  void restore_checkpoint();
+  void confirm_running_ahead();
+  void take_back() override;
+
   // core_activity.cpp
-  Cycle issue_and_announce(Cycle now);
+  Cycle issue_and_announce(Cycle now, DecodeCache& cache);
   void announce_execution(const BusAccess& access, uint32_t operand, Cycle now);
   void announce_stall(const BusAccess& access, Cycle now, Cycle next);
   StallReason why_not_executed(const Decoded& instruction, const BusAccess& access, Cycle now,
                                Cycle next) const;
 
-  const Decoded& fetch();
+  bool is_word_of_l1(uint32_t address) const {
+    return address < l1_bytes_.size() && address % 4 == 0;
+  }
+  const Decoded& decoded_in_l1(DecodeCache& cache) const {
+    return cache.decoded(state_->pc, load_as<uint32_t>(&l1_bytes_[state_->pc]), chip_);
+  }
+  const Decoded& fetch(DecodeCache& cache);
   uint32_t fetch_outside_l1();
   DataCache::Read read_l1(uint32_t address);
   void announce_load(const BusAccess& access, uint32_t word, bool auto_synced = false) const;
   uint32_t store_merge_cycles() const;
   uint32_t divide_cycles(Op op, uint32_t dividend, uint32_t divisor) const;
+  // Where a jump or a branch goes, or FetchUnit::kNotTaken.
+  uint32_t outcome_of(const Decoded& instruction) const;
+  uint32_t address_of(const Decoded& instruction) const;
+  std::span<uint8_t> local_bytes() {
+    return {reinterpret_cast<uint8_t*>(local_ram_.data()), local_ram_bytes_};
+  }
   BusAccess access_of(const Decoded& instruction) const;
   void set_register(unsigned number, uint32_t value);
   Site site(uint32_t pc, Cycle now) const;
@@ -139,14 +190,19 @@ class Core final : public sc_core::sc_module, public Stepper, private Watcher, p
   CoreId id_;
   Generation chip_;
   CoreTraits traits_;
-  RiscvParameters parameters_;
-  std::span<const uint8_t> l1_bytes_;
-  InstructionRam* instruction_ram_ = nullptr;
-  std::unique_ptr<State> state_;  // Null in reset.
-  Cycle due_ = kNever;            // What step() last returned.
-  uint64_t instructions_ = 0;
   bool prediction_allowed_ = true;
-  std::vector<uint8_t> local_ram_;
+  bool is_ahead_ = false;
+  uint32_t ahead_allowance_ = kMostInstructionsAhead;
+  uint32_t local_ram_bytes_;
+  std::vector<uint32_t> local_ram_;
+  std::span<const uint8_t> l1_bytes_;
+  EarlyReads* early_reads_ = nullptr;
+  InstructionRam* instruction_ram_ = nullptr;
+  Cycle due_ = kNever;  // What step() last returned.
+  uint64_t instructions_ = 0;
+  RiscvParameters parameters_;
+  std::optional<State> state_;  // Empty in reset.
+  Checkpoint checkpoint_;
 };
 
 }  // namespace tensim::riscv

@@ -14,13 +14,13 @@ uint32_t read_bytes(const uint8_t* memory, uint32_t address) {
 }  // namespace
 
 // The hardware rounds a misaligned address down.
-BusAccess Core::access_of(const Decoded& instruction) const {
-  const uint32_t bytes = instruction.access_bytes();
-  return {id_, state_->pc, (state_->x[instruction.rs1] + instruction.immediate) & -bytes, bytes,
-          calls.current()};
+uint32_t Core::address_of(const Decoded& instruction) const {
+  return (state_->x[instruction.rs1] + instruction.immediate) & -instruction.access_bytes();
 }
 
-bool Core::is_local(uint32_t address) const { return address - map::kLocalRam < local_ram_.size(); }
+BusAccess Core::access_of(const Decoded& instruction) const {
+  return {id_, state_->pc, address_of(instruction), instruction.access_bytes(), calls.current()};
+}
 
 uint32_t Core::store_merge_cycles() const {
   return traits_.merges_stores ? state_->csrs.store_merge_cycles() : 0;
@@ -56,12 +56,9 @@ Cycle Core::await_jitter(Cycle now) {
 Cycle Core::execute_load(const Decoded& instruction, Cycle now) {
   State& state = *state_;
   const BusAccess access = access_of(instruction);
-  if (is_local(access.address)) {
-    if (now < state.local_ram_ready_at) return await_local_ram();
-    const uint32_t raw = read_bytes(local_ram_.data(), access.address - map::kLocalRam);
-    set_register(instruction.rd, extend_loaded(instruction, raw));
-    return complete(instruction, now + parameters_.load_latency_local, now + 1);
-  }
+  if (is_local(access.address))
+    return now < state.local_ram_ready_at ? await_local_ram()
+                                          : load_local(instruction, access.address, now);
 
   if (const Stall stall = state.csrs.loads_wait_for_stores()
                               ? stores.drained()
@@ -72,6 +69,23 @@ Cycle Core::execute_load(const Decoded& instruction, Cycle now) {
   if (const Cycle turn = await_jitter(now); turn > now) return turn;
   return access.address < l1_bytes_.size() ? load_from_l1(instruction, access, now)
                                            : load_from_bus(instruction, access, now);
+}
+
+Cycle Core::load_local(const Decoded& instruction, uint32_t address, Cycle now) {
+  const uint32_t raw = local_ram_[(address - map::kLocalRam) / 4] >> address % 4 * 8;
+  set_register(instruction.rd, extend_loaded(instruction, raw));
+  return complete(instruction, now + parameters_.load_latency_local, now + 1);
+}
+
+Cycle Core::store_local(const Decoded& instruction, uint32_t address, uint32_t value, Cycle now) {
+  uint32_t& word = local_ram_[(address - map::kLocalRam) / 4];
+  const uint32_t shift = address % 4 * 8;
+  const uint32_t mask = ~0U >> (32 - 8 * instruction.access_bytes()) << shift;
+  const uint32_t changed = (word ^ value << shift) & mask;
+  // A polling loop may well save the same return address on every turn.
+  if (changed != 0) state_->spin.forget();
+  state_->fetch_unit.journal.write(word, word ^ changed);
+  return complete(instruction, now + 1, now + 1);
 }
 
 DataCache::Read Core::read_l1(uint32_t address) {
@@ -87,21 +101,34 @@ DataCache::Read Core::read_l1(uint32_t address) {
 void Core::announce_load(const BusAccess& access, uint32_t word, bool auto_synced) const {
   const bool stale = access.address < l1_bytes_.size() &&
                      word != read_bytes(l1_bytes_.data(), access.address & ~3U);
-  observer_->on(event::CoreLoad{access, word, state_->x, l1_bytes_, local_ram_, stale,
-                                state_->csrs.flushes_data_periodically(), auto_synced});
+  observer_->on(
+      event::CoreLoad{access,
+                      word,
+                      state_->x,
+                      l1_bytes_,
+                      {reinterpret_cast<const uint8_t*>(local_ram_.data()), local_ram_bytes_},
+                      stale,
+                      state_->csrs.flushes_data_periodically(),
+                      auto_synced});
 }
 
 Cycle Core::load_from_l1(const Decoded& instruction, const BusAccess& access, Cycle now) {
   State& state = *state_;
-  const auto [word, hit] = read_l1(access.address);
-  if (observer_ != nullptr) announce_load(access, word);
-  const uint32_t value = extend_loaded(instruction, word >> access.address % 4 * 8);
+  const DataCache::Read read = read_l1(access.address);
+  if (observer_ != nullptr) announce_load(access, read.word);
   if (state.spin.on_trial()) {
     l1->watch(access.address, *this);
-    state.spin.note_load(access.pc, access.caller, access.address, value);
+    state.spin.note_load(access.pc, access.caller, access.address,
+                         extend_loaded(instruction, read.word >> access.address % 4 * 8));
   }
-  set_register(instruction.rd, value);
-  if (hit) {
+  return complete_l1_load(instruction, access.address, read, now);
+}
+
+Cycle Core::complete_l1_load(const Decoded& instruction, uint32_t address, DataCache::Read read,
+                             Cycle now) {
+  State& state = *state_;
+  set_register(instruction.rd, extend_loaded(instruction, read.word >> address % 4 * 8));
+  if (read.hit) {
     return complete(
         instruction,
         std::max(now + parameters_.load_latency_local, state.scoreboard.line_arrives_at()),
@@ -150,16 +177,9 @@ Cycle Core::retry_waiting_load(State::WaitingLoad& load, Cycle now) {
 Cycle Core::execute_store(const Decoded& instruction, const BusAccess& access, uint32_t value,
                           Cycle now) {
   State& state = *state_;
-  if (is_local(access.address)) {
-    if (now < state.local_ram_ready_at) return await_local_ram();
-    // A polling loop may well save the same return address on every turn.
-    uint8_t* target = &local_ram_[access.address - map::kLocalRam];
-    for (unsigned i = 0; i < access.bytes; ++i) {
-      if (std::exchange(target[i], bits(value, 8 * i, 8)) != bits(value, 8 * i, 8))
-        state.spin.forget();
-    }
-    return complete(instruction, now + 1, now + 1);
-  }
+  if (is_local(access.address))
+    return now < state.local_ram_ready_at ? await_local_ram()
+                                          : store_local(instruction, access.address, value, now);
 
   if (const Cycle turn = await_turn_to_store(now); turn > now) return turn;
   // A push passes straight through an empty queue.
@@ -232,8 +252,9 @@ uint32_t Core::load(uint32_t address, unsigned bytes) {
   if (!is_local(address) && address >= l1_bytes_.size()) {
     throw_not_modelled("a vector load from outside L1 and local RAM");
   }
-  const uint32_t raw = is_local(address) ? read_bytes(local_ram_.data(), address - map::kLocalRam)
-                                         : read_l1(address).word >> address % 4 * 8;
+  const uint32_t raw = is_local(address)
+                           ? read_bytes(local_bytes().data(), address - map::kLocalRam)
+                           : read_l1(address).word >> address % 4 * 8;
   if (observer_ != nullptr && !is_local(address))
     announce_load({id_, state_->pc, address, bytes, calls.current()},
                   read_bytes(l1_bytes_.data(), address & ~3U));
@@ -242,7 +263,7 @@ uint32_t Core::load(uint32_t address, unsigned bytes) {
 
 void Core::store(uint32_t address, unsigned bytes, uint32_t value) {
   if (is_local(address)) {
-    std::memcpy(&local_ram_[address - map::kLocalRam], &value, bytes);
+    std::memcpy(&local_bytes()[address - map::kLocalRam], &value, bytes);
   } else {
     stores.add({id_, state_->pc, address, bytes, calls.current()}, value, store_merge_cycles(),
                current_cycle());

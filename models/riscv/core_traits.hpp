@@ -4,6 +4,9 @@
 
 namespace tensim::riscv {
 
+// What a core fetches, caches or stores of L1 at a time.
+inline constexpr uint32_t kLineBytes = 16;
+
 // Where the two chips' cores, and what they can reach, differ in more than a number.
 struct CoreTraits {
   bool has_extensions;  // Anything beyond RV32IM: CSRs, atomics, Zba, Zbb, F and V.

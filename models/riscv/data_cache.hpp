@@ -1,10 +1,10 @@
 #pragma once
 
-#include <algorithm>
 #include <array>
-#include <vector>
 
 #include "models/common/bits.hpp"
+#include "models/common/ring.hpp"
+#include "models/riscv/core_traits.hpp"
 
 namespace tensim::riscv {
 
@@ -20,7 +20,13 @@ class DataCache {
   explicit DataCache(uint32_t lines) : capacity_(lines) {}
 
   bool exists() const { return capacity_ > 0; }
-  bool operator==(const DataCache&) const = default;
+  bool operator==(const DataCache& other) const {
+    if (hits_ != other.hits_ || lines_.size() != other.lines_.size()) return false;
+    for (uint32_t age = 0; age < lines_.size(); ++age) {
+      if (lines_[age] != other.lines_[age]) return false;
+    }
+    return true;
+  }
 
   // The aligned word around an address. The hardware flushes at random hits, and this after
   // `hits_per_flush` of them without a flush, or never if that is zero.
@@ -30,9 +36,11 @@ class DataCache {
       if (hits_per_flush != 0 && ++hits_ >= hits_per_flush) flush();
       return {word, true};
     }
-    if (lines_.size() == capacity_) lines_.erase(lines_.begin());
-    lines_.push_back({address / kLineBytes, load_as<Words>(l1 + (address & -kLineBytes))});
-    return {lines_.back().words[address % kLineBytes / 4], false};
+    if (lines_.size() == capacity_) lines_.pop_front();
+    Line& line = lines_.extend();
+    line.number = address / kLineBytes;
+    line.words = load_as<Words>(l1 + (address & -kLineBytes));
+    return {load_as<uint32_t>(l1 + (address & ~3U)), false};
   }
 
   bool is_stale(const uint8_t* l1, uint32_t address) const {
@@ -44,14 +52,18 @@ class DataCache {
   // Calls `visit` with the address and the value of each word.
   template <typename Visit>
   void for_each_word(Visit visit) const {
-    for (const Line& line : lines_) {
+    for (uint32_t age = 0; age < lines_.size(); ++age) {
+      const Line& line = lines_[age];
       for (uint32_t i = 0; i < line.words.size(); ++i)
         visit(line.number * kLineBytes + 4 * i, line.words[i]);
     }
   }
 
   void evict(uint32_t address) {
-    std::erase_if(lines_, [=](const Line& line) { return line.number == address / kLineBytes; });
+    uint32_t place = place_of(address);
+    if (place == lines_.size()) return;
+    for (; place > 0; --place) lines_[place] = lines_[place - 1];
+    lines_.pop_front();
   }
   void flush() {
     lines_.clear();
@@ -59,7 +71,6 @@ class DataCache {
   }
 
  private:
-  static constexpr uint32_t kLineBytes = 16;
   using Words = std::array<uint32_t, kLineBytes / 4>;
 
   struct Line {
@@ -68,14 +79,20 @@ class DataCache {
     bool operator==(const Line&) const = default;
   };
 
+  // Past the last line if there is none.
+  uint32_t place_of(uint32_t address) const {
+    uint32_t place = 0;
+    while (place < lines_.size() && lines_[place].number != address / kLineBytes) ++place;
+    return place;
+  }
   const Line* find(uint32_t address) const {
-    const auto found = std::ranges::find(lines_, address / kLineBytes, &Line::number);
-    return found == lines_.end() ? nullptr : &*found;
+    const uint32_t place = place_of(address);
+    return place == lines_.size() ? nullptr : &lines_[place];
   }
 
   uint32_t hits_ = 0;
   uint32_t capacity_;
-  std::vector<Line> lines_;  // Oldest first.
+  Ring<Line> lines_;
 };
 
 }  // namespace tensim::riscv

@@ -53,6 +53,21 @@ uint32_t immediate_of(uint32_t word, Format format) {
   }
 }
 
+Kind kind_of(const Encoding& encoding) {
+  switch (encoding.format) {
+    case Format::registers:
+    case Format::immediate:
+    case Format::shift:
+    case Format::unary: return Kind::arithmetic;
+    case Format::upper: return encoding.op == Op::auipc ? Kind::upper_pc : Kind::arithmetic;
+    case Format::branch: return Kind::branch;
+    case Format::jump: return Kind::jump;
+    case Format::load: return encoding.op == Op::jalr ? Kind::jump_register : Kind::load;
+    case Format::store: return Kind::store;
+    default: return Kind::other;
+  }
+}
+
 Decoded decode_integer(uint32_t word, const Encoding& encoding) {
   using enum Format;
   const Format format = encoding.format;
@@ -61,6 +76,7 @@ Decoded decode_integer(uint32_t word, const Encoding& encoding) {
   if (!is_any(store, branch, fence, plain)) decoded.rd = bits(word, 7, 5);
   if (!is_any(upper, jump, csr_immediate, fence, plain)) decoded.rs1 = bits(word, 15, 5);
   if (is_any(registers, store, branch, atomic)) decoded.rs2 = bits(word, 20, 5);
+  decoded.kind = kind_of(encoding);
   return decoded;
 }
 
@@ -75,7 +91,7 @@ Decoded with_operands(Decoded decoded, const ExtensionOperands& operands) {
 }  // namespace
 
 Decoded decode(uint32_t word, Generation chip) {
-  using Kind = ExtensionOperands::Kind;
+  using Use = ExtensionOperands::Kind;
   if (isa::is_inline_word(word)) return {word, isa::from_inline_word(word), Op::tensix};
   for (const Encoding& encoding : kEncodings) {
     if (encoding.op > Op::ebreak && !core_traits_of(chip).has_extensions)
@@ -85,17 +101,17 @@ Decoded decode(uint32_t word, Generation chip) {
   }
   if (const std::optional<ExtensionOperands> operands = FloatUnit::decode(word)) {
     switch (operands->kind) {
-      case Kind::load:
+      case Use::load:
         return with_operands({word, immediate_of(word, Format::load), Op::float_load}, *operands);
-      case Kind::store:
+      case Use::store:
         return with_operands({word, immediate_of(word, Format::store), Op::float_store}, *operands);
       default: return with_operands({word, 0, Op::float_arithmetic}, *operands);
     }
   }
   if (const std::optional<ExtensionOperands> operands = VectorUnit::decode(word)) {
-    const Op op = operands->kind == Kind::arithmetic  ? Op::vector_arithmetic
-                  : operands->kind == Kind::configure ? Op::vector_configure
-                                                      : Op::vector_memory;
+    const Op op = operands->kind == Use::arithmetic  ? Op::vector_arithmetic
+                  : operands->kind == Use::configure ? Op::vector_configure
+                                                     : Op::vector_memory;
     return with_operands({word, 0, op}, *operands);
   }
   return {word, 0, Op::illegal};

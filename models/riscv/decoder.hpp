@@ -38,6 +38,9 @@ enum class Format : uint8_t {
   plain,
 };
 
+// The common integer instructions, by how the core executes them.
+enum class Kind : uint8_t { other, arithmetic, upper_pc, branch, jump, jump_register, load, store };
+
 // Registers 32 to 63 are f0 to f31. One that an instruction does not use is x0. The default is the
 // decoding of the word 0.
 struct Decoded {
@@ -49,6 +52,7 @@ struct Decoded {
   uint8_t rs1 = 0;
   uint8_t rs2 = 0;
   uint8_t rs3 = 0;
+  Kind kind = Kind::other;
 
   // Of a scalar load or store.
   unsigned access_bytes() const { return 1U << (word >> 12 & 3); }

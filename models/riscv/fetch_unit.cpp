@@ -13,7 +13,7 @@ uint64_t time_left(uint64_t until, uint64_t from) { return std::max(until, from)
 
 FetchUnit::FetchUnit(CoreId core, const RiscvParameters& parameters, uint32_t l1_bytes)
     : parameters_(&parameters),
-      l1_lines_(l1_bytes / InstructionCache::kLineBytes),
+      l1_lines_(l1_bytes / kLineBytes),
       fill_centicycles_(has_small_cache(core) ? parameters.small_instruction_fill_centicycles
                                               : parameters.instruction_fill_centicycles),
       cache_(has_small_cache(core) ? parameters.small_instruction_cache_lines
@@ -22,50 +22,55 @@ FetchUnit::FetchUnit(CoreId core, const RiscvParameters& parameters, uint32_t l1
       predictor_(parameters.branch_predictor_entries) {}
 
 void FetchUnit::enter(uint32_t line, Cycle now) {
-  line_ = line;
-  if (line >= l1_lines_ || cache_.touch(line)) return;  // The instruction RAM needs no cache.
-  line_ready_at_ = std::max(now, next_fill_centicycle_ / kCenticycles);
-  next_fill_centicycle_ = std::max(next_fill_centicycle_, now * kCenticycles) + fill_centicycles_;
+  position.line = line;
+  if (line >= l1_lines_ || cache_.touch(line, journal))
+    return;  // The instruction RAM needs no cache.
+  position.line_ready_at = std::max(now, position.next_fill_centicycle / kCenticycles);
+  position.next_fill_centicycle =
+      std::max(position.next_fill_centicycle, now * kCenticycles) + fill_centicycles_;
 }
 
 Cycle FetchUnit::resolve(uint32_t pc, uint32_t outcome, bool predicts, Cycle now) {
-  const uint32_t remembered = predicts ? predictor_.resolve(pc, outcome) : kNotTaken;
+  const uint32_t remembered = predicts ? predictor_.resolve(pc, outcome, journal) : kNotTaken;
   // The table is read an instruction ahead, too late for the first one after a restart.
-  const uint32_t expected = pc == restarted_at_pc_ ? kNotTaken : remembered;
-  restarted_at_pc_ = kNotTaken;
+  const uint32_t expected = pc == position.restarted_at_pc ? kNotTaken : remembered;
+  position.restarted_at_pc = kNotTaken;
   if (expected == outcome) return now + 1;
-
   const auto destination = [pc](uint32_t target) { return target == kNotTaken ? pc + 4 : target; };
-  const uint32_t wrong_line = destination(expected) / InstructionCache::kLineBytes;
+  return recover(destination(expected), destination(outcome), now);
+}
+
+Cycle FetchUnit::recover(uint32_t wrong_pc, uint32_t right_pc, Cycle now) {
+  const uint32_t wrong_line = wrong_pc / kLineBytes;
   const uint32_t end = std::min(wrong_line + parameters_->wrong_path_lines, l1_lines_);
-  for (uint32_t line = wrong_line; line < end; ++line) cache_.touch(line);
+  for (uint32_t line = wrong_line; line < end; ++line) cache_.touch(line, journal);
   const Cycle resumes = now + 1 + parameters_->mispredict_bubble;
-  restart(destination(outcome), resumes);
+  restart(right_pc, resumes);
   return resumes;
 }
 
 void FetchUnit::restart(uint32_t pc, Cycle cycle) {
-  restarted_at_pc_ = pc;
-  line_ = InstructionCache::kNoLine;
-  next_fill_centicycle_ = (cycle + parameters_->instruction_miss_cycles) * kCenticycles;
+  position.restarted_at_pc = pc;
+  position.line = InstructionCache::kNoLine;
+  position.next_fill_centicycle = (cycle + parameters_->instruction_miss_cycles) * kCenticycles;
 }
 
 void FetchUnit::invalidate() {
   cache_.clear();
-  line_ = InstructionCache::kNoLine;
+  position.line = InstructionCache::kNoLine;
 }
 
-bool FetchUnit::repeats(const FetchUnit& earlier, Cycle then, Cycle now) const {
-  return line_ == earlier.line_ && restarted_at_pc_ == earlier.restarted_at_pc_ &&
-         time_left(line_ready_at_, now) == time_left(earlier.line_ready_at_, then) &&
-         time_left(next_fill_centicycle_, now * kCenticycles) ==
-             time_left(earlier.next_fill_centicycle_, then * kCenticycles) &&
-         cache_ == earlier.cache_ && predictor_ == earlier.predictor_;
+bool FetchUnit::repeats(const Position& earlier, Cycle then, Cycle now) const {
+  return position.line == earlier.line && position.restarted_at_pc == earlier.restarted_at_pc &&
+         time_left(position.line_ready_at, now) == time_left(earlier.line_ready_at, then) &&
+         time_left(position.next_fill_centicycle, now * kCenticycles) ==
+             time_left(earlier.next_fill_centicycle, then * kCenticycles) &&
+         journal.cancels_out();
 }
 
 void FetchUnit::postpone(Cycle cycles) {
-  line_ready_at_ += cycles;
-  next_fill_centicycle_ += cycles * kCenticycles;
+  position.line_ready_at += cycles;
+  position.next_fill_centicycle += cycles * kCenticycles;
 }
 
 }  // namespace tensim::riscv

@@ -13,12 +13,22 @@ class FetchUnit {
  public:
   static constexpr uint32_t kNotTaken = BranchPredictor::kNotTaken;
 
+  // The state that is not in the cache or the predictor.
+  struct Position {
+    uint32_t line = InstructionCache::kNoLine;
+    uint32_t restarted_at_pc = kNotTaken;  // Until the next branch or jump.
+    Cycle line_ready_at = 0;
+    uint64_t next_fill_centicycle = 0;
+  };
+  Position position;
+  Journal journal;
+
   FetchUnit(CoreId core, const RiscvParameters& parameters, uint32_t l1_bytes);
 
   // The cycle from which the instruction at `pc` is there. A miss starts its fetch.
   Cycle ready_at(uint32_t pc, Cycle now) {
-    if (const uint32_t line = pc / InstructionCache::kLineBytes; line != line_) enter(line, now);
-    return line_ready_at_;
+    if (const uint32_t line = pc / kLineBytes; line != position.line) enter(line, now);
+    return position.line_ready_at;
   }
 
   // A branch or jump executes, and goes to `outcome`: its target, or kNotTaken. Returns the first
@@ -28,22 +38,19 @@ class FetchUnit {
   void restart(uint32_t pc, Cycle cycle);
   void invalidate();
 
-  // As in Scoreboard.
-  bool repeats(const FetchUnit& earlier, Cycle then, Cycle now) const;
+  // As in Scoreboard. The journal must have been cleared `then`.
+  bool repeats(const Position& earlier, Cycle then, Cycle now) const;
   void postpone(Cycle cycles);
 
  private:
   void enter(uint32_t line, Cycle now);
+  Cycle recover(uint32_t wrong_pc, uint32_t right_pc, Cycle now);
 
   const RiscvParameters* parameters_;
   uint32_t l1_lines_;
   uint32_t fill_centicycles_;
   InstructionCache cache_;
   BranchPredictor predictor_;
-  uint32_t line_ = InstructionCache::kNoLine;
-  Cycle line_ready_at_ = 0;
-  uint64_t next_fill_centicycle_ = 0;
-  uint32_t restarted_at_pc_ = kNotTaken;  // Until the next branch or jump.
 };
 
 }  // namespace tensim::riscv

@@ -1,9 +1,10 @@
 #pragma once
 
 #include <algorithm>
-#include <cstdint>
-#include <utility>
-#include <vector>
+
+#include "models/common/bits.hpp"
+#include "models/riscv/core_traits.hpp"
+#include "models/riscv/journal.hpp"
 
 namespace tensim::riscv {
 
@@ -11,23 +12,24 @@ namespace tensim::riscv {
 // Each set replaces its least recently used line. With no lines, nothing misses.
 class InstructionCache {
  public:
-  static constexpr uint32_t kLineBytes = 16;
   static constexpr uint32_t kNoLine = ~0U;
 
   InstructionCache(uint32_t lines, uint32_t ways)
       : ways_(std::min(ways, lines)),
         sets_(lines == 0 ? 0 : lines / ways_),
         lines_(size_t{sets_} * ways_, kNoLine) {}
-  bool operator==(const InstructionCache&) const = default;
 
   // Returns whether the line was there already.
-  bool touch(uint32_t line) {
+  bool touch(uint32_t line, Journal& journal) {
     if (sets_ == 0) return true;
-    uint32_t* set = &lines_[size_t{line % sets_} * ways_];
-    uint32_t displaced = line;
+    uint32_t* set = &lines_[size_t{wrap(line, sets_)} * ways_];
+    if (set[0] == line) return true;
+    uint32_t arriving = line;
     for (uint32_t way = 0; way < ways_; ++way) {
-      std::swap(set[way], displaced);
+      const uint32_t displaced = set[way];
+      journal.write(set[way], arriving);
       if (displaced == line) return true;
+      arriving = displaced;
     }
     return false;
   }

@@ -13,29 +13,41 @@ class SlotTimes {
  public:
   static constexpr unsigned kMaxDepth = 16;
 
-  explicit SlotTimes(unsigned depth) : depth_(depth) {}
+  explicit SlotTimes(unsigned depth = 1) : depth_(depth) {}
   Cycle oldest() const { return from_newest(depth_ - 1); }
   Cycle from_newest(unsigned age) const { return times_[(taken_ - 1 - age) % kMaxDepth]; }
   Cycle& from_newest(unsigned age) { return times_[(taken_ - 1 - age) % kMaxDepth]; }
   void take(Cycle until) { times_[taken_++ % kMaxDepth] = until; }
 
  private:
-  std::array<Cycle, kMaxDepth> times_{};
   unsigned depth_;
   unsigned taken_ = 0;
+  std::array<Cycle, kMaxDepth> times_{};
 };
 
 // When the next instruction can enter a core's execute stage. Instructions issue in order, finish
 // in any order, and retire in order, one a cycle.
 class Scoreboard {
  public:
+  // The times as they once were. Most often nothing outlasts the execute stage, and then the others
+  // are left out: no instruction can wait for them.
+  struct Delays {
+    Cycle stage_free_at = 0;
+    bool idle = true;
+    Cycle line_arrives_at = 0;
+    SlotTimes retire_queue;
+    SlotTimes loads;
+    std::array<Cycle, 64> ready{};
+  };
+
   explicit Scoreboard(const RiscvParameters& parameters)
       : retire_queue_(parameters.retire_queue_depth), loads_(parameters.loads_in_flight) {}
 
   // kNever if it depends on a load that has no answer yet.
   Cycle issue_cycle(const Decoded& next) const {
-    return std::max({stage_free_at_, ready_[next.rs1], ready_[next.rs2], ready_[next.rs3],
-                     retire_queue_.oldest()});
+    return std::max(std::max(std::max(ready_[next.rs1], ready_[next.rs2]),
+                             std::max(ready_[next.rs3], retire_queue_.oldest())),
+                    stage_free_at_);
   }
   Cycle ready_at(unsigned number) const { return ready_[number]; }
   Cycle stage_free_at() const { return stage_free_at_; }
@@ -71,37 +83,68 @@ class Scoreboard {
   Cycle line_arrives_at() const { return line_arrives_at_; }
   void expect_line(Cycle at) { line_arrives_at_ = at; }
 
+  void note_delays(Delays& delays) const {
+    delays.stage_free_at = stage_free_at_;
+    delays.idle = is_idle();
+    if (delays.idle) return;
+    delays.line_arrives_at = line_arrives_at_;
+    delays.retire_queue = retire_queue_;
+    delays.loads = loads_;
+    delays.ready = ready_;
+  }
+
+  void go_back_to(const Delays& delays) {
+    stage_free_at_ = delays.stage_free_at;
+    if (delays.idle) return for_each_time([](Cycle& time) { time = 0; });
+    line_arrives_at_ = delays.line_arrives_at;
+    retire_queue_ = delays.retire_queue;
+    loads_ = delays.loads;
+    ready_ = delays.ready;
+  }
+
   // Whether this, seen from `now`, leaves the same delays as `earlier` did from `then`.
-  bool repeats(const Scoreboard& earlier, Cycle then, Cycle now) const {
-    bool same = true;
-    pair_times(*this, earlier, [&](Cycle mine, Cycle theirs) {
-      same = same && std::max(mine, now) - now == std::max(theirs, then) - then;
-    });
-    return same;
+  bool repeats(const Delays& earlier, Cycle then, Cycle now) const {
+    if (stage_free_at_ - now != earlier.stage_free_at - then || is_idle() != earlier.idle)
+      return false;
+    if (earlier.idle) return true;
+    const auto same = [&](Cycle mine, Cycle theirs) {
+      return std::max(mine, stage_free_at_) - now == std::max(theirs, earlier.stage_free_at) - then;
+    };
+    for (unsigned age = 0; age < SlotTimes::kMaxDepth; ++age) {
+      if (!same(retire_queue_.from_newest(age), earlier.retire_queue.from_newest(age)) ||
+          !same(loads_.from_newest(age), earlier.loads.from_newest(age))) {
+        return false;
+      }
+    }
+    return same(line_arrives_at_, earlier.line_arrives_at) &&
+           std::ranges::equal(ready_, earlier.ready, same);
   }
 
   void postpone(Cycle cycles) {
-    pair_times(*this, *this, [cycles](Cycle& time, Cycle /*same*/) { time += cycles; });
+    if (!is_idle()) for_each_time([cycles](Cycle& time) { time += cycles; });
+    stage_free_at_ += cycles;
     ready_[0] = 0;
   }
 
  private:
-  template <typename Self, typename Visit>
-  static void pair_times(Self& self, const Scoreboard& other, Visit visit) {
-    visit(self.stage_free_at_, other.stage_free_at_);
-    visit(self.line_arrives_at_, other.line_arrives_at_);
-    for (unsigned i = 0; i < self.ready_.size(); ++i) visit(self.ready_[i], other.ready_[i]);
+  // No result or slot comes later than its instruction retires.
+  bool is_idle() const { return all_retired_at() <= stage_free_at_; }
+
+  template <typename Visit>
+  void for_each_time(Visit visit) {
+    visit(line_arrives_at_);
+    for (Cycle& time : ready_) visit(time);
     for (unsigned age = 0; age < SlotTimes::kMaxDepth; ++age) {
-      visit(self.retire_queue_.from_newest(age), other.retire_queue_.from_newest(age));
-      visit(self.loads_.from_newest(age), other.loads_.from_newest(age));
+      visit(retire_queue_.from_newest(age));
+      visit(loads_.from_newest(age));
     }
   }
 
   Cycle stage_free_at_ = 0;
   Cycle line_arrives_at_ = 0;
-  std::array<Cycle, 64> ready_{};
   SlotTimes retire_queue_;
   SlotTimes loads_;
+  std::array<Cycle, 64> ready_{};
 };
 
 }  // namespace tensim::riscv

@@ -29,10 +29,20 @@ class SpinDetector {
     uint32_t polling_caller = 0;
   };
 
+  enum class Stage { unaware, suspecting, on_trial, proven };
+  struct Suspicion {
+    Stage stage = Stage::unaware;
+    uint32_t head = 0;
+    unsigned other_jumps = 0;
+    unsigned differing = 0;  // The register that last told two turns apart.
+    IntegerRegisters registers{};
+  };
+  Suspicion suspicion;
+
   // The core did or saw something that need not repeat.
-  void forget() { stage_ = Stage::unaware; }
-  bool on_trial() const { return stage_ == Stage::on_trial; }
-  bool proven() const { return stage_ == Stage::proven; }
+  void forget() { suspicion.stage = Stage::unaware; }
+  bool on_trial() const { return suspicion.stage == Stage::on_trial; }
+  bool proven() const { return suspicion.stage == Stage::proven; }
   const Loop& loop() const { return loop_; }
 
   void note_load(uint32_t pc, uint32_t caller, uint32_t address, uint32_t value) {
@@ -42,62 +52,72 @@ class SpinDetector {
     loop_.polling_caller = caller;
   }
 
-  // Returns true at the moment that a loop is proven.
-  bool on_backward_jump(uint32_t target, const IntegerRegisters& registers,
-                        const Scoreboard& scoreboard, const FetchUnit& fetch_unit,
-                        const DataCache& cache, uint64_t instructions, Cycle now) {
-    if (stage_ == Stage::proven) return false;
+  // Whether a backward jump ends a turn that changed no register. One that `links` is about to
+  // change a register, so for that the answer errs towards yes.
+  bool may_repeat(uint32_t target, const IntegerRegisters& registers, bool links = false) {
+    Suspicion& last = suspicion;
+    if (last.stage == Stage::unaware || target != last.head) return false;
+    if (links) return true;
+    if (registers[last.differing] != last.registers[last.differing]) return false;
+    if (registers == last.registers) return true;
+    last.differing = std::ranges::mismatch(registers, last.registers).in1 - registers.begin();
+    return false;
+  }
+
+  // Call it after each backward jump, unless the loop is proven.
+  void note_jump(uint32_t target, const IntegerRegisters& registers, bool repeats) {
+    Suspicion& last = suspicion;
     // Calls and returns within the loop jump backward too.
-    if (stage_ != Stage::unaware && target != head_ && ++other_jumps_ < kMaxOtherJumps)
-      return false;
-    other_jumps_ = 0;
-    if (stage_ == Stage::unaware || target != head_ || registers != registers_) {
-      stage_ = Stage::suspecting;
-      head_ = target;
-      registers_ = registers;
+    if (last.stage != Stage::unaware && target != last.head && ++last.other_jumps < kMaxOtherJumps)
+      return;
+    last.other_jumps = 0;
+    if (repeats) return;
+    last.stage = Stage::suspecting;
+    last.head = target;
+    last.registers = registers;
+  }
+
+  // Call it after a jump that repeats, if nothing is on its way to or from memory. Returns true at
+  // the moment that the loop is proven.
+  bool try_turn(const Scoreboard& scoreboard, FetchUnit& fetch_unit, const DataCache& cache,
+                uint64_t instructions, Cycle now) {
+    if (!on_trial()) {
       turns_allowed_ = 1;
-      return false;
-    }
-    if (on_trial() && cache == trial_cache_ && trial_scoreboard_ && trial_fetch_unit_ &&
-        scoreboard.repeats(*trial_scoreboard_, trial_start_, now) &&
-        fetch_unit.repeats(*trial_fetch_unit_, trial_start_, now)) {
-      stage_ = Stage::proven;
-      loop_.head = head_;
+    } else if (cache == trial_cache_ && scoreboard.repeats(trial_scoreboard_, trial_start_, now) &&
+               fetch_unit.repeats(trial_position_, trial_start_, now)) {
+      suspicion.stage = Stage::proven;
+      loop_.head = suspicion.head;
       loop_.period = now - trial_start_;
       loop_.instructions = instructions - trial_instructions_;
       return true;
-    }
-    if (on_trial()) {
-      if (++turns_ < turns_allowed_) return false;
+    } else if (++turns_ < turns_allowed_) {
+      return false;
+    } else {
       turns_allowed_ *= 2;
     }
-    stage_ = Stage::on_trial;
+    suspicion.stage = Stage::on_trial;
     turns_ = 0;
-    trial_cache_ = cache;
     loop_ = {};
-    trial_scoreboard_ = scoreboard;
-    trial_fetch_unit_ = fetch_unit;
+    trial_cache_ = cache;
+    scoreboard.note_delays(trial_scoreboard_);
+    trial_position_ = fetch_unit.position;
+    fetch_unit.journal.clear();
     trial_start_ = now;
     trial_instructions_ = instructions;
     return false;
   }
 
  private:
-  enum class Stage { unaware, suspecting, on_trial, proven };
   static constexpr unsigned kMaxOtherJumps = 8;
 
-  Stage stage_ = Stage::unaware;
-  uint32_t head_ = 0;
-  unsigned other_jumps_ = 0;
-  IntegerRegisters registers_{};
-  std::optional<Scoreboard> trial_scoreboard_;
-  std::optional<FetchUnit> trial_fetch_unit_;
+  FetchUnit::Position trial_position_;
   DataCache trial_cache_{0};
   uint64_t turns_ = 0;
   uint64_t turns_allowed_ = 1;
   Cycle trial_start_ = 0;
   uint64_t trial_instructions_ = 0;
   Loop loop_;
+  Scoreboard::Delays trial_scoreboard_;
 };
 
 }  // namespace tensim::riscv

@@ -29,13 +29,18 @@ Stall StoreQueue::drained() {
 }
 
 Stall StoreQueue::clear_of(uint32_t address, uint32_t bytes) {
-  for (const Entry& entry : entries_) {
+  for (uint32_t index = 0; index < entries_.size(); ++index) {
+    const Entry& entry = entries_[index];
     if (entry.access.address / kLineBytes == address / kLineBytes &&
         (entry.byte_mask & byte_mask_of(address, bytes)) != 0) {
       return drained();
     }
   }
   return {};
+}
+
+StoreQueue::Entry& StoreQueue::open_entry(const BusAccess& access, uint32_t value, bool in_l1) {
+  return *new (&entries_.extend()) Entry{access, value, in_l1};
 }
 
 void StoreQueue::add(const BusAccess& access, uint32_t value, uint32_t merge_cycles, Cycle now) {
@@ -45,28 +50,34 @@ void StoreQueue::add(const BusAccess& access, uint32_t value, uint32_t merge_cyc
            std::max(previous, access.address) - std::min(previous, access.address) <= 4;
   };
   if (entries_.empty() || !joins(entries_.back())) {
-    entries_.push_back({access, value, access.address < l1->size()});
+    open_entry(access, value, access.address < l1_bytes_);
     if (jitter_.on()) entries_.back().leaves_from = now + 1 + jitter_.delay();
   }
   Entry& entry = entries_.back();
   entry.access = access;
   entry.byte_mask |= byte_mask_of(access.address, access.bytes);
   if (entry.in_l1) {
-    std::memcpy(&entry.line[access.address % kLineBytes], &value, access.bytes);
+    uint8_t* target = &entry.line[access.address % kLineBytes];
+    if (access.bytes == 4) {
+      std::memcpy(target, &value, 4);
+    } else {
+      std::memcpy(target, &value, access.bytes);
+    }
     entry.merge_until = entry.byte_mask == kWholeLine ? 0 : now + 1 + merge_cycles;
   }
   wake();
 }
 
 void StoreQueue::add_push(const BusAccess& access, std::span<const uint32_t> words) {
-  Entry& entry = entries_.emplace_back(Entry{access, words[0], false});
+  Entry& entry = open_entry(access, words[0], false);
   entry.inline_words = words.size();
-  std::memcpy(entry.line.data(), words.data(), words.size_bytes());
+  for (size_t index = 0; index < words.size(); ++index)
+    std::memcpy(&entry.line[4 * index], &words[index], 4);
   wake();
 }
 
 void StoreQueue::add_atomic(const BusAccess& access, Op op, uint32_t operand) {
-  entries_.push_back({access, operand, true, op});
+  open_entry(access, operand, true).atomic = op;
   wake();
 }
 
@@ -82,8 +93,8 @@ Cycle StoreQueue::step(Cycle now) {
   if (entries_.front().in_l1) {
     if (const Cycle turn = await_l1(entries_.front(), now); now < turn) return turn;
   }
-  // A copy, because a store can put this very core into reset.
-  const Entry entry = entries_.front();
+  // A store can put this very core into reset. That empties the queue, but leaves the entry.
+  const Entry& entry = entries_.front();
   if (entry.in_l1) {
     write_l1(entry);
   } else {
@@ -140,9 +151,8 @@ void StoreQueue::write_l1(const Entry& entry) {
   }
   const uint32_t address = entry.access.address / kLineBytes * kLineBytes;
   auto line = load_as<std::array<uint8_t, kLineBytes>>(l1->view(address, kLineBytes).data());
-  for (unsigned i = 0; i < kLineBytes; ++i) {
-    if (bit(entry.byte_mask, i)) line[i] = entry.line[i];
-  }
+  for (uint32_t left = entry.byte_mask; left != 0; left &= left - 1)
+    line[std::countr_zero(left)] = entry.line[std::countr_zero(left)];
   if (observer_ != nullptr) announce(entry, line);
   l1->write(address, line);
 }
@@ -166,7 +176,8 @@ void StoreQueue::announce(const Entry& entry, const std::array<uint8_t, kLineByt
 std::optional<std::vector<StoreQueue::PendingByte>> StoreQueue::pending_bytes() const {
   if (atomic_result_) return std::nullopt;
   std::vector<PendingByte> bytes;
-  for (const Entry& entry : entries_) {
+  for (uint32_t index = 0; index < entries_.size(); ++index) {
+    const Entry& entry = entries_[index];
     if (!entry.in_l1 || entry.atomic) return std::nullopt;
     for (unsigned i = 0; i < kLineBytes; ++i) {
       if (bit(entry.byte_mask, i))

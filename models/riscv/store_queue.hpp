@@ -1,6 +1,5 @@
 #pragma once
 
-#include <deque>
 #include <optional>
 
 #include "models/chip/chip_description.hpp"
@@ -56,8 +55,6 @@ class StoreQueue final : public sc_core::sc_module, public Stepper {
   std::optional<std::vector<PendingByte>> pending_bytes() const;
 
  private:
-  static constexpr uint32_t kLineBytes = 16;
-
   struct Entry {
     BusAccess access;  // The newest of those merged.
     uint32_t value;
@@ -71,6 +68,8 @@ class StoreQueue final : public sc_core::sc_module, public Stepper {
     bool has_l1_turn = false;
   };
 
+  void end_of_elaboration() override { l1_bytes_ = l1->size(); }
+  Entry& open_entry(const BusAccess& access, uint32_t value, bool in_l1);
   static uint32_t byte_mask_of(uint32_t address, uint32_t bytes) {
     return ((1U << bytes) - 1) << address % kLineBytes;
   }
@@ -82,7 +81,8 @@ class StoreQueue final : public sc_core::sc_module, public Stepper {
   RiscvParameters parameters_;
   DataCache& cache_;
   L1StorePorts& ports_;
-  std::deque<Entry> entries_;
+  Ring<Entry> entries_;
+  uint32_t l1_bytes_ = 0;
   std::optional<uint32_t> atomic_result_;
   StallReason refused_for_ = StallReason::none;
   WaitList entry_left_;

@@ -97,7 +97,7 @@ void ProcessorTile::read(uint64_t address, std::span<uint8_t> bytes) {
     return;
   }
   for (size_t at = 0; at < bytes.size();) {
-    if (const riscv::Core* core = aliased_core(address + at)) {
+    if (riscv::Core* core = aliased_core(address + at)) {
       bytes[at] = core->read_local_ram(static_cast<uint32_t>(address + at));
       ++at;
     } else {

@@ -18,7 +18,7 @@ struct ResourceUse {
 };
 
 // An instruction in a thread's front end. One from a MOP or a REPLAY has the use declared for that.
-struct QueuedInstruction : Instruction {
+struct alignas(16) QueuedInstruction : Instruction {
   ResourceUse use;
 };
 

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <array>
-#include <optional>
 
 #include "models/tensix/frontend/queued_instruction.hpp"
 
@@ -14,22 +13,19 @@ class ReplayExpander {
   // The REPLAY that is playing.
   const QueuedInstruction& trigger() const { return trigger_; }
 
-  QueuedInstruction play() {
+  uint32_t play() {
     --to_play_;
-    QueuedInstruction played = trigger_;
-    played.word = buffer_[position_++ % buffer_.size()];
-    return played;
+    return buffer_[position_++ % buffer_.size()];
   }
 
-  // Takes the next instruction while not playing, and returns what leaves in the same cycle.
-  std::optional<QueuedInstruction> accept(const QueuedInstruction& instruction) {
+  // Takes the next instruction while not playing, and returns whether it passes through.
+  bool accept(const QueuedInstruction& instruction) {
     if (to_record_ > 0) {
       --to_record_;
       buffer_[position_++ % buffer_.size()] = instruction.word;
-      if (!execute_while_recording_) return std::nullopt;
-      return instruction;
+      return execute_while_recording_;
     }
-    if (instruction.opcode() != isa::Opcode::REPLAY) return instruction;
+    if (instruction.opcode() != isa::Opcode::REPLAY) return true;
 
     const isa::REPLAY operands{instruction.word};
     const uint32_t count = operands.len() == 0 ? 64 : operands.len();
@@ -37,12 +33,12 @@ class ReplayExpander {
     if (operands.load_mode() != 0) {
       to_record_ = count;
       execute_while_recording_ = operands.execute_while_loading() != 0;
-      return std::nullopt;
+    } else {
+      to_play_ = count;
+      trigger_ = instruction;
+      trigger_.holds_fifo_slot = false;
     }
-    to_play_ = count;
-    trigger_ = instruction;
-    trigger_.holds_fifo_slot = false;
-    return play();
+    return false;
   }
 
  private:

@@ -15,12 +15,12 @@ constexpr bool later_fifos_add_capacity(Generation chip) { return chip == Genera
 TensixThread::TensixThread(const sc_core::sc_module_name& name, unsigned index, Generation chip,
                            const FrontendParameters& parameters)
     : sc_module(name),
-      gate("gate", index, parameters.wait_release_lag),
+      gate("gate", index, parameters.wait_release_lag, chip),
       index_(index),
       chip_(chip),
       parameters_(parameters),
       slots_(parameters.push_fifo_depth + (index == 0 ? parameters.thread0_extra_depth : 0)),
-      pushed_(slots_ + kMostFusedWords - 1),
+      pushed_(4),
       before_replay_(parameters.replay_fifo_depth),
       before_gate_(parameters.gate_fifo_depth),
       auto_sync_(index) {}
@@ -34,7 +34,7 @@ Stall TensixThread::try_push(std::span<const uint32_t> words, CoreId core, uint3
   for (const uint32_t word : words) {
     const QueuedInstruction instruction{
         {word, pc, core, index_, chip_, from_trisc, caller, ++pushes_}, {}};
-    if (observer_ != nullptr) observer_->on(event::Push{instruction, words.size() > 1});
+    if (observer_ != nullptr) announce_push(instruction, words.size() > 1);
     if (from_trisc) {
       accept_from_trisc(instruction);
     } else {
@@ -46,7 +46,11 @@ Stall TensixThread::try_push(std::span<const uint32_t> words, CoreId core, uint3
   return {};
 }
 
-void TensixThread::accept_from_trisc(QueuedInstruction instruction) {
+void TensixThread::announce_push(QueuedInstruction instruction, bool fused) const {
+  observer_->on(event::Push{instruction, fused});
+}
+
+[[gnu::always_inline]] inline void TensixThread::accept_from_trisc(QueuedInstruction instruction) {
   if (instruction.opcode() == Opcode::RESOURCEDECL &&
       isa::unit_of(instruction.word, chip_) != isa::Unit::none) {
     return auto_sync_.declare({instruction.word});
@@ -63,75 +67,54 @@ void TensixThread::accept_from_trisc(QueuedInstruction instruction) {
   if (instruction.opcode() == Opcode::MOP) ++queued_mops_;
 }
 
-// Downstream first, so that an instruction moves one stage a cycle.
-Cycle TensixThread::step(Cycle now) {
-  Cycle next = kNever;
-  if (const Stall latched = gate.review_latched_wait(now, observer_))
-    next = latched.retry(*this, now);
-
-  bool moved = false;
-  if (is_timing(observer_) && before_gate_.empty()) {
-    observer_->on(event::Activity{thread_part(index_), 0,
-                                  is_empty() ? StallReason::idle : StallReason::latency});
-  }
-  if (!before_gate_.empty()) {
-    QueuedInstruction& oldest = before_gate_.front();
-    if (observer_ != nullptr) {
-      oldest.issue_number = issued_ + 1;
-      config_state_->reads->shared.clear();
-      config_state_->reads->own.clear();
-    }
-    Stall stall = tracked_any_ ? await_posted_stores(oldest.use, now) : Stall{};
-    if (!stall) stall = gate.try_issue(oldest, now);
-    gate_stall_ = stall.reason;
-    if (is_timing(observer_)) {
-      observer_->on(stall ? event::Activity{thread_part(index_), 0, stall.reason,
-                                            &gate.cause_of(stall, oldest), &oldest}
-                          : event::Activity{thread_part(index_), 1, StallReason::idle, &oldest});
-    }
-    if (stall) {
-      next = std::min(next, stall.retry(*this, now));
-    } else {
-      if (observer_ != nullptr)
-        observer_->on(event::Issue{oldest, *config_state_->reads, config_state_->bank_of(index_)});
-      issued_use_.reads |= oldest.use.reads;
-      issued_use_.writes |= oldest.use.writes;
-      free_slot(oldest);
-      before_gate_.pop_front();
-      ++issued_;
-      moved = true;
-    }
-  }
-  moved |= step_replay_expander();
-  moved |= step_mop_expander(now);
-  if (!moved) return next;
-  moved_.wake_all();
-  if (is_empty()) emptied_.wake_all();
-  return now + 1;
+[[gnu::always_inline]] inline Stall TensixThread::offer_oldest(Cycle now) {
+  const QueuedInstruction& oldest = before_gate_.front();
+  Stall stall = tracked_any_ ? await_posted_stores(oldest.use, now) : Stall{};
+  if (!stall) stall = gate.try_issue(oldest, now);
+  gate_stall_ = stall.reason;
+  return stall;
 }
 
-bool TensixThread::step_replay_expander() {
-  if (before_gate_.full()) return false;
-  if (replay_.playing()) {
-    before_gate_.push_back(replay_.play());
-    return true;
+Stall TensixThread::offer_oldest_and_announce(Cycle now) {
+  QueuedInstruction& oldest = before_gate_.front();
+  oldest.issue_number = issued_ + 1;
+  config_state_->reads->shared.clear();
+  config_state_->reads->own.clear();
+  const Stall stall = offer_oldest(now);
+  if (is_timing(observer_)) {
+    observer_->on(stall ? event::Activity{thread_part(index_), 0, stall.reason,
+                                          &gate.cause_of(stall, oldest), &oldest}
+                        : event::Activity{thread_part(index_), 1, StallReason::idle, &oldest});
   }
-  if (before_replay_.empty()) return false;
-  const QueuedInstruction taken = before_replay_.front();
-  if (before_replay_.full()) room_.wake_all();
-  before_replay_.pop_front();
-  const std::optional<QueuedInstruction> emitted = replay_.accept(taken);
-  if (emitted) before_gate_.push_back(*emitted);
-  if (!emitted || !emitted->holds_fifo_slot) free_slot(taken);
+  if (!stall)
+    observer_->on(event::Issue{oldest, *config_state_->reads, config_state_->bank_of(index_)});
+  return stall;
+}
+
+[[gnu::always_inline]] inline bool TensixThread::step_replay_expander() {
+  if (before_gate_.full()) return false;
+  if (!replay_.playing()) {
+    if (before_replay_.empty()) return false;
+    const QueuedInstruction& taken = before_replay_.front();
+    if (before_replay_.full()) room_.wake_all();
+    if (replay_.accept(taken)) {
+      before_gate_.push_back(taken);
+    } else {
+      free_slot(taken);
+    }
+    before_replay_.pop_front();
+    if (!replay_.playing()) return true;
+  }
+  before_gate_.push_back(replay_.trigger()).word = replay_.play();
   return true;
 }
 
 // Returns whether the stage is active.
-bool TensixThread::step_mop_expander(Cycle now) {
+[[gnu::always_inline]] inline bool TensixThread::step_mop_expander(Cycle now) {
   if (before_replay_.full()) return false;
   if (!mop_.expanding()) {
     if (pushed_.empty()) return false;
-    const QueuedInstruction taken = pushed_.front();
+    const QueuedInstruction& taken = pushed_.front();
     if (taken.opcode() != Opcode::MOP && now < mop_bubble_until_) return true;
     if (now < intake_from_) return true;
     pushed_.pop_front();
@@ -158,10 +141,7 @@ bool TensixThread::step_mop_expander(Cycle now) {
     mop_.start({taken.word});
   }
   const bool emits = mop_.expanding();
-  if (emits) {
-    before_replay_.push_back(expanding_mop_);
-    before_replay_.back().word = mop_.next();
-  }
+  if (emits) before_replay_.push_back(expanding_mop_).word = mop_.next();
   if (!mop_.expanding()) {
     mop_bubble_until_ = now + 1 + parameters_.mop_bubble;
     if (--queued_mops_ == 0) mops_done_.wake_all();
@@ -170,6 +150,40 @@ bool TensixThread::step_mop_expander(Cycle now) {
                                        emits ? &before_replay_.back() : nullptr});
   }
   return true;
+}
+
+// Downstream first, so that an instruction moves one stage a cycle.
+Cycle TensixThread::step(Cycle now) {
+  Cycle next = kNever;
+  if (gate.has_latched_wait()) {
+    if (const Stall latched = gate.review_latched_wait(now, observer_))
+      next = latched.retry(*this, now);
+  }
+
+  bool moved = false;
+  if (before_gate_.empty()) {
+    if (is_timing(observer_)) {
+      observer_->on(event::Activity{thread_part(index_), 0,
+                                    is_empty() ? StallReason::idle : StallReason::latency});
+    }
+  } else if (const Stall stall =
+                 observer_ == nullptr ? offer_oldest(now) : offer_oldest_and_announce(now)) {
+    next = std::min(next, stall.retry(*this, now));
+  } else {
+    const QueuedInstruction& oldest = before_gate_.front();
+    issued_use_.reads |= oldest.use.reads;
+    issued_use_.writes |= oldest.use.writes;
+    free_slot(oldest);
+    before_gate_.pop_front();
+    ++issued_;
+    moved = true;
+  }
+  moved |= step_replay_expander();
+  moved |= step_mop_expander(now);
+  if (!moved) return next;
+  moved_.wake_all();
+  if (is_empty()) emptied_.wake_all();
+  return now + 1;
 }
 
 void TensixThread::free_slot(const Instruction& instruction) {
@@ -194,7 +208,7 @@ Stall TensixThread::mops_expanded() {
 template <typename Visit>
 void TensixThread::for_each_queued(Visit visit) const {
   for (const Fifo* fifo : {&pushed_, &before_replay_, &before_gate_}) {
-    for (const QueuedInstruction& instruction : *fifo) visit(instruction);
+    for (uint32_t index = 0; index < fifo->size(); ++index) visit((*fifo)[index]);
   }
   if (mop_.expanding()) visit(expanding_mop_);
   if (replay_.playing()) visit(replay_.trigger());

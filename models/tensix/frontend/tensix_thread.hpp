@@ -1,8 +1,8 @@
 #pragma once
 
-#include <boost/circular_buffer.hpp>
 #include <span>
 
+#include "models/common/ring.hpp"
 #include "models/tensix/frontend/auto_sync.hpp"
 #include "models/tensix/frontend/mop_expander.hpp"
 #include "models/tensix/frontend/replay_expander.hpp"
@@ -49,11 +49,18 @@ class TensixThread final : public sc_core::sc_module, public Stepper {
   std::vector<Instruction> queued() const;
 
  private:
-  using Fifo = boost::circular_buffer<QueuedInstruction>;
-  static constexpr uint32_t kMostFusedWords = 4;
+  struct Fifo : Ring<QueuedInstruction> {
+    explicit Fifo(uint32_t depth) : Ring(depth), depth(depth) {}
+    bool full() const { return size() >= depth; }
+    uint32_t depth;
+  };
 
   void end_of_elaboration() override { config_state_ = &config->state(); }
+  void announce_push(QueuedInstruction instruction, bool fused) const;
   void accept_from_trisc(QueuedInstruction instruction);
+  // Returns why the oldest instruction stays.
+  Stall offer_oldest(Cycle now);
+  Stall offer_oldest_and_announce(Cycle now);
   Stall await_posted_stores(const ResourceUse& use, Cycle now);
   template <typename Visit>
   void for_each_queued(Visit visit) const;

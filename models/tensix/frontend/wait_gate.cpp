@@ -12,11 +12,39 @@ using isa::Unit;
 
 using namespace waiting;
 
-WaitGate::WaitGate(const sc_core::sc_module_name& name, unsigned thread, uint32_t release_lag)
-    : sc_module(name), thread_(thread), release_lag_(release_lag) {}
+namespace {
+
+[[noreturn, gnu::noinline]] void throw_no_unit_takes(Unit unit) {
+  throw_undefined(unit == Unit::frontend
+                      ? "an instruction for the front end got past the stage that handles it"
+                      : "no Tensix instruction has this opcode");
+}
+
+}  // namespace
+
+WaitGate::WaitGate(const sc_core::sc_module_name& name, unsigned thread, uint32_t release_lag,
+                   Generation chip)
+    : sc_module(name),
+      unit_by_opcode_(isa::units_by_opcode(chip)),
+      thread_(thread),
+      release_lag_(release_lag) {}
+
+void WaitGate::end_of_elaboration() {
+  const auto connect = [this](Unit unit, auto& port) {
+    units_[static_cast<size_t>(unit)] = port[0];
+  };
+  connect(Unit::misc, misc);
+  connect(Unit::sync, sync);
+  connect(Unit::config, config);
+  connect(Unit::scalar, scalar);
+  connect(Unit::unpacker, unpacker0);
+  connect(Unit::matrix, matrix);
+  connect(Unit::packer, packer);
+  connect(Unit::vector, vector);
+  connect(Unit::mover, mover);
+}
 
 Stall WaitGate::review_latched_wait(Cycle now, NodeObserver* observer) {
-  if (!latched_stall_ && latched_until_ != kNever) return {};
   if (latched_until_ == kNever) {
     latched_stall_ = check_conditions(now);
     if (latched_stall_) return latched_stall_;
@@ -69,7 +97,7 @@ bool WaitGate::blocks(const Instruction& instruction, Unit unit) const {
 
 Stall WaitGate::try_issue(const Instruction& instruction, Cycle now) {
   if (now < thread_free_at_) return {StallReason::previous_instruction};
-  const Unit unit = isa::unit_of(instruction.word, instruction.chip);
+  const Unit unit = unit_by_opcode_[instruction.word >> 24];
   if (latched_stall_ && blocks(instruction, unit)) return latched_stall_;
   const Admission admission = on_behalf_of(
       instruction, now, [&] { return unit_for(instruction, unit).try_issue(instruction, now); });
@@ -82,22 +110,11 @@ Stall WaitGate::try_issue(const Instruction& instruction, Cycle now) {
   return {};
 }
 
-ExecutionUnitIf& WaitGate::unit_for(const Instruction& instruction, Unit unit) {
-  switch (unit) {
-    case Unit::misc: return *misc.operator->();
-    case Unit::sync: return *sync.operator->();
-    case Unit::config: return *config.operator->();
-    case Unit::scalar: return *scalar.operator->();
-    case Unit::unpacker:
-      return *(isa::UNPACR{instruction.word}.unpacker() == 0 ? unpacker0 : unpacker1).operator->();
-    case Unit::matrix: return *matrix.operator->();
-    case Unit::packer: return *packer.operator->();
-    case Unit::vector: return *vector.operator->();
-    case Unit::mover: return *mover.operator->();
-    case Unit::frontend:
-      throw_undefined("an instruction for the front end got past the stage that handles it");
-    default: throw_undefined("no Tensix instruction has this opcode");
-  }
+inline ExecutionUnitIf& WaitGate::unit_for(const Instruction& instruction, Unit unit) {
+  if (unit == Unit::unpacker && isa::UNPACR{instruction.word}.unpacker() != 0) return *unpacker1[0];
+  ExecutionUnitIf* taker = units_[static_cast<size_t>(unit)];
+  if (taker == nullptr) throw_no_unit_takes(unit);
+  return *taker;
 }
 
 Stall WaitGate::backend_drained(Cycle now) {

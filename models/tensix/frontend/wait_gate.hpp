@@ -26,10 +26,13 @@ class WaitGate final : public sc_core::sc_module {
   sc_core::sc_port<SrcIf> srca{"srca"};
   sc_core::sc_port<SrcIf> srcb{"srcb"};
 
-  WaitGate(const sc_core::sc_module_name& name, unsigned thread, uint32_t release_lag);
+  WaitGate(const sc_core::sc_module_name& name, unsigned thread, uint32_t release_lag,
+           Generation chip);
 
-  // Call first in each cycle. The latched wait is forgotten as soon as its conditions all hold,
-  // whether or not an instruction is there to be blocked. Stalls while it remains.
+  bool has_latched_wait() const { return latched_stall_ || latched_until_ == kNever; }
+  // Call first in each cycle, if there is one. The latched wait is forgotten as soon as its
+  // conditions all hold, whether or not an instruction is there to be blocked. Stalls while it
+  // remains.
   Stall review_latched_wait(Cycle now, NodeObserver* observer);
   Stall try_issue(const Instruction& instruction, Cycle now);
   // Stalls while any unit has work of this thread.
@@ -44,11 +47,15 @@ class WaitGate final : public sc_core::sc_module {
   void explain(const Instruction& instruction, Wait& wait) const;
 
  private:
+  void end_of_elaboration() override;
   Stall check_conditions(Cycle now);
   Stall check_condition(unsigned condition, Cycle now);
   bool blocks(const Instruction& instruction, isa::Unit unit) const;
   ExecutionUnitIf& unit_for(const Instruction& instruction, isa::Unit unit);
 
+  // By isa::Unit, with unpacker 0 for the unpackers. Null where no unit takes the instruction.
+  std::array<ExecutionUnitIf*, static_cast<size_t>(isa::Unit::none) + 1> units_{};
+  const std::array<isa::Unit, 256>& unit_by_opcode_;
   unsigned thread_;
   uint32_t release_lag_;
   Cycle thread_free_at_ = 0;

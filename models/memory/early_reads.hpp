@@ -1,0 +1,71 @@
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <bit>
+
+#include "models/common/types.hpp"
+
+namespace tensim {
+
+// The least range that holds some addresses.
+struct AddressBounds {
+  uint32_t first = ~0U;
+  uint32_t end = 0;
+
+  bool empty() const { return end == 0; }
+  void include(uint32_t from, uint32_t to) {
+    first = std::min(first, from);
+    end = std::max(end, to);
+  }
+  bool overlaps(uint64_t address, size_t count) const {
+    return address < end && address + count > first;
+  }
+};
+
+class EarlyReader {
+ public:
+  // Goes back to the present, and removes itself from the EarlyReads.
+  virtual void take_back() = 0;
+
+ protected:
+  ~EarlyReader() = default;
+};
+
+// What cores have read of L1 ahead of their tile's time, trusting that nobody writes it meanwhile.
+class EarlyReads {
+ public:
+  void add(CoreId core, EarlyReader& reader, AddressBounds code, AddressBounds data) {
+    reads_[index_of(core)] = {code, data, &reader};
+    cores_ |= 1U << index_of(core);
+  }
+  void remove(CoreId core) { cores_ &= ~(1U << index_of(core)); }
+
+  // A bit for each core that may have read some of these bytes.
+  uint32_t readers_of(uint64_t address, size_t count) const {
+    uint32_t readers = 0;
+    for (uint32_t left = cores_; left != 0; left &= left - 1) {
+      const Reads& reads = reads_[std::countr_zero(left)];
+      if (reads.code.overlaps(address, count) || reads.data.overlaps(address, count))
+        readers |= left & -left;
+    }
+    return readers;
+  }
+
+  void before_write(uint64_t address, size_t count) {
+    for (uint32_t left = readers_of(address, count); left != 0; left &= left - 1)
+      reads_[std::countr_zero(left)].reader->take_back();
+  }
+
+ private:
+  struct Reads {
+    AddressBounds code;
+    AddressBounds data;
+    EarlyReader* reader = nullptr;
+  };
+
+  uint32_t cores_ = 0;
+  std::array<Reads, kCores> reads_;
+};
+
+}  // namespace tensim

@@ -2,16 +2,13 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <array>
+
+#include "models/isa/operands.hpp"
 
 namespace tensim::isa {
 namespace {
-
-struct Operand {
-  const char* name;
-  uint8_t shift;
-  uint8_t width;
-};
 
 struct Encoding {
   const char* mnemonic = nullptr;
@@ -61,6 +58,13 @@ const std::array<Unit, 256>& units_by_opcode(Generation chip) {
 }
 
 Unit unit_of(uint32_t word, Generation chip) { return units_by_opcode(chip)[word >> 24]; }
+
+const char* mnemonic_of(uint32_t word, Generation chip) { return encoding_of(word, chip).mnemonic; }
+
+std::span<const Operand> operands_of(uint32_t word, Generation chip) {
+  const auto& operands = encoding_of(word, chip).operands;
+  return {operands.begin(), std::ranges::find(operands, 0, &Operand::width)};
+}
 
 std::string disassemble(uint32_t word, Generation chip) {
   const Encoding& encoding = encoding_of(word, chip);

@@ -33,6 +33,7 @@ struct DeviceOptions {
   std::filesystem::path log = {};
   std::vector<CoreCoord> trace_cores = {};                         // By default, all.
   std::optional<std::pair<uint64_t, uint64_t>> trace_cycles = {};  // The first and the last.
+  std::filesystem::path coverage = {};  // Of docs/coverage.md, written as the device is closed.
 };
 
 // Bytes in each bank.

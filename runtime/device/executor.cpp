@@ -19,7 +19,7 @@ Executor::Executor(const Geometry& geometry, const DeviceOptions& options)
     : geometry_(geometry), options_(options), suppressions_(options.suppressions) {
   // The views' files are made now, so that a bad path is refused before any work.
   if (!(options.html.empty() && options.trace.empty() && options.vcd.empty() &&
-        options.log.empty()))
+        options.log.empty() && options.coverage.empty()))
     processor_ = std::make_unique<CommandProcessor>(geometry_, options_, suppressions_);
   if (options.enable_async) worker_ = std::thread(&Executor::work, this);
 }

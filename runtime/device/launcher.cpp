@@ -34,7 +34,7 @@ void run_only(Simulator& simulator, GridPoint tile, const job::Images& images) {
 }
 
 ViewOptions views_for(const Geometry& geometry, const DeviceOptions& options) {
-  ViewOptions views{options.trace, options.vcd, options.log, options.html};
+  ViewOptions views{options.trace, options.vcd, options.log, options.html, options.coverage};
   for (const CoreCoord core : options.trace_cores) {
     const GridPoint place = geometry.place_of(core);
     views.tiles.push_back({{place.x, place.x}, {place.y, place.y}});

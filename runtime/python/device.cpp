@@ -78,7 +78,8 @@ Device open_with(const std::filesystem::path& chip, const py::object& grid,
                  const std::optional<std::map<std::string, uint32_t>>& settings, bool stalls,
                  const OptionalPath& html, const OptionalPath& trace, const OptionalPath& vcd,
                  const OptionalPath& log, const std::optional<std::vector<py::object>>& trace_cores,
-                 std::optional<std::pair<uint64_t, uint64_t>> trace_cycles) {
+                 std::optional<std::pair<uint64_t, uint64_t>> trace_cycles,
+                 const OptionalPath& coverage) {
   require(num_command_queues >= 0 && num_command_queues <= UINT32_MAX,
           "a device cannot have {} command queues", num_command_queues);
   require(!trace_cores || !trace_cores->empty(), "trace_cores is empty; None stands for all");
@@ -100,7 +101,8 @@ Device open_with(const std::filesystem::path& chip, const py::object& grid,
                       .vcd = vcd.value_or(""),
                       .log = log.value_or(""),
                       .trace_cores = traced,
-                      .trace_cycles = trace_cycles});
+                      .trace_cycles = trace_cycles,
+                      .coverage = coverage.value_or("")});
 }
 
 void bind_opening(py::module_& module) {
@@ -112,7 +114,7 @@ void bind_opening(py::module_& module) {
              "max_cycles"_a = usual.max_cycles, "settings"_a = py::none(),
              "stalls"_a = usual.stalls, "html"_a = py::none(), "trace"_a = py::none(),
              "vcd"_a = py::none(), "log"_a = py::none(), "trace_cores"_a = py::none(),
-             "trace_cycles"_a = py::none(), R"(Opens a simulated chip.
+             "trace_cycles"_a = py::none(), "coverage"_a = py::none(), R"(Opens a simulated chip.
 
 chip: 'blackhole', 'wormhole' or the path of a chip description.
 grid: the columns and rows of cores to use. By default, all.
@@ -127,7 +129,8 @@ settings: timing parameters to change, such as {'dram.latency': 100}.
 stalls: account for every cycle, in each OperationRecord's stalls.
 html, trace, vcd, log: files for a page, a Perfetto timeline, a waveform and an instruction log.
   They are complete once the device is closed.
-trace_cores, trace_cycles: limit those four to a list of cores, and to a first and a last cycle.)");
+trace_cores, trace_cycles: limit those four to a list of cores, and to a first and a last cycle.
+coverage: a file for the functional coverage, written as the device is closed.)");
   module.def(
       "open_device_async",
       [](const py::args& args, const py::kwargs& kwargs) {

@@ -7,6 +7,7 @@
 #include "sim/cli/compare.hpp"
 #include "sim/cli/listing.hpp"
 #include "sim/cli/summary.hpp"
+#include "sim/coverage/coverage_file.hpp"
 #include "sim/input/files.hpp"
 #include "sim/input/text.hpp"
 #include "sim/job/dump.hpp"
@@ -154,6 +155,14 @@ int run_command_line(int argc, char** argv) {
   compare.add_option("A", file, "A file that --report wrote")->required()->type_name("FILE");
   compare.add_option("B", other_file, "Another")->required()->type_name("FILE");
 
+  std::vector<fs::path> inputs;
+  fs::path output;
+  CLI::App& merge = *program.add_subcommand("coverage", "Merge coverage files, and list the holes");
+  merge.add_option("files", inputs, "Files that --coverage wrote, or folders of them")
+      ->required()
+      ->type_name("FILE");
+  merge.add_option("-o,--output", output, "Write their sum to this file")->type_name("FILE");
+
   program.add_subcommand("query", "Say whether an operation can run, and what it costs");
   if (argc > 1 && std::string_view(argv[1]) == "query") hand_over_to_query(argv + 1);
 
@@ -165,6 +174,12 @@ int run_command_line(int argc, char** argv) {
   if (run.parsed()) return run_job(file, chip, flags, options);
   if (compare.parsed()) {
     std::cout << comparison_of(file, other_file);
+    return kExitPassed;
+  }
+  if (merge.parsed()) {
+    const coverage::Coverage merged = coverage::merge_files(inputs, output);
+    if (!output.empty()) coverage::write_coverage(output, merged);
+    std::cout << coverage::summary_of(merged);
     return kExitPassed;
   }
   if (disasm.parsed()) {

@@ -106,7 +106,7 @@ const std::vector<std::pair<size_t, Signal>>& Linker::signals() {
   if (signals_) return *signals_;
   auto& all = signals_.emplace();
   for (const GridPoint tile : context_.tiles) {
-    for (const TensixThread& thread : chip_.tile(tile).coprocessor().threads) {
+    for (const TensixThread& thread : std::as_const(chip_.tile(tile)).coprocessor().threads) {
       const std::optional<size_t> agent = find(tile, thread.basename());
       if (!agent) continue;
       for (const Instruction& instruction : thread.queued()) {

@@ -87,6 +87,7 @@ void add_run_options(CLI::App& command, RunOptions& options) {
         views.cycles = cycles.value_or(Interval());
         return cycles && text.find("..") != std::string::npos;
       });
+  add_file("--coverage", "Write the functional coverage, for `tensim coverage`", views.coverage);
   add("--max-cycles", "N",
       "Give up after this many cycles (default " + std::to_string(options.max_cycles) + ")",
       "a positive integer below 2^63", [&options](const std::string& text) {

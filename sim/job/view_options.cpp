@@ -9,7 +9,7 @@
 namespace tensim {
 
 std::vector<std::filesystem::path> ViewOptions::files() const {
-  std::vector<std::filesystem::path> files = {trace, vcd, log, html};
+  std::vector<std::filesystem::path> files = {trace, vcd, log, html, coverage};
   std::erase(files, std::filesystem::path());
   return files;
 }

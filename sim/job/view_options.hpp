@@ -29,7 +29,8 @@ struct ViewOptions {
   std::filesystem::path vcd = {};
   std::filesystem::path log = {};
   std::filesystem::path html = {};
-  std::vector<TileArea> tiles = {};  // Empty for all.
+  std::filesystem::path coverage = {};  // Of every tile and cycle.
+  std::vector<TileArea> tiles = {};     // Empty for all.
   Interval cycles = {};
 
   std::vector<std::filesystem::path> files() const;

@@ -13,5 +13,5 @@ target_include_directories(tensim_page PRIVATE ${PROJECT_SOURCE_DIR})
 
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_library(tensim_trace STATIC ${sources})
-target_link_libraries(tensim_trace PUBLIC tensim_profile tensim_report
+target_link_libraries(tensim_trace PUBLIC tensim_coverage tensim_profile tensim_report
                                    PRIVATE tensim_models tensim_page nlohmann_json::nlohmann_json)

@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 
 #include "models/chip/chip.hpp"
+#include "sim/coverage/collector.hpp"
+#include "sim/coverage/coverage_file.hpp"
 #include "sim/explain/finding_text.hpp"
 #include "sim/input/input_error.hpp"
 #include "sim/trace/formats.hpp"
@@ -53,6 +55,10 @@ Recorder::Recorder(Simulator& simulator, const ViewOptions& options, bool accoun
   if (!options.html.empty()) views_.push_back(make_page(options, chip));
   if (!views_.empty()) timeline_ = std::make_unique<Timeline>(simulator.chip(), options, views_);
   if (accounts_stalls || !options.html.empty()) accounting_.emplace(simulator);
+  if (options.coverage.empty()) return;
+  coverage_ = std::make_unique<coverage::Collector>(chip);
+  coverage_file_ = options.coverage;
+  simulator.chip().attach(*coverage_);
 }
 
 Recorder::~Recorder() {
@@ -94,6 +100,8 @@ void Recorder::describe_program(const std::string& name,
 }
 
 void Recorder::finish() {
+  if (!coverage_file_.empty())
+    coverage::write_coverage(std::exchange(coverage_file_, {}), coverage_->take(simulator_.now()));
   if (views_.empty()) return;
   const Cycle end = timeline_->finish();
   std::exception_ptr failure;

@@ -1,10 +1,14 @@
-// The one piece through which every front end gets the views and the stall accounting.
+// The one piece through which every front end gets the views, the stall accounts and coverage.
 #pragma once
 
 #include "sim/job/report.hpp"
 #include "sim/job/view_options.hpp"
 #include "sim/profile/stall_accounting.hpp"
 #include "sim/trace/view.hpp"
+
+namespace tensim::coverage {
+class Collector;
+}
 
 namespace tensim::trace {
 
@@ -39,6 +43,8 @@ class Recorder {
   Views views_;
   std::unique_ptr<Timeline> timeline_;
   std::optional<profile::StallAccounting> accounting_;
+  std::unique_ptr<coverage::Collector> coverage_;
+  std::filesystem::path coverage_file_;  // Empty once it is written.
   profile::LineAt line_at_;
   Cycle program_start_ = 0;
   Cycle program_end_ = 0;

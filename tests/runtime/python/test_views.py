@@ -96,3 +96,10 @@ def test_bad_options_are_refused(open_device, tmp_path):
     assert not file.exists()
     with pytest.raises(RuntimeError, match="No space left"):
         tensim.close_device(open_device(trace="/dev/full"))
+
+
+def test_coverage_is_written_as_the_device_closes(open_device, chip, tmp_path):
+    two_programs(open_device(coverage=tmp_path / "coverage.json"))
+    found = json.loads((tmp_path / "coverage.json").read_text())["coverage"][chip]
+    assert found["runs"] == 1
+    assert found["opcodes"]["PACR"] > 0 and found["opcodes"]["MVMUL"] == 0

@@ -14,7 +14,6 @@ add_library(tensim_runtime STATIC ${sources})
 configure_file(program/share_folder.hpp.in share_folder.hpp @ONLY)
 target_include_directories(tensim_runtime PRIVATE ${PROJECT_BINARY_DIR})
 find_package(nlohmann_json 3.9 REQUIRED)
-find_package(Threads REQUIRED)
 target_include_directories(tensim_runtime PUBLIC ${PROJECT_SOURCE_DIR})
 target_compile_features(tensim_runtime PUBLIC cxx_std_20)
 target_link_libraries(

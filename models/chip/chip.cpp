@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 
 #include "models/chip/arc_tile.hpp"
+#include "models/chip/crew.hpp"
+#include "models/chip/host_history.hpp"
 #include "models/chip/host_link.hpp"
 #include "models/memory/sparse_memory.hpp"
 #include "models/tile/ethernet_tile.hpp"
@@ -24,6 +26,7 @@ Chip::Chip(const sc_core::sc_module_name& name, const ChipDescription& descripti
   auto host_link = std::make_unique<HostLink>();
   host_link_ = host_link.get();
   add_memory("pcie", {description.pcie_tile}, description.pcie, UINT64_MAX, std::move(host_link));
+  host_node_ = nodes_[floorplan_.index_of(description.pcie_tile)].get();
   for (unsigned index = 0; index < floorplan_.places(); ++index) {
     const GridPoint place = floorplan_.place_of(index);
     if (floorplan_.has_cores(place) && !elaborate_) build_tile(place);
@@ -32,6 +35,8 @@ Chip::Chip(const sc_core::sc_module_name& name, const ChipDescription& descripti
                  std::make_unique<ArcTile>(description));
   }
 }
+
+Chip::~Chip() = default;
 
 void Chip::add_memory(const std::string& name, const std::vector<GridPoint>& places,
                       const RemoteMemoryParameters& parameters, uint64_t bytes,
@@ -62,12 +67,18 @@ void Chip::build_tile(GridPoint place) {
 }
 
 Node& Chip::node(GridPoint place) {
+  if (history_) history_.reset();
+  return activate(place);
+}
+
+Node& Chip::activate(GridPoint place) {
   floorplan_.modelled_kind_at(place);
   const std::shared_ptr<Node>& found = nodes_[floorplan_.index_of(place)];
   if (!found) build_tile(place);
   if (found->active_index_ == Node::kInactive) {
     found->skip_to(std::max(now_, found->now()));
     found->active_index_ = active_.size();
+    if (found->rank_ == 0) found->rank_ = ++nodes_used_;
     active_.push_back(found.get());
     due_.push_back(kNever);
   }
@@ -77,7 +88,7 @@ Node& Chip::node(GridPoint place) {
 void Chip::deliver(Arrival&& arrival) {
   Node* receiver = nodes_[floorplan_.index_of(arrival.place)].get();
   if (receiver == nullptr || receiver->active_index_ == Node::kInactive)
-    receiver = &node(arrival.place);
+    receiver = &activate(arrival.place);
   Cycle& due = due_[receiver->active_index_];
   due = std::min(due, arrival.header_at);
   receiver->expect(std::move(arrival));
@@ -91,9 +102,66 @@ TensixTile& Chip::tile(GridPoint place) {
   return static_cast<TensixTile&>(node(place));
 }
 
+// An access that faults half-way leaves no history.
+void Chip::write(GridPoint place, uint64_t address, std::span<const uint8_t> bytes) {
+  Node& target = activate(place);
+  std::unique_ptr<HostHistory> history = std::move(history_);
+  target.announce({address, bytes.size(), true});
+  target.write(address, bytes);
+  if (!history || history->is_full()) return;
+  if (floorplan_.has_cores(place))
+    history->add_write(floorplan_.index_of(place), now_, address, bytes);
+  history_ = std::move(history);
+}
+
+void Chip::read(GridPoint place, uint64_t address, std::span<uint8_t> bytes) {
+  Node& target = activate(place);
+  std::unique_ptr<HostHistory> history = std::move(history_);
+  target.read(address, bytes);
+  target.announce({address, bytes.size(), false});
+  if (!history || history->is_full()) return;
+  // Reading a register can have an effect.
+  if (floorplan_.has_cores(place) && address >= kFirstRegisterAddress)
+    history->add_read(floorplan_.index_of(place), now_, address, bytes.size());
+  history_ = std::move(history);
+}
+
+Node& Chip::watch(GridPoint place, uint32_t address) {
+  Node& watched = activate(place);
+  watched.take_interrupt();
+  watched.interrupt_on_write(address);
+  return watched;
+}
+
+std::vector<UnitActivity> Chip::activity(GridPoint place) {
+  std::unique_ptr<HostHistory> history = std::move(history_);
+  std::vector<UnitActivity> activity = tile(place).activity();
+  history_ = std::move(history);
+  return activity;
+}
+
+uint64_t Chip::tensix_instructions() const {
+  uint64_t count = 0;
+  for (const std::shared_ptr<Node>& node : nodes_) {
+    if (const auto* tile = dynamic_cast<const TensixTile*>(node.get())) {
+      for (const TensixThread& thread : tile->coprocessor().threads) count += thread.busy_cycles();
+    }
+  }
+  return count;
+}
+
+void Chip::use_threads(unsigned threads) {
+  constexpr bool kNetworkTakesThreads = false;
+  crew_ = threads > 1 && kNetworkTakesThreads ? std::make_unique<Crew>(threads) : nullptr;
+}
+
+void Chip::let_tiles_run_ahead() { history_ = std::make_unique<HostHistory>(); }
+
 void Chip::attach_host_memory(AddressSpace& host) { host_link_->attach(host); }
 
-void Chip::attach(ChipObserver& observer) {
+void Chip::attach(ChipObserver& observer, Hearing hearing) {
+  history_.reset();  // What it has heard cannot be taken back.
+  if (hearing == Hearing::on_one_thread) crew_.reset();
   observers_.push_back(&observer);
   for (auto node = nodes_.begin(); node != nodes_.end(); ++node) {
     if (*node && std::find(nodes_.begin(), node, *node) == node)
@@ -130,76 +198,7 @@ void Chip::step_every_part() {
   network_.route_until(now_ + 1);
   for (Node* active : active_) active->step_every_part();
   ++now_;
-}
-
-// Time moves in windows so short that no node can affect another within one.
-void Chip::run_due_parts(Cycle end, Node* watched) {
-  const Cycle start = now_;
-  const Cycle lookahead = network_.lookahead();
-  for (size_t index = 0; index < active_.size(); ++index) due_[index] = active_[index]->next_due();
-  while (true) {
-    const Cycle due = std::max(now_, std::min(retire_quiescent_nodes(), network_.next_due()));
-    if (due == kNever && watched != nullptr) {
-      // The last window may have reached past the last cycle in which anything happened.
-      now_ = std::min(end, std::max({start, last_retired_at_, network_.idle_from()}));
-      break;
-    }
-    now_ = std::min(due, end);
-    if (now_ == end || run_window(now_ + std::min(lookahead, end - now_), watched)) break;
-  }
-  network_.route_until(now_);
-  for (Node* active : active_) active->skip_to(now_);
-}
-
-// Returns true if the watched node ended the window.
-bool Chip::run_window(Cycle end, Node* watched) {
-  network_.deliver_until(end);
-  bool interrupted = false;
-  std::exception_ptr failure;
-  const auto run = [&](Node& runner) {
-    try {
-      while (runner.next_due() < end) {
-        runner.run_due_parts(end);
-        if (runner.take_interrupt() && &runner == watched) {
-          interrupted = true;
-          end = runner.now();
-        }
-      }
-    } catch (...) {
-      // Nodes that run later stop short of this cycle, so the earliest fault is the one that stays.
-      failure = std::current_exception();
-      end = runner.now();
-    }
-    due_[runner.active_index_] = runner.next_due();
-  };
-  // The watched node goes first, because it may bring the end forward for the others.
-  if (watched != nullptr && watched->active_index_ != Node::kInactive) run(*watched);
-  for (size_t index = 0; index < due_.size(); ++index) {
-    if (due_[index] < end) run(*active_[index]);
-  }
-  now_ = end;
-  if (failure) std::rethrow_exception(failure);
-  return interrupted;
-}
-
-// Returns the cycle in which the first of the others is due.
-Cycle Chip::retire_quiescent_nodes() {
-  Cycle first_due = kNever;
-  for (size_t index = 0; index < due_.size();) {
-    first_due = std::min(first_due, due_[index]);
-    if (due_[index] != kNever || !active_[index]->quiescent()) {
-      ++index;
-      continue;
-    }
-    Node* retired = std::exchange(active_[index], active_.back());
-    last_retired_at_ = std::max(last_retired_at_, retired->now());
-    active_[index]->active_index_ = index;
-    retired->active_index_ = Node::kInactive;
-    due_[index] = due_.back();
-    active_.pop_back();
-    due_.pop_back();
-  }
-  return first_due;
+  if (on_progress) on_progress();
 }
 
 }  // namespace tensim

@@ -38,11 +38,17 @@ class Node : public AddressSpace {
     if (listener_ != nullptr) listener_->on(access);
   }
 
+  // It has nothing to send or to receive.
+  virtual bool is_off_network() const { return false; }
   // Tells of a packet before it arrives.
   virtual void expect(Arrival arrival) = 0;
 
  protected:
   virtual void announce_to(NodeObserver& observer) { agenda_.announce_to(observer); }
+  // Call it at least a cycle before a node that is off the network turns to it.
+  void note_wish_to_send() {
+    if (stops_before_sending_) agenda_.interrupt();
+  }
 
   Agenda agenda_;
   NodeObserver* listener_ = nullptr;
@@ -52,6 +58,8 @@ class Node : public AddressSpace {
   NodeObservers observers_;
   static constexpr size_t kInactive = SIZE_MAX;
   size_t active_index_ = kInactive;
+  unsigned rank_ = 0;  // In order of first use, from 1. It decides between faults of one cycle.
+  bool stops_before_sending_ = false;
 };
 
 }  // namespace tensim

@@ -20,6 +20,8 @@ class Niu final : public sc_core::sc_module, public Stepper, public WatchedRegis
 
   // A tile can be simulated without a network, until it sends something.
   sc_core::sc_port<NetworkIf, 1, sc_core::SC_ZERO_OR_MORE_BOUND> network{"network"};
+  // Called as a command starts. Its first packet is booked in a later cycle.
+  std::function<void()> on_command;
 
   Niu(const sc_core::sc_module_name& name, const ChipDescription& chip, GridPoint place,
       unsigned noc, AddressSpace& memory, const L1Memory& l1);

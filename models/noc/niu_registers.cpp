@@ -109,6 +109,7 @@ void Niu::start(unsigned initiator) {
   busy_initiators_ |= 1U << initiator;
   commands_.push_back({initiator, std::move(request)});
   wake();
+  if (on_command) on_command();
 }
 
 void Niu::settle_response(unsigned transaction_id) {

@@ -34,6 +34,7 @@ ProcessorTile::ProcessorTile(const sc_core::sc_module_name& name, GridPoint plac
   });
   for (Niu& niu : nius_) {
     niu.network(network);
+    niu.on_command = [this] { note_wish_to_send(); };
     registers_.nius(niu);
     agenda_.add(niu);
   }
@@ -75,6 +76,10 @@ void ProcessorTile::run_due_parts(Cycle end) {
 void ProcessorTile::expect(Arrival arrival) {
   Niu& niu = nius_[arrival.packet->noc];
   niu.expect(std::move(arrival));
+}
+
+bool ProcessorTile::is_off_network() const {
+  return !agenda_.is_active(nius_[0]) && !agenda_.is_active(nius_[1]);
 }
 
 void ProcessorTile::write(uint64_t address, std::span<const uint8_t> bytes) {

@@ -21,6 +21,7 @@ class ProcessorTile : public sc_core::sc_module, public Node, private Watcher {
   void step_every_part() final;
   void run_due_parts(Cycle end) final;
   void interrupt_on_write(uint32_t address) final { l1_.watch(address, *this); }
+  bool is_off_network() const final;
   void expect(Arrival arrival) final;
 
   // L1, local RAM through its alias, and whole registers.

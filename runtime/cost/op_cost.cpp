@@ -14,7 +14,8 @@ struct Rehearsal {
                             .grid = options.grid,
                             .num_command_queues = options.num_command_queues,
                             .max_cycles = options.max_cycles,
-                            .settings = options.settings})) {
+                            .settings = options.settings,
+                            .threads = options.threads})) {
     device.state().launch_log = &launches;
   }
   ~Rehearsal() { device.state().launch_log = nullptr; }

@@ -16,6 +16,7 @@ class CommandProcessor {
 
   Cycle now() const { return launcher_.now(); }
   trace::Recorder& recorder() { return launcher_.recorder(); }
+  Progress& progress() { return launcher_.simulator().progress(); }
   void push(Command command) { queues_[command.queue].commands.push_back(std::move(command)); }
   // Then what happens next does not depend on what the host enqueues later.
   bool every_queue_is_busy() const;

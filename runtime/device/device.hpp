@@ -34,6 +34,10 @@ struct DeviceOptions {
   std::vector<CoreCoord> trace_cores = {};                         // By default, all.
   std::optional<std::pair<uint64_t, uint64_t>> trace_cycles = {};  // The first and the last.
   std::filesystem::path coverage = {};  // Of docs/coverage.md, written as the device is closed.
+
+  // The most host threads that step tiles; no result depends on it. By default, one for each
+  // processor up to four. With any of those files, one.
+  std::optional<uint32_t> threads = {};
 };
 
 // Bytes in each bank.

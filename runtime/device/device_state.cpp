@@ -1,6 +1,7 @@
 #include "runtime/device/device_state.hpp"
 
 #include "runtime/errors.hpp"
+#include "sim/engine/simulator.hpp"
 
 namespace tensim::runtime::detail {
 namespace {
@@ -9,6 +10,8 @@ const DeviceOptions& checked(const DeviceOptions& options) {
   require(options.num_command_queues >= 1 && options.num_command_queues <= kMaxQueues,
           "a device has 1 or 2 command queues, not {}", options.num_command_queues);
   require(options.max_cycles > 0, "max_cycles must be above zero");
+  require(options.threads.value_or(1) >= 1 && options.threads.value_or(1) <= kMostThreads,
+          "a device has from 1 to {} threads, not {}", kMostThreads, options.threads.value_or(1));
   return options;
 }
 

@@ -4,6 +4,7 @@
 
 #include "runtime/device/command_processor.hpp"
 #include "runtime/errors.hpp"
+#include "sim/engine/progress.hpp"
 #include "sim/input/input_error.hpp"
 
 namespace tensim::runtime::detail {
@@ -55,6 +56,7 @@ std::optional<Cycle> Executor::wait(const Completion& completion, Cycle deadline
       lock.lock();
       waiters_.erase(&waiter);
       abandoned_ = true;
+      erase_progress();
       throw;
     }
     lock.lock();
@@ -87,6 +89,7 @@ bool Executor::step(Lock& lock) {
   try {
     if (!processor_)
       processor_ = std::make_unique<CommandProcessor>(geometry_, options_, suppressions_);
+    processor_->progress().is_quiet = horizon == 0;  // The host is free to print.
     for (Command& command : arrived) processor_->push(std::move(command));
     if (horizon != 0 || processor_->every_queue_is_busy()) {
       finished = processor_->step(horizon != 0 ? horizon : kNever);
@@ -108,6 +111,7 @@ bool Executor::step(Lock& lock) {
     }
   }
   if (stopped_ || std::ranges::any_of(waiters_, [this](auto* one) { return is_settled(*one); })) {
+    erase_progress();
     progress_.notify_all();
   }
   return true;

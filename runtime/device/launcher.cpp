@@ -4,6 +4,7 @@
 
 #include "models/isa/memory_map.hpp"
 #include "runtime/errors.hpp"
+#include "sim/engine/progress.hpp"
 #include "sim/job/kernel_context.hpp"
 #include "sim/job/reset_addresses.hpp"
 #include "sim/job/stalls_json.hpp"
@@ -54,9 +55,13 @@ Launcher::Launcher(const Geometry& geometry, const DeviceOptions& options,
                    const explain::Suppressions& suppressions)
     : geometry_(geometry),
       options_(options),
-      simulator_(geometry.chip, {.check = options.check, .jitter_seed = options.jitter_seed}),
+      simulator_(geometry.chip, {.check = options.check,
+                                 .jitter_seed = options.jitter_seed,
+                                 .threads = options.threads.value_or(automatic_threads())}),
       diagnosis_(geometry, options, suppressions, simulator_),
-      recorder_(simulator_, views_for(geometry, options), options.stalls) {}
+      recorder_(simulator_, views_for(geometry, options), options.stalls) {
+  simulator_.progress().operations_done = 0;
+}
 
 void Launcher::start(Launch& launch) try {
   launch_ = &launch;
@@ -202,6 +207,7 @@ void Launcher::finish() {
     remarks.push_back({finding.is_error, finding.text});
   end_recording(remarks);
   launch_ = nullptr;
+  ++*simulator_.progress().operations_done;
 }
 
 void Launcher::end_recording(std::span<const trace::Remark> remarks) {

@@ -79,10 +79,13 @@ Device open_with(const std::filesystem::path& chip, const py::object& grid,
                  const OptionalPath& html, const OptionalPath& trace, const OptionalPath& vcd,
                  const OptionalPath& log, const std::optional<std::vector<py::object>>& trace_cores,
                  std::optional<std::pair<uint64_t, uint64_t>> trace_cycles,
-                 const OptionalPath& coverage) {
+                 const OptionalPath& coverage,
+                 std::optional<int64_t> threads) {
   require(num_command_queues >= 0 && num_command_queues <= UINT32_MAX,
           "a device cannot have {} command queues", num_command_queues);
   require(!trace_cores || !trace_cores->empty(), "trace_cores is empty; None stands for all");
+  require(!threads || (*threads >= 0 && *threads <= UINT32_MAX), "a device cannot have {} threads",
+          threads.value_or(0));
   std::vector<CoreCoord> traced;
   if (trace_cores) std::ranges::transform(*trace_cores, std::back_inserter(traced), core_from);
   return open_device({.chip = chip,
@@ -102,7 +105,8 @@ Device open_with(const std::filesystem::path& chip, const py::object& grid,
                       .log = log.value_or(""),
                       .trace_cores = traced,
                       .trace_cycles = trace_cycles,
-                      .coverage = coverage.value_or("")});
+                      .coverage = coverage.value_or(""),
+                      .threads = threads});
 }
 
 void bind_opening(py::module_& module) {
@@ -114,7 +118,7 @@ void bind_opening(py::module_& module) {
              "max_cycles"_a = usual.max_cycles, "settings"_a = py::none(),
              "stalls"_a = usual.stalls, "html"_a = py::none(), "trace"_a = py::none(),
              "vcd"_a = py::none(), "log"_a = py::none(), "trace_cores"_a = py::none(),
-             "trace_cycles"_a = py::none(), "coverage"_a = py::none(), R"(Opens a simulated chip.
+             "trace_cycles"_a = py::none(), "coverage"_a = py::none(), "threads"_a = py::none(), R"(Opens a simulated chip.
 
 chip: 'blackhole', 'wormhole' or the path of a chip description.
 grid: the columns and rows of cores to use. By default, all.
@@ -130,7 +134,9 @@ stalls: account for every cycle, in each OperationRecord's stalls.
 html, trace, vcd, log: files for a page, a Perfetto timeline, a waveform and an instruction log.
   They are complete once the device is closed.
 trace_cores, trace_cycles: limit those four to a list of cores, and to a first and a last cycle.
-coverage: a file for the functional coverage, written as the device is closed.)");
+coverage: a file for the functional coverage, written as the device is closed.
+threads: the most host threads that step tiles; by default one for each processor, up to four.
+  No result depends on it. With html, trace, vcd, log or coverage, one is used.)");
   module.def(
       "open_device_async",
       [](const py::args& args, const py::kwargs& kwargs) {

@@ -6,6 +6,7 @@
 
 #include "sim/abi/pcie_device.hpp"
 #include "sim/engine/chip_loader.hpp"
+#include "sim/engine/progress.hpp"
 #include "sim/explain/finding_text.hpp"
 #include "sim/explain/hang.hpp"
 #include "sim/explain/suppressions.hpp"
@@ -27,6 +28,7 @@ RunOptions options_from_environment() {
                      " would overwrite the suppressions");
   if (!options.report.empty()) require_writable(options.report);
   check_view_files(options.views, {options.report, options.suppressions});
+  fmt::print(stderr, "{}", note_on_threads(options));
   return options;
 }
 
@@ -49,6 +51,7 @@ struct OpenChip {
 
   // Without a fault, this looks for a hang.
   void report(const Fault* fault) {
+    erase_progress();
     if (options.report.empty() && !options.check && !options.stalls &&
         options.views.files().empty())
       return;
@@ -87,6 +90,7 @@ OpenChip& current() {
 }
 
 [[noreturn]] void die(const std::string& message, int status) {
+  erase_progress();
   fmt::print(stderr, "tensim: {}\n", message);
   try {
     if (open_chip != nullptr) open_chip->recorder.finish();

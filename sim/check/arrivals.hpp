@@ -12,23 +12,18 @@ class Arrivals {
  public:
   explicit Arrivals(NodeId node) : node_(node) {}
 
-  // Writes that wait for the same flag share one epoch, which lies in the future until it comes.
-  void add(Transfer& transfer) {
+  void add(Transfer& transfer, bool is_last_packet) {
     const bool alone = transfer.is_flag() && !transfer.channel;
-    std::shared_ptr<Epoch> own;
-    std::shared_ptr<Epoch>& batch = alone ? own : batches_[{transfer.start.node, transfer.channel}];
-    if (!batch || batch->time != kNever)
-      batch = std::make_shared<Epoch>(Epoch{kNever, node_, kArrivalLane});
-    const auto earlier_packet = std::ranges::find_if(
-        transfer.arrivals, [this](const auto& epoch) { return epoch->node == node_; });
-    (earlier_packet != transfer.arrivals.end() ? *earlier_packet
-                                               : transfer.arrivals.emplace_back()) = batch;
+    std::shared_ptr<ArrivalBatch> own;
+    auto& batch = alone ? own : batches_[{transfer.start.node, transfer.channel}];
+    if (!batch || batch->time != kNever) batch = std::make_shared<ArrivalBatch>(node_);
+    transfer.arrive(batch, is_last_packet);
     if (transfer.is_flag()) vouch(*batch);
   }
 
-  Epoch vouch(Epoch& batch) {
+  Epoch vouch(ArrivalBatch& batch) {
     if (batch.time == kNever) batch.time = ++vouched_;
-    return batch;
+    return batch.epoch();
   }
 
   // For a core that reads how many writes have been received.
@@ -40,7 +35,7 @@ class Arrivals {
  private:
   NodeId node_;
   Time vouched_ = 0;
-  std::map<std::pair<NodeId, std::optional<uint32_t>>, std::shared_ptr<Epoch>> batches_;
+  std::map<std::pair<NodeId, std::optional<uint32_t>>, std::shared_ptr<ArrivalBatch>> batches_;
 };
 
 }  // namespace tensim::check

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <atomic>
 #include <numeric>
+#include <utility>
 
 namespace tensim::check {
 namespace {
@@ -56,8 +57,8 @@ Ref<const Clock::Block> Clock::joined(const Block* first, const Block* second) {
 }
 
 void Clock::join_elsewhere(const Ref<Elsewhere>& other) {
-  if (!other || (elsewhere_ && elsewhere_->covers == other->serial)) return;
-  if (!elsewhere_ || other->covers == elsewhere_->serial) {
+  if (!other || (elsewhere_ && elsewhere_->is_known_to_cover(*other))) return;
+  if (!elsewhere_ || other->is_known_to_cover(*elsewhere_)) {
     elsewhere_ = other;
     return;
   }
@@ -74,11 +75,11 @@ void Clock::join_elsewhere(const Ref<Elsewhere>& other) {
   }
   if (other_is_result) {
     elsewhere_ = other;
-    other->covers = old_serial;
+    other->note_that_it_covers(old_serial);
     return;
   }
   for (auto& [node, block] : changes) set_block(node, std::move(block));
-  elsewhere_->covers = other->serial;
+  elsewhere_->note_that_it_covers(other->serial);
 }
 
 void Clock::join_block(NodeId node, const Times& times) {
@@ -93,8 +94,9 @@ void Clock::set_block(NodeId node, Ref<const Block> block) {
   if (!elsewhere_) {
     elsewhere_ = new Elsewhere;
   } else if (elsewhere_->use_count() > 1) {
-    elsewhere_ = new Elsewhere(*elsewhere_);
-    elsewhere_->covers = elsewhere_->serial;
+    const Ref<Elsewhere> shared = std::exchange(elsewhere_, new Elsewhere);
+    elsewhere_->nodes = shared->nodes;
+    elsewhere_->note_that_it_covers(shared->serial);
   }
   elsewhere_->serial = next_serial();
   if (elsewhere_->nodes.size() <= node) elsewhere_->nodes.resize(node + 1);

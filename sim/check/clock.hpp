@@ -1,6 +1,7 @@
 // Vector clocks: what an agent knows to have happened, anywhere on the chip.
 #pragma once
 
+#include <atomic>
 #include <boost/smart_ptr/intrusive_ptr.hpp>
 #include <boost/smart_ptr/intrusive_ref_counter.hpp>
 #include <vector>
@@ -16,7 +17,7 @@ inline constexpr NodeId kHost = 0xFFFF;
 template <typename T>
 using Ref = boost::intrusive_ptr<T>;
 template <typename T>
-using Counted = boost::intrusive_ref_counter<T, boost::thread_unsafe_counter>;
+using Counted = boost::intrusive_ref_counter<T, boost::thread_safe_counter>;
 
 struct Epoch {
   Time time = 0;  // Zero is known to everybody.
@@ -53,8 +54,16 @@ class Clock {
   };
   struct Elsewhere : Counted<Elsewhere> {
     std::vector<Ref<const Block>> nodes;
-    uint64_t serial = 0;          // Changes with the contents.
-    mutable uint64_t covers = 0;  // The serial of another that has nothing to add.
+    uint64_t serial = 0;  // Changes with the contents.
+    // The serial of another that has nothing to add. Tiles on any thread may note one.
+    mutable std::atomic<uint64_t> covers = 0;
+
+    bool is_known_to_cover(const Elsewhere& other) const {
+      return covers.load(std::memory_order_relaxed) == other.serial;
+    }
+    void note_that_it_covers(uint64_t other) const {
+      covers.store(other, std::memory_order_relaxed);
+    }
   };
 
   const Block* block_of(NodeId node) const {

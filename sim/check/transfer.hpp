@@ -2,11 +2,15 @@
 //
 // Transfers finish in any order, so they have no lane. Each notes instead the epoch at which
 // somebody learnt that it had finished, and whoever knows that epoch knows as much.
+//
+// Its two ends may run on different threads. No verdict depends on which is first within a window,
+// since what one end notes is an epoch that the other cannot know yet.
 #pragma once
 
 #include <algorithm>
 #include <boost/container/small_vector.hpp>
 #include <memory>
+#include <mutex>
 #include <optional>
 
 #include "sim/check/touch.hpp"
@@ -15,6 +19,32 @@ namespace tensim::check {
 
 // A write of no more than this is taken for a flag.
 inline constexpr uint32_t kFlagBytes = 16;
+
+// Set once, by one tile, while others may look.
+class SharedEpoch {
+ public:
+  void set(const Epoch& epoch) {
+    epoch_ = epoch;
+    is_set_.store(true, std::memory_order_release);
+  }
+  bool is_set() const { return is_set_.load(std::memory_order_acquire); }
+  bool is_known_to(const Clock& clock) const { return is_set() && clock.knows(epoch_); }
+
+ private:
+  Epoch epoch_;
+  std::atomic<bool> is_set_ = false;
+};
+
+// For the writes at one receiver that wait for the same flag. It lies in the future until that
+// comes.
+struct ArrivalBatch {
+  explicit ArrivalBatch(NodeId node) : node(node) {}
+
+  const NodeId node;
+  std::atomic<Time> time = kNever;
+
+  Epoch epoch() const { return {time.load(std::memory_order_relaxed), node, kArrivalLane}; }
+};
 
 struct Transfer {
   // Who produced a stretch of the data, before any copy.
@@ -40,10 +70,8 @@ struct Transfer {
   uint32_t answers_to_come = 0;
 
   // When it became known.
-  std::optional<Epoch> left;
-  std::optional<Epoch> answered;
-  boost::container::small_vector<std::shared_ptr<Epoch>, 1>
-      arrivals;  // By a flag behind it, at each receiver.
+  SharedEpoch left;
+  SharedEpoch answered;
 
   // The flags that a small read has fetched.
   Ref<const SharedClock> fetched;
@@ -57,19 +85,41 @@ struct Transfer {
 
   // Whether `clock` knows that it has done with its source, or with its destination at `node`.
   bool has_read(const Clock& clock) const {
-    if (has_finished(clock) || (left && clock.knows(*left))) return true;
-    return std::ranges::any_of(arrivals, [&](const auto& epoch) { return clock.knows(*epoch); });
+    if (has_finished(clock) || left.is_known_to(clock)) return true;
+    const std::lock_guard lock(mutex_);
+    return std::ranges::any_of(landings_, [&](const Landing& landing) {
+      return landing.is_complete && clock.knows(landing.batch->epoch());
+    });
   }
   bool has_written(const Clock& clock, NodeId node) const {
-    const Epoch* arrival = arrival_at(node);
-    return has_finished(clock) || (arrival != nullptr && clock.knows(*arrival));
+    if (has_finished(clock)) return true;
+    const ArrivalBatch* arrival = arrival_at(node);
+    return arrival != nullptr && clock.knows(arrival->epoch());
   }
-  bool has_finished(const Clock& clock) const { return answered && clock.knows(*answered); }
-  Epoch* arrival_at(NodeId node) const {
-    const auto found =
-        std::ranges::find_if(arrivals, [=](const auto& epoch) { return epoch->node == node; });
-    return found != arrivals.end() ? found->get() : nullptr;
+  bool has_finished(const Clock& clock) const { return answered.is_known_to(clock); }
+
+  // That of its latest packet there. Only that receiver may ask.
+  ArrivalBatch* arrival_at(NodeId node) const {
+    const std::lock_guard lock(mutex_);
+    const auto found = std::ranges::find(landings_, node, &Landing::node);
+    return found != landings_.end() ? found->batch.get() : nullptr;
   }
+  void arrive(const std::shared_ptr<ArrivalBatch>& batch, bool is_last_packet) {
+    const std::lock_guard lock(mutex_);
+    const auto found = std::ranges::find(landings_, batch->node, &Landing::node);
+    (found != landings_.end() ? *found : landings_.emplace_back()) = {batch, batch->node,
+                                                                      is_last_packet};
+  }
+
+ private:
+  struct Landing {
+    std::shared_ptr<ArrivalBatch> batch;
+    NodeId node = 0;
+    bool is_complete = false;
+  };
+
+  mutable std::mutex mutex_;
+  boost::container::small_vector<Landing, 1> landings_;
 };
 
 }  // namespace tensim::check

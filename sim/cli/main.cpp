@@ -92,7 +92,7 @@ int run_job(const fs::path& file, const std::optional<std::string>& chip, const 
   const job::Plan plan = job::make_plan(job, chosen, library_root());
   job::check_outputs(plan, options);
   if (flags.dump) job::check_dump_folder(*flags.dump);
-  std::cerr << plan.compiler_warnings;
+  std::cerr << plan.compiler_warnings << note_on_threads(options);
   SimulatorOptions first_run = options;
   if (flags.jitter_runs != 0) first_run.jitter_seed.reset();
   Simulator simulator(plan.chip, first_run);

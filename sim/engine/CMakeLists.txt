@@ -16,6 +16,7 @@ add_library(tensim_engine STATIC
   core_explorer.cpp
   livelock.cpp
   possible_words.cpp
+  progress.cpp
   scheduler.cpp
   simulator.cpp
   systemc_context.cpp)

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "sim/engine/progress.hpp"
+
 namespace tensim {
 
 Scheduler::Scheduler(const sc_core::sc_module_name& name, Chip& chip, uint32_t clock_mhz)
@@ -13,7 +15,9 @@ void Scheduler::run(Cycle end, Node* watched) {
     watched_ = watched;
     run_kernel();
   }
-  if (failure_) std::rethrow_exception(failure_);
+  if (!failure_) return;
+  erase_progress();
+  std::rethrow_exception(failure_);
 }
 
 void Scheduler::pass_time_until(Cycle cycle) const {

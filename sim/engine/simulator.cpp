@@ -1,8 +1,11 @@
 #include "sim/engine/simulator.hpp"
 
+#include <sched.h>
+
 #include "models/chip/chip.hpp"
 #include "sim/check/checker.hpp"
 #include "sim/engine/livelock.hpp"
+#include "sim/engine/progress.hpp"
 #include "sim/engine/scheduler.hpp"
 #include "sim/engine/systemc_context.hpp"
 
@@ -23,7 +26,14 @@ std::shared_ptr<ProcessorTile> elaborate_alone(const std::function<ProcessorTile
   return tile;
 }
 
+unsigned usable_processors() {
+  cpu_set_t set;
+  return sched_getaffinity(0, sizeof set, &set) == 0 ? CPU_COUNT(&set) : kMostThreads;
+}
+
 }  // namespace
+
+unsigned automatic_threads() { return std::min(usable_processors(), 4U); }
 
 struct Simulator::Parts {
   explicit Parts(bool embedded = false) : context(embedded) {}
@@ -32,7 +42,7 @@ struct Simulator::Parts {
     if (options.jitter_seed) chip->vary_delays(*options.jitter_seed);
     if (!options.check) return;
     checker = std::make_unique<check::Checker>(chip->description(), *chip);
-    chip->attach(*checker);
+    chip->attach(*checker, Chip::Hearing::on_any_thread);
   }
 
   SystemcContext context;
@@ -40,13 +50,19 @@ struct Simulator::Parts {
   std::unique_ptr<Chip> chip;
   std::unique_ptr<Scheduler> scheduler;
   std::optional<LivelockWatch> livelock;
+  Progress progress;
 };
 
 Simulator::Simulator(const ChipDescription& chip, const SimulatorOptions& options)
     : parts_(std::make_unique<Parts>()) {
   const SystemcContext::Scope scope(parts_->context);
   parts_->chip = std::make_unique<Chip>("chip", chip, elaborate_alone);
+  if (options.scheduler == SchedulerKind::fast) {
+    parts_->chip->use_threads(std::min(options.threads, usable_processors()));
+    parts_->chip->let_tiles_run_ahead();
+  }
   parts_->apply(options);
+  parts_->progress.follow(*parts_->chip);
   if (options.scheduler == SchedulerKind::clocked) {
     parts_->scheduler =
         std::make_unique<ClockedScheduler>("scheduler", *parts_->chip, chip.clock_mhz);
@@ -77,15 +93,15 @@ Simulator::~Simulator() {
 }
 
 void Simulator::write(GridPoint tile, uint64_t address, std::span<const uint8_t> bytes) {
-  Node& node = parts_->chip->node(tile);
-  node.announce({address, bytes.size(), true});
-  node.write(address, bytes);
+  erase_progress();
+  parts_->chip->write(tile, address, bytes);
 }
 
 void Simulator::read(GridPoint tile, uint64_t address, std::span<uint8_t> bytes) {
-  Node& node = parts_->chip->node(tile);
-  node.read(address, bytes);
-  node.announce({address, bytes.size(), false});
+  // A host that does more than poll has stopped waiting, and may well print next.
+  constexpr size_t kMostPolledBytes = 64;
+  if (bytes.size() > kMostPolledBytes) erase_progress();
+  parts_->chip->read(tile, address, bytes);
 }
 
 void Simulator::write_word(GridPoint tile, uint64_t address, uint32_t value) {
@@ -102,11 +118,13 @@ void Simulator::attach_host_memory(AddressSpace& host) { parts_->chip->attach_ho
 
 void Simulator::advance(Cycle cycles) {
   const SystemcContext::Scope scope(parts_->context);
+  parts_->progress.resume();
   parts_->scheduler->run(now() + cycles, nullptr);
 }
 
 RunEnd Simulator::run_until(std::span<const WordCondition> conditions, Cycle limit) {
   const SystemcContext::Scope scope(parts_->context);
+  parts_->progress.resume();
   // A caller may run in short slices, which all count as one run.
   LivelockWatch livelock = std::exchange(parts_->livelock, {}).value_or(LivelockWatch(now()));
   while (true) {
@@ -122,14 +140,14 @@ RunEnd Simulator::run_until(std::span<const WordCondition> conditions, Cycle lim
       parts_->livelock = livelock;
       return RunEnd::cycle_limit;
     }
-    Node& watched = parts_->chip->node(unmet->tile);
-    watched.take_interrupt();
-    watched.interrupt_on_write(unmet->address);
+    Node& watched = parts_->chip->watch(unmet->tile, unmet->address);
     parts_->scheduler->run(std::min(limit, livelock.due()), &watched);
   }
 }
 
 Cycle Simulator::now() const { return parts_->chip->now(); }
+
+Progress& Simulator::progress() { return parts_->progress; }
 
 std::vector<Finding> Simulator::findings() {
   return parts_->checker ? parts_->checker->findings() : std::vector<Finding>();
@@ -149,7 +167,7 @@ std::vector<Access> Simulator::writers(GridPoint tile, uint64_t address) {
 }
 
 std::vector<UnitActivity> Simulator::activity(GridPoint tile) {
-  return parts_->chip->tile(tile).activity();
+  return parts_->chip->activity(tile);
 }
 
 std::vector<Wait> Simulator::waits(GridPoint tile) { return parts_->chip->tile(tile).waits(); }

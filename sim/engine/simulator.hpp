@@ -13,6 +13,7 @@ namespace tensim {
 
 class AddressSpace;
 class Chip;
+class Progress;
 namespace check {
 class Checker;
 }
@@ -26,7 +27,12 @@ struct SimulatorOptions {
   SchedulerKind scheduler = SchedulerKind::fast;
   bool check = false;                        // Look for races. Data and cycles do not change.
   std::optional<uint64_t> jitter_seed = {};  // Vary delays within what the hardware allows.
+  unsigned threads = 1;  // At most, for the fast scheduler. No result depends on it.
 };
+
+inline constexpr unsigned kMostThreads = 256;
+// One for each processor that this process may use, up to a number that most runs can keep busy.
+unsigned automatic_threads();
 
 // Holds when the aligned 32-bit word at this address of L1 or DRAM has `value` in the bits of
 // `mask`.
@@ -74,6 +80,9 @@ class Simulator {
   RunEnd run_until(std::span<const WordCondition> conditions, Cycle limit);
   // The number of cycles simulated so far.
   Cycle now() const;
+
+  // What a terminal shows while this runs.
+  Progress& progress();
 
   // Tells the checker where the circular buffers of a launch are, which the hardware cannot.
   void declare_circular_buffers(GridPoint tile, const context::KernelContext& context);

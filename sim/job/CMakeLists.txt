@@ -8,7 +8,6 @@ target_link_libraries(tensim_report PUBLIC tensim_input PRIVATE tensim_engine CL
 
 find_package(Boost 1.74 REQUIRED COMPONENTS filesystem)
 find_package(OpenSSL REQUIRED COMPONENTS Crypto)
-find_package(Threads REQUIRED)
 find_package(xtensor REQUIRED)
 pkg_check_modules(ELFUTILS REQUIRED IMPORTED_TARGET libelf libdw)
 

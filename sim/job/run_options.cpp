@@ -32,6 +32,15 @@ void add_run_options(CLI::App& command, RunOptions& options) {
         options.scheduler = name == "fast" ? SchedulerKind::fast : SchedulerKind::clocked;
         return name == "fast" || name == "clocked";
       });
+  add("--threads", "N",
+      "Step tiles on up to N host threads, or auto; no result changes (default 1)",
+      "auto or an integer from 1 to " + std::to_string(kMostThreads),
+      [&options](const std::string& text) {
+        const int64_t threads =
+            lower_case(text) == "auto" ? automatic_threads() : parse_integer(text).value_or(0);
+        options.threads = threads;
+        return threads >= 1 && threads <= kMostThreads;
+      });
   command.add_flag_callback(
       "--check", [&options] { options.check = true; },
       "Look for races and undefined behaviour (default)");
@@ -95,6 +104,15 @@ void add_run_options(CLI::App& command, RunOptions& options) {
         options.max_cycles = cycles;
         return cycles > 0;
       });
+}
+
+std::string note_on_threads(const RunOptions& options) {
+  if (options.threads == 1) return {};
+  if (options.scheduler == SchedulerKind::clocked)
+    return "tensim: --scheduler clocked runs on one thread\n";
+  if (!options.views.files().empty())
+    return "tensim: --html, --trace, --vcd, --log and --coverage run on one thread\n";
+  return {};
 }
 
 RunOptions parse_run_options(const std::string& flags) {

@@ -26,6 +26,9 @@ struct RunOptions : SimulatorOptions {
 // Parsing `command` then fills `options`, which holds the defaults until then.
 void add_run_options(CLI::App& command, RunOptions& options);
 
+// A line for the user if other flags keep --threads from working; otherwise empty.
+std::string note_on_threads(const RunOptions& options);
+
 // Flags are separated by spaces, and values may be quoted. Throws InputError.
 RunOptions parse_run_options(const std::string& flags);
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "sim/engine/progress.hpp"
 #include "sim/job/boot.hpp"
 #include "sim/job/buffer_access.hpp"
 #include "sim/job/hang.hpp"
@@ -97,6 +98,7 @@ Outcome run(const Plan& plan, Simulator& simulator, Cycle max_cycles,
   try {
     start_cores(plan, simulator);
     const RunEnd end = simulator.run_until(conditions, outcome.started_at + max_cycles);
+    erase_progress();
     outcome.finished = end == RunEnd::done;
     if (outcome.finished) {
       check_buffers(plan, simulator, outcome);

@@ -52,7 +52,7 @@ class StallAccounting::Ledgers final : public ChipObserver {
 StallAccounting::StallAccounting(Simulator& simulator)
     : simulator_(simulator),
       ledgers_(std::make_unique<Ledgers>(simulator.chip(), simulator.now())) {
-  simulator.chip().attach(*ledgers_);
+  simulator.chip().attach(*ledgers_, Chip::Hearing::on_any_thread);
 }
 
 StallAccounting::~StallAccounting() = default;

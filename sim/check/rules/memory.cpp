@@ -48,7 +48,8 @@ void MemoryRule::acquire(const Mark& mark, Clock& clock) {
   if (mark.transfer->fetched) clock.join(*mark.transfer->fetched);
   if (!mark.is_far_end) return;
   mark.transfer->starter.teach(clock);
-  if (Epoch* arrival = mark.transfer->arrival_at(node_.id)) clock.learn(arrivals.vouch(*arrival));
+  if (ArrivalBatch* arrival = mark.transfer->arrival_at(node_.id))
+    clock.learn(arrivals.vouch(*arrival));
 }
 
 void MemoryRule::judge(const Mark& earlier, bool wrote, const Mark& later, bool writes,
@@ -188,7 +189,10 @@ void MemoryRule::read(const End& end) {
 void MemoryRule::write(const End& end) {
   const Range range{end.address, end.bytes};
   Mark mark{.touch = end.transfer->start, .transfer = end.transfer, .is_far_end = end.is_far};
-  if (end.is_far) arrivals.add(*end.transfer);
+  if (end.is_far) {
+    arrivals.add(*end.transfer,
+                 end.address + end.bytes >= end.transfer->destination + end.transfer->bytes);
+  }
   // Whoever sees a count has seen all that went into it.
   if (mark.touch.actor == Actor::noc_atomic) {
     Clock earlier(node_.id);
@@ -228,6 +232,10 @@ void MemoryRule::trace_origins(const End& end) {
   for_each_write({end.address, end.bytes}, [&](const Mark& write, uint64_t page) {
     if (page + write.begin > end.address) extend(page + write.begin, {});
     if (!write.transfer) return extend(page + write.end, write.touch);
+    // A read's origins are noted at its far end, which may still be at work.
+    if (write.touch.actor == Actor::noc_read &&
+        (write.is_far_end || write.transfer->answers_to_come != 0))
+      return;
     for (const Transfer::Origin& origin : write.transfer->origins) {
       const uint64_t until = std::min(write.transfer->destination + origin.end, page + write.end);
       if (until > std::max(page + write.begin, end.address)) extend(until, origin.touch);

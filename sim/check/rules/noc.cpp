@@ -24,7 +24,7 @@ constexpr Hazard kCountOvertakesStart{
     "but the load can overtake the store that starts the transfer, and find nothing to wait for",
     "read NOC_CMD_CTRL back before the first look at the count"};
 
-// Past this many with no barrier, the oldest count as finished.
+// Past this many with no barrier, the oldest counts as finished when the newest starts.
 constexpr size_t kMostUnconfirmed = 1024;
 constexpr uint32_t kCountersOffset = 0x200;
 constexpr uint32_t kDrainedIdsOffset = 0x37C;
@@ -100,9 +100,11 @@ void NocRule::start(const event::NocStart& start) {
 void NocRule::expect(unsigned noc, Stage stage, const std::shared_ptr<Transfer>& transfer) {
   auto& unconfirmed = interfaces_[noc].unconfirmed[stage];
   // Most kernels never ask whether a write has left: they wait for its answer.
-  while (!unconfirmed.empty() && unconfirmed.front()->answered) unconfirmed.pop_front();
+  while (!unconfirmed.empty() && unconfirmed.front()->answered.is_set()) unconfirmed.pop_front();
   if (unconfirmed.size() == kMostUnconfirmed) {
-    (stage == kWritesLeft ? unconfirmed.front()->left : unconfirmed.front()->answered).emplace();
+    const Touch& start = transfer->start;
+    (stage == kWritesLeft ? unconfirmed.front()->left : unconfirmed.front()->answered)
+        .set({start.time, start.node, first_lane_of(start.lane)});
     unconfirmed.pop_front();
   }
   unconfirmed.push_back(transfer);
@@ -141,8 +143,8 @@ void NocRule::arrive(const Packet& packet) {
 void NocRule::land(const Packet& packet, const std::shared_ptr<Transfer>& transfer) {
   Clock clock = transfer->starter.whole();
   if (!is_memory(packet.to.address, node_.has_cores)) {
-    memory_.arrivals.add(*transfer);
-    clock.learn(*transfer->arrival_at(node_.id));
+    memory_.arrivals.add(*transfer, true);
+    clock.learn(transfer->arrival_at(node_.id)->epoch());
     return registers_.write({transfer->start, clock}, packet.to.address, std::nullopt);
   }
   if (packet.header_copy_address) memory_.overwrite(*packet.header_copy_address, kL1LineBytes);
@@ -227,7 +229,7 @@ void NocRule::confirm(CoreId core, unsigned noc, Stage stage,
       return false;
     }
     if (!barrier) barrier = order.pass_barrier();
-    (stage == kWritesLeft ? transfer->left : transfer->answered) = barrier;
+    (stage == kWritesLeft ? transfer->left : transfer->answered).set(*barrier);
     return true;
   });
   if (barrier) interface.barriers[stage][index_of(core)] = *barrier;

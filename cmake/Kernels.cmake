@@ -24,6 +24,13 @@ function(tensim_kernel_object object source chip core)
   list(FILTER flags EXCLUDE REGEX "^-Wl,")
   list(GET TENSIM_CORE_MACROS ${core} macro)
   list(TRANSFORM ARGN PREPEND -D)
+  # Findings name the sources wherever they are installed: see sim/job/library_root.cpp. A compiler
+  # cache may make the paths relative.
+  file(RELATIVE_PATH way_up ${CMAKE_CURRENT_BINARY_DIR} ${PROJECT_SOURCE_DIR})
+  string(REGEX REPLACE "/$" "" way_up ${way_up})
+  foreach(folder ${way_up} ${PROJECT_SOURCE_DIR} ${CMAKE_CURRENT_BINARY_DIR})
+    list(APPEND flags -fdebug-prefix-map=${folder}=/tensim-library)
+  endforeach()
   add_custom_command(
     OUTPUT ${object}
     COMMAND ${CMAKE_CXX_COMPILER_LAUNCHER} ${TENSIM_RISCV_CXX} ${flags} -D${macro} ${ARGN}
@@ -45,9 +52,6 @@ endforeach()
 # SOURCE is relative to llk/kernels. Program::create_built_in_kernel takes the NAME.
 function(tensim_kernel name role source)
   cmake_parse_arguments(PARSE_ARGV 3 arg FP32_DEST FIDELITY DEFINES)
-  if(NOT name MATCHES "${TENSIM_ONLY_KERNELS}")
-    return()
-  endif()
   if(NOT arg_FIDELITY)
     set(arg_FIDELITY HiFi4)
   endif()

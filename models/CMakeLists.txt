@@ -11,4 +11,3 @@ file(GLOB core_sources CONFIGURE_DEPENDS riscv/*.cpp)
 add_library(tensim_models STATIC ${core_sources} ${sources})
 target_link_libraries(tensim_models PUBLIC tensim_base tensim_numeric tensim_riscv_extensions
                                            tensim_systemc PRIVATE hwy::hwy Threads::Threads)
-add_library(tensim::models ALIAS tensim_models)

@@ -11,8 +11,6 @@ tensim_embed_kernels(tensim_kernels)
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS cost/*.cpp device/*.cpp operation/*.cpp ops/*.cpp
      profile/*.cpp program/*.cpp tensor/*.cpp)
 add_library(tensim_runtime STATIC ${sources})
-configure_file(program/share_folder.hpp.in share_folder.hpp @ONLY)
-target_include_directories(tensim_runtime PRIVATE ${PROJECT_BINARY_DIR})
 find_package(nlohmann_json 3.9 REQUIRED)
 target_include_directories(tensim_runtime PUBLIC ${PROJECT_SOURCE_DIR})
 target_compile_features(tensim_runtime PUBLIC cxx_std_20)
@@ -20,7 +18,8 @@ target_link_libraries(
   tensim_runtime
   PUBLIC fmt::fmt Threads::Threads
   PRIVATE tensim_engine tensim_explain tensim_job tensim_kernels nlohmann_json::nlohmann_json)
-add_library(tensim::runtime ALIAS tensim_runtime)
 
 add_subdirectory(cli)
-add_subdirectory(python)
+if(TENSIM_BUILD_PYTHON)
+  add_subdirectory(python)
+endif()

@@ -12,3 +12,4 @@
 #include "runtime/ops/reduction/reduction.hpp"
 #include "runtime/ops/softmax/softmax.hpp"
 #include "runtime/profile/operation_record.hpp"
+#include "sim/job/share_folder.hpp"

@@ -7,6 +7,34 @@
 
 namespace tensim::runtime::detail {
 
+namespace {
+
+// A job file is refused for this. Here it is a warning, as kernels that take turns do work.
+void warn_of_shared_nocs(const ProgramPlan& plan, const ChipDescription& chip,
+                         std::vector<Finding>& findings) {
+  for (const ProgramPlan::Kernel& reader : plan.kernels) {
+    if (reader.code->config().role != KernelRole::reader) continue;
+    const std::optional<uint32_t> noc = reader.code->images_for(chip)[0].noc;
+    for (const ProgramPlan::Kernel& writer : plan.kernels) {
+      if (writer.code->config().role != KernelRole::writer) continue;
+      if (!noc || noc != writer.code->images_for(chip)[0].noc) continue;
+      const auto core = std::ranges::find_if(
+          reader.cores, [&writer](CoreCoord place) { return writer.cores.contains(place); });
+      if (core == reader.cores.end()) continue;
+      findings.push_back(
+          {.kind = "noc",
+           .severity = Severity::warning,
+           .message = fmt::format("{} and {} both use NoC {} on core ({}, {}), so their barriers "
+                                  "can hang or end too early",
+                                  reader.code->name(), writer.code->name(), *noc, core->x, core->y),
+           .accesses = {},
+           .fix = "give one of them the other NoC with the macro NOC_INDEX"});
+    }
+  }
+}
+
+}  // namespace
+
 void Diagnosis::note_start(const Launch& launch) {
   if (!options_.check) history_.clear();
   history_.push_back(
@@ -56,6 +84,8 @@ void Diagnosis::locate(std::vector<Finding>& findings) {
 std::vector<DeviceFinding> Diagnosis::take_findings() {
   std::vector<Finding> findings = simulator_.findings();
   simulator_.clear_findings();
+  if (!history_.empty())
+    warn_of_shared_nocs(history_.back().program.plan(), geometry_.chip, findings);
   locate(findings);
   suppressions_.apply(findings);
   std::vector<DeviceFinding> taken;

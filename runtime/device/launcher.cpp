@@ -2,9 +2,12 @@
 
 #include <nlohmann/json.hpp>
 
+#include "models/common/bits.hpp"
 #include "models/isa/memory_map.hpp"
 #include "runtime/errors.hpp"
+#include "runtime/tensor/page_codec.hpp"
 #include "sim/engine/progress.hpp"
+#include "sim/job/boot.hpp"
 #include "sim/job/kernel_context.hpp"
 #include "sim/job/reset_addresses.hpp"
 #include "sim/job/stalls_json.hpp"
@@ -14,17 +17,6 @@ namespace tensim::runtime::detail {
 namespace {
 
 constexpr Cycle kTileCyclesPerSlice = 50'000;  // Some tens of milliseconds.
-
-template <typename Value>
-std::span<const uint8_t> bytes_in(std::span<const Value> values) {
-  return {reinterpret_cast<const uint8_t*>(values.data()), values.size_bytes()};
-}
-
-// As the unpackers and packers number them.
-uint16_t format_code(DataType dtype) {
-  constexpr std::array<uint16_t, 5> kCodes = {5, 0, 6, 7, 8};
-  return kCodes.at(static_cast<size_t>(dtype));
-}
 
 void run_only(Simulator& simulator, GridPoint tile, const job::Images& images) {
   uint32_t held = 0;
@@ -103,7 +95,7 @@ void Launcher::start(Launch& launch) try {
 }
 
 void Launcher::set_reset_addresses() {
-  std::vector<GridPoint> booting;
+  std::vector<job::BootProgram> booting;
   for (const Tile& tile : tiles_) {
     if (geometry_.chip.generation != Generation::wormhole) {
       for (const job::MemoryWrite& write : job::reset_register_writes(tile.images)) {
@@ -114,26 +106,20 @@ void Launcher::set_reset_addresses() {
     const std::vector<uint32_t> program = job::reset_address_program(tile.images);
     if (program.empty() || std::exchange(last_boot_programs_[tile.core], program) == program)
       continue;
-    simulator_.write(tile.place, 0, bytes_in<uint32_t>(program));
-    run_only(simulator_, tile.place, {{{CoreId::brisc, {}, nullptr}}});
-    booting.push_back(tile.place);
+    booting.push_back({tile.place, program});
   }
-  if (booting.empty()) return;
   const Cycle start = simulator_.now();
-  const WordCondition never{booting[0], 0, 0};  // So the run lasts until every core idles.
-  simulator_.run_until({&never, 1}, kNever);
+  job::run_boot_programs(booting, simulator_);
   boot_cycles_ += simulator_.now() - start;
-  for (const GridPoint place : booting) run_only(simulator_, place, {});
 }
 
 context::KernelContext Launcher::prepare_context(const Tile& tile) {
   context::KernelContext context = geometry_.context;
   for (const auto& [config, cores, offset] : launch_->program.plan().circular_buffers) {
     if (!cores.contains(tile.core)) continue;
-    context.circular_buffer_mask |= 1U << config.index;
-    context.circular_buffers[config.index] = {kCircularBufferBase + offset, *config.page_bytes,
-                                              config.pages, format_code(config.dtype),
-                                              config.unpack_to_dest};
+    job::add_circular_buffer(context, config.index,
+                             {kCircularBufferBase + offset, *config.page_bytes, config.pages,
+                              storage_format(config.dtype), config.unpack_to_dest});
     for (const uint32_t counter :
          job::circular_buffer_counters(geometry_.chip.generation, config.index)) {
       simulator_.write_word(tile.place, counter, 0);
@@ -157,10 +143,9 @@ void Launcher::load(const Tile& tile) {
         simulator_.write(tile.place, write.address, write.bytes);
       }
       simulator_.write(tile.place, image.arguments,
-                       bytes_in<uint32_t>((*by_core)[cores.position_of(tile.core)]));
+                       job::bytes_in((*by_core)[cores.position_of(tile.core)]));
       if (image.context) {
-        simulator_.write(tile.place, *image.context,
-                         bytes_in<context::KernelContext>({&context, 1}));
+        simulator_.write(tile.place, *image.context, bytes_of(context));
       }
       cores_.push_back({tile.place, &image});
     }

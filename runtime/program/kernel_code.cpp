@@ -4,17 +4,14 @@
 #include <sstream>
 
 #include "runtime/errors.hpp"
-#include "runtime/share_folder.hpp"
 #include "sim/input/files.hpp"
 #include "sim/input/text.hpp"
 #include "sim/job/kernel_builder.hpp"
 #include "sim/job/kernel_context.hpp"
+#include "sim/job/library_root.hpp"
 
 namespace tensim::runtime::detail {
 namespace {
-
-// For work on llk/ itself: a folder with another copy of it, from which all kernels are compiled.
-constexpr const char* kEditedLibrary = "TENSIM_LIBRARY_ROOT";
 
 std::vector<CoreId> cores_of(KernelRole role) {
   if (role == KernelRole::compute) return {CoreId::trisc0, CoreId::trisc1, CoreId::trisc2};
@@ -47,7 +44,8 @@ KernelImage image_of(const job::CoreImage& core, const ChipDescription& chip) {
                     address_of("tensim_args"),
                     address_of("tensim_done"),
                     address_of("tensim_finished_at"),
-                    {}};
+                    {},
+                    job::noc_of(*core.elf)};
   if (const auto context = core.elf->find_symbol(job::kContextSymbol)) {
     image.context = context->address;
   }
@@ -55,11 +53,6 @@ KernelImage image_of(const job::CoreImage& core, const ChipDescription& chip) {
 }
 
 }  // namespace
-
-std::filesystem::path library_root() {
-  const char* edited = std::getenv(kEditedLibrary);
-  return edited != nullptr ? std::filesystem::absolute(edited) : kShareFolder;
-}
 
 KernelCode::KernelCode(const std::filesystem::path& source, KernelConfig config)
     : name_(source.filename()), config_(std::move(config)) {
@@ -78,9 +71,9 @@ KernelCode::KernelCode(const BuiltInKernel& kernel)
               .math_fidelity = kernel.math_fidelity,
               .fp32_dest_acc_en = kernel.fp32_dest_acc_en},
       built_in_(&kernel) {
-  if (std::getenv(kEditedLibrary) == nullptr) return;
+  if (std::getenv(job::kEditedLibrary) == nullptr) return;
   built_in_ = nullptr;
-  source_ = library_root() / "llk/kernels" / kernel.source;
+  source_ = job::library_root() / "llk/kernels" / kernel.source;
   std::istringstream defines{std::string(kernel.defines)};
   for (std::string name; std::getline(defines, name, '=');) {
     std::getline(defines, config_.defines[name], ';');
@@ -117,7 +110,7 @@ const KernelImages& KernelCode::images_for(const ChipDescription& chip) {
 
 std::vector<std::shared_ptr<const job::ElfFile>> KernelCode::compile(
     const ChipDescription& chip) const {
-  const job::KernelBuilder builder(library_root(), chip);
+  const job::KernelBuilder builder(job::library_root(), chip);
   job::KernelSpec spec{.origin = {name_}, .file = {source_, {name_}}, .is_source = true};
   spec.defines = defines_of(config_);
   std::vector<std::future<job::BuiltKernel>> builds;

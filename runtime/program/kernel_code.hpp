@@ -17,12 +17,10 @@ struct KernelImage {
   uint32_t done;
   uint32_t finished_at;
   std::optional<uint32_t> context;
+  std::optional<uint32_t> noc;
 };
 
 using KernelImages = std::vector<KernelImage>;
-
-// The folder that holds llk/.
-std::filesystem::path library_root();
 
 class KernelCode {
  public:

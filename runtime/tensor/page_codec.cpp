@@ -10,7 +10,7 @@
 namespace tensim::runtime {
 namespace {
 
-constexpr uint32_t kFaceSide = kTileSide / 2;
+using isa::kFaceSide;
 
 // Calls `copy(element, slot, count)` for each run that is contiguous on the host and in the page.
 template <typename Copy>
@@ -44,8 +44,7 @@ std::vector<Slot> slots_of(const TensorSpec& spec, uint64_t page,
 
 template <typename Slot>
 job::Bytes bytes_of(const std::vector<Slot>& slots) {
-  const auto* first = reinterpret_cast<const uint8_t*>(slots.data());
-  return {first, first + slots.size() * sizeof(Slot)};
+  return job::copy_of(job::bytes_in(slots));
 }
 
 template <typename Slot>

@@ -10,6 +10,8 @@
 #include <string>
 #include <string_view>
 
+#include "models/isa/data_tile.hpp"
+
 namespace tensim::runtime {
 
 enum class DataType : uint8_t { bfloat16, float32, bfloat8_b, bfloat4_b, int32 };
@@ -25,7 +27,7 @@ struct MemoryConfig {
 inline constexpr MemoryConfig DRAM_MEMORY_CONFIG{BufferType::dram};
 inline constexpr MemoryConfig L1_MEMORY_CONFIG{BufferType::l1};
 
-inline constexpr uint32_t kTileSide = 32;
+using isa::kTileSide;
 
 constexpr uint32_t tiles_along(uint32_t length) { return (length + kTileSide - 1) / kTileSide; }
 

@@ -37,6 +37,7 @@ add_library(
   kernel_context.cpp
   kernel_elfs.cpp
   kernel_spec.cpp
+  library_root.cpp
   matrix.cpp
   outputs.cpp
   plan.cpp
@@ -53,4 +54,5 @@ add_library(
 target_link_libraries(
   tensim_job
   PUBLIC tensim_data tensim_explain tensim_trace
-  PRIVATE tensim_engine Boost::filesystem OpenSSL::Crypto PkgConfig::ELFUTILS Threads::Threads)
+  PRIVATE tensim_engine Boost::filesystem OpenSSL::Crypto PkgConfig::ELFUTILS Threads::Threads
+          ${CMAKE_DL_LIBS})

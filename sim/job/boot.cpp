@@ -36,23 +36,28 @@ uint32_t masked_word(Simulator& simulator, const WordCondition& condition) {
   return simulator.read_word(condition.tile, condition.address) & condition.mask;
 }
 
+void run_boot_programs(const std::vector<BootProgram>& programs, Simulator& simulator) {
+  if (programs.empty()) return;
+  for (const auto& [tile, words] : programs) {
+    simulator.write(tile, 0, bytes_in(words));
+    set_reset(simulator, tile, {CoreId::brisc}, false);
+  }
+  const WordCondition never{programs[0].tile, 0, 0};  // So the run lasts until every core idles.
+  simulator.run_until({&never, 1}, kNever);
+  for (const auto& [tile, words] : programs) {
+    set_reset(simulator, tile, {CoreId::brisc}, true);
+    simulator.write(tile, 0, Bytes(bytes_in(words).size()));
+  }
+}
+
 void store_reset_addresses(const Plan& plan, Simulator& simulator) {
   if (plan.chip.generation != Generation::wormhole) return;
-  std::vector<std::pair<GridPoint, size_t>> programs;
+  std::vector<BootProgram> programs;
   for (const TilePlan& tile : plan.tiles) {
-    const Bytes program = write_of_words(0, reset_address_program(tile.images), {}).bytes;
-    if (program.empty()) continue;
-    simulator.write(tile.place, 0, program);
-    set_reset(simulator, tile.place, {CoreId::brisc}, false);
-    programs.emplace_back(tile.place, program.size());
+    std::vector<uint32_t> words = reset_address_program(tile.images);
+    if (!words.empty()) programs.push_back({tile.place, std::move(words)});
   }
-  if (programs.empty()) return;
-  const WordCondition never{programs[0].first, 0, 0};  // So the run lasts until every core idles.
-  simulator.run_until({&never, 1}, kNever);
-  for (const auto& [place, size] : programs) {
-    set_reset(simulator, place, {CoreId::brisc}, true);
-    simulator.write(place, 0, Bytes(size));
-  }
+  run_boot_programs(programs, simulator);
 }
 
 void start_cores(const Plan& plan, Simulator& simulator) {

@@ -5,6 +5,15 @@
 
 namespace tensim::job {
 
+// What reset_address_program() gives for a tile.
+struct BootProgram {
+  GridPoint tile;
+  std::vector<uint32_t> words;
+};
+
+// Runs each on its tile's brisc, which must be in reset, and leaves no trace of it in L1.
+void run_boot_programs(const std::vector<BootProgram>& programs, Simulator& simulator);
+
 // The only step that takes simulated time, and only on Wormhole.
 void store_reset_addresses(const Plan& plan, Simulator& simulator);
 

@@ -100,8 +100,7 @@ MemoryWrite place_local_data(const CoreImage& image, uint32_t address, const Ori
 
 MemoryWrite write_of_words(uint32_t address, const std::vector<uint32_t>& words,
                            const Origin& origin) {
-  const auto* first = reinterpret_cast<const uint8_t*>(words.data());
-  return {address, Bytes(first, first + words.size() * sizeof(uint32_t)), origin};
+  return {address, copy_of(bytes_in(words)), origin};
 }
 
 }  // namespace tensim::job

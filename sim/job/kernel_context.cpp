@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <map>
 
 #include "llk/include/tensim_page_counters.h"
 #include "models/chip/floorplan.hpp"
@@ -25,7 +26,21 @@ context::Bank bank_at(GridPoint place, uint64_t offset_mebibytes) {
           static_cast<uint16_t>(offset_mebibytes)};
 }
 
+// The values of DataFormat in llk/include/ckernel_defs.h.
+uint16_t hardware_code(const DataFormat& format) {
+  static const std::map<std::string_view, uint16_t> kCodes = {
+      {"float32", 0}, {"float16", 1}, {"bfp8_a", 2},  {"bfp4_a", 3}, {"tf32", 4}, {"bfloat16", 5},
+      {"bfp8_b", 6},  {"bfp4_b", 7},  {"int32", 8},   {"uint16", 9}, {"fp8", 10}, {"bfp2_a", 11},
+      {"int8", 14},   {"bfp2_b", 15}, {"uint32", 24}, {"uint8", 30}};
+  return kCodes.at(format.name);
+}
+
 }  // namespace
+
+std::optional<uint32_t> noc_of(const ElfFile& elf) {
+  const std::optional<Symbol> symbol = elf.find_symbol("tensim_noc_index");
+  return symbol ? std::optional(symbol->address) : std::nullopt;
+}
 
 context::KernelContext chip_context(const ChipDescription& chip,
                                     std::span<const GridPoint> l1_banks) {
@@ -53,6 +68,13 @@ context::KernelContext chip_context(const ChipDescription& chip,
   for (const GridPoint place : l1_banks)
     result.l1_banks[result.l1_bank_count++] = bank_at(place, 0);
   return result;
+}
+
+void add_circular_buffer(context::KernelContext& context, unsigned index,
+                         const CircularBufferSetting& buffer) {
+  context.circular_buffer_mask |= 1U << index;
+  context.circular_buffers[index] = {buffer.address, buffer.page_bytes, buffer.pages,
+                                     hardware_code(buffer.format), buffer.unpack_to_dest};
 }
 
 std::array<uint32_t, 2> circular_buffer_counters(Generation chip, unsigned index) {

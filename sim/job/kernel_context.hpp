@@ -9,8 +9,10 @@
 namespace tensim::job {
 
 inline constexpr const char* kContextSymbol = "tensim_context";
-// Its value is the NoC of a kernel that includes dataflow_api.h. A tile's two must differ.
-inline constexpr const char* kNocSymbol = "tensim_noc_index";
+
+// The NoC of a kernel that includes dataflow_api.h. Two on one NoC of a tile each count its answers
+// as their own, so their barriers can hang or end too early.
+std::optional<uint32_t> noc_of(const ElfFile& elf);
 
 // The pages of an interleaved buffer start at multiples of this, in DRAM and in L1.
 constexpr uint32_t page_alignment(Generation chip) {
@@ -21,6 +23,17 @@ constexpr uint32_t page_alignment(Generation chip) {
 // DRAM channel is a bank, and so is each of `l1_banks`. Throws InputError if there are too many.
 context::KernelContext chip_context(const ChipDescription& chip,
                                     std::span<const GridPoint> l1_banks);
+
+struct CircularBufferSetting {
+  uint32_t address;
+  uint32_t page_bytes;
+  uint32_t pages;
+  const DataFormat& format;
+  bool unpack_to_dest;
+};
+
+void add_circular_buffer(context::KernelContext& context, unsigned index,
+                         const CircularBufferSetting& buffer);
 
 // The control registers that count a circular buffer's pages. They must be zero at the start.
 std::array<uint32_t, 2> circular_buffer_counters(Generation chip, unsigned index);

@@ -5,21 +5,13 @@
 #include <algorithm>
 #include <map>
 
+#include "models/common/bits.hpp"
 #include "sim/job/buffer_placement.hpp"
 #include "sim/job/kernel_context.hpp"
 #include "sim/job/word_scope.hpp"
 
 namespace tensim::job {
 namespace {
-
-// The values of DataFormat in llk/include/ckernel_defs.h.
-uint16_t hardware_code(const DataFormat& format) {
-  static const std::map<std::string_view, uint16_t> kCodes = {
-      {"float32", 0}, {"float16", 1}, {"bfp8_a", 2},  {"bfp4_a", 3}, {"tf32", 4}, {"bfloat16", 5},
-      {"bfp8_b", 6},  {"bfp4_b", 7},  {"int32", 8},   {"uint16", 9}, {"fp8", 10}, {"bfp2_a", 11},
-      {"int8", 14},   {"bfp2_b", 15}, {"uint32", 24}, {"uint8", 30}};
-  return kCodes.at(format.name);
-}
 
 void require_same_on_all_tiles(const std::vector<Word>& words, const char* role) {
   for (const Word& word : words) {
@@ -82,16 +74,14 @@ class ContextPlanner {
     }
   }
 
-  // Each counts the NoC's answers as its own, so their barriers would hang or end too early.
   void require_separate_nocs() const {
     for (const TilePlan& tile : plan_.tiles) {
-      const auto noc_of = [&tile](CoreId core) -> std::optional<uint32_t> {
+      const auto noc_on = [&tile](CoreId core) {
         const CoreImage* image = tile.images.find(core);
-        const auto symbol = image != nullptr ? image->elf->find_symbol(kNocSymbol) : std::nullopt;
-        return symbol ? std::optional(symbol->address) : std::nullopt;
+        return image != nullptr ? noc_of(*image->elf) : std::nullopt;
       };
-      const std::optional<uint32_t> noc = noc_of(CoreId::brisc);
-      if (!noc || noc != noc_of(CoreId::ncrisc)) continue;
+      const std::optional<uint32_t> noc = noc_on(CoreId::brisc);
+      if (!noc || noc != noc_on(CoreId::ncrisc)) continue;
       tile.images.find(CoreId::brisc)
           ->origin.fail(fmt::format("brisc and ncrisc both use NoC {} on {}; give one of them the "
                                     "other with the macro NOC_INDEX",
@@ -134,9 +124,9 @@ class ContextPlanner {
     result.semaphores = semaphores_;
     for (const auto& [index, placed] : placed_[key_of(place)]) {
       const CircularBufferSpec& spec = *placed.spec;
-      result.circular_buffer_mask |= 1U << index;
-      result.circular_buffers[index] = {placed.address, spec.page_bytes, spec.pages,
-                                        hardware_code(*spec.format), spec.unpack_to_dest};
+      add_circular_buffer(
+          result, index,
+          {placed.address, spec.page_bytes, spec.pages, *spec.format, spec.unpack_to_dest});
     }
     return result;
   }
@@ -162,9 +152,8 @@ class ContextPlanner {
         context::KernelContext context = context_on(place, kernel.origin);
         std::ranges::copy(words, context.common_arguments);
         plan_.at(place).context = std::make_shared<context::KernelContext>(context);
-        const auto* bytes = reinterpret_cast<const uint8_t*>(&context);
-        plan_.at(place).loads.push_back({host_address(core, symbol->address),
-                                         Bytes(bytes, bytes + sizeof(context)), kernel.origin});
+        plan_.at(place).loads.push_back(
+            {host_address(core, symbol->address), copy_of(bytes_of(context)), kernel.origin});
       }
       taken = true;
     }

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "sim/input/files.hpp"
+#include "sim/job/library_root.hpp"
 
 namespace tensim::job {
 namespace {
@@ -34,7 +35,7 @@ bool only_issues(const SourceFrame& frame) {
 const SourceLocator::File& SourceLocator::file_at(const fs::path& path) {
   const auto [entry, is_new] = files_.try_emplace(path.native());
   if (is_new) {
-    const fs::path real = resolved(path);
+    const fs::path real = resolved(with_library_root(path));
     entry->second = {display_path(real), is_library(fs::absolute(real))};
   }
   return entry->second;

@@ -11,6 +11,14 @@ namespace tensim::job {
 
 using Bytes = std::vector<uint8_t>;
 
+// The host has the chip's byte order.
+template <typename Value>
+std::span<const uint8_t> bytes_in(const std::vector<Value>& values) {
+  return {reinterpret_cast<const uint8_t*>(values.data()), values.size() * sizeof(Value)};
+}
+
+inline Bytes copy_of(std::span<const uint8_t> bytes) { return {bytes.begin(), bytes.end()}; }
+
 struct DataFormat {
   enum class Kind { floating, block_float, sign_magnitude, unsigned_integer };
 

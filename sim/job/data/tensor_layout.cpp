@@ -7,7 +7,6 @@
 namespace tensim::job {
 namespace {
 
-constexpr size_t kFaceSide = 16;
 constexpr size_t kFaceValues = kFaceSide * kFaceSide;
 
 size_t tiles_along(size_t length) { return (length + kTileSide - 1) / kTileSide; }
@@ -68,8 +67,8 @@ size_t TensorLayout::slot_of(size_t element) const {
 FacePosition TensorLayout::position_of(size_t slot) const {
   const size_t tiled = is_tiled() ? slot : tiled_slot_of(slot);
   const auto in_tile = static_cast<unsigned>(tiled % kTileValues);
-  constexpr unsigned kSide = kFaceSide;
-  return {tiled / kTileValues, in_tile / kSide / kSide, in_tile / kSide % kSide, in_tile % kSide};
+  return {tiled / kTileValues, in_tile / kFaceSide / kFaceSide, in_tile / kFaceSide % kFaceSide,
+          in_tile % kFaceSide};
 }
 
 std::vector<double> TensorLayout::arrange(std::span<const double> elements) const {

@@ -5,11 +5,13 @@
 #include <string>
 #include <vector>
 
+#include "models/isa/data_tile.hpp"
 #include "sim/job/report.hpp"
 
 namespace tensim::job {
 
-inline constexpr size_t kTileSide = 32;
+using isa::kFaceSide;
+using isa::kTileSide;
 inline constexpr size_t kTileValues = kTileSide * kTileSide;
 
 using Shape = std::vector<size_t>;

@@ -7,7 +7,7 @@ import tensim
 
 KERNELS = Path(__file__).resolve().parent.parent / "kernels"
 CORE = (0, 0)
-HANG, WILD_STORE, RACE = range(3)
+HANG, WILD_STORE, RACE, BEHAVE = range(4)
 _made = {}
 
 

@@ -1,7 +1,7 @@
 import pytest
 import tensim
 from cases import CASES, tensors_for
-from programs import RACE, integers, misbehave, values_in
+from programs import BEHAVE, CORE, HANG, KERNELS, RACE, integers, misbehave, values_in
 
 
 def run_every_operation(device):
@@ -34,6 +34,27 @@ def test_a_race_is_raised_once_and_the_device_carries_on(open_device):
     assert values_in(tensor) == {3}
     (finding,) = tensim.get_findings(device)
     assert (finding.operation, finding.kind, finding.severity) == ("misbehave", "noc", "error")
+
+
+def test_two_kernels_on_one_noc_run_with_a_warning(open_device):
+    program = tensim.Program()
+    program.create_circular_buffer(CORE, 0, tensim.float32, pages=1)
+    for role in tensim.KernelRole.READER, tensim.KernelRole.WRITER:
+        kernel = program.create_kernel(
+            KERNELS / "misbehave.cpp", CORE, role, defines={"NOC_INDEX": "0"}
+        )
+        program.set_runtime_args(kernel, CORE, [BEHAVE])
+    checked = open_device(check=True)
+    tensim.enqueue_program(checked, program)
+    (finding,) = tensim.get_findings(checked)
+    assert (finding.kind, finding.severity) == ("noc", "warning")
+    assert "both use NoC 0 on core (0, 0)" in finding.message
+
+    plain = open_device()
+    program.set_runtime_args(kernel, CORE, [HANG])
+    with pytest.raises(tensim.DeviceError, match="(?s)deadlock.*both use NoC 0"):
+        tensim.enqueue_program(plain, program)
+        tensim.synchronize_device(plain)
 
 
 def test_suppressions(open_device, tmp_path):

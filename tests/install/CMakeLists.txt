@@ -1,0 +1,12 @@
+# tensim as other projects get it: installed, from the Debian package, and through FetchContent.
+if(NOT TENSIM_INSTALL OR NOT TENSIM_BUILD_PYTHON)
+  return()
+endif()
+
+foreach(name installed fetched)
+  add_test(NAME downstream_${name} COMMAND ${TENSIM_TEST_PYTHON} -B -m pytest -q -p no:cacheprovider
+                                           test_${name}.py
+           WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
+  set_tests_properties(downstream_${name} PROPERTIES ENVIRONMENT TENSIM_BUILD=${PROJECT_BINARY_DIR}
+                                                     COST 60)
+endforeach()

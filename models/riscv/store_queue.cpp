@@ -197,6 +197,14 @@ std::optional<uint8_t> StoreQueue::pending_byte(uint32_t address) const {
   return std::nullopt;
 }
 
+void StoreQueue::replace_pending_byte(uint32_t address, uint8_t value) {
+  for (uint32_t index = 0; index < entries_.size(); ++index) {
+    Entry& entry = entries_[index];
+    if (entry.in_l1 && entry.access.address / kLineBytes == address / kLineBytes)
+      entry.line[address % kLineBytes] = value;
+  }
+}
+
 uint32_t StoreQueue::pending_pushes() const {
   uint32_t pushes = 0;
   for (uint32_t index = 0; index < entries_.size(); ++index) {

@@ -45,6 +45,7 @@ class StoreQueue final : public sc_core::sc_module, public Stepper {
   std::optional<Blocked> blocked() const;
   // The newest value on its way to this byte of L1.
   std::optional<uint8_t> pending_byte(uint32_t address) const;
+  void replace_pending_byte(uint32_t address, uint8_t value);
   // How many Tensix instructions are on their way to the first thread that the core can reach.
   uint32_t pending_pushes() const;
   // The bytes on their way to L1, oldest first. Empty if anything else is on its way.

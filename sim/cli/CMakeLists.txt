@@ -3,7 +3,7 @@ add_executable(tensim compare.cpp listing.cpp main.cpp profile_tables.cpp saved_
 target_compile_definitions(tensim PRIVATE TENSIM_VERSION="${PROJECT_VERSION}")
 find_package(CLI11 2.1 REQUIRED)
 find_package(nlohmann_json 3.9 REQUIRED)
-target_link_libraries(tensim PRIVATE tensim_job tensim_engine CLI11::CLI11
+target_link_libraries(tensim PRIVATE tensim_debug tensim_job tensim_engine CLI11::CLI11
                                      nlohmann_json::nlohmann_json)
 
 # The program finds what kernels are built with in ../share/tensim, as it will when installed.

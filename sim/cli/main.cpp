@@ -8,9 +8,9 @@
 #include "sim/cli/listing.hpp"
 #include "sim/cli/summary.hpp"
 #include "sim/coverage/coverage_file.hpp"
+#include "sim/debug/tools.hpp"
 #include "sim/input/files.hpp"
 #include "sim/input/text.hpp"
-#include "sim/job/dump.hpp"
 #include "sim/job/jitter_runs.hpp"
 #include "sim/job/matrix.hpp"
 #include "sim/job/outputs.hpp"
@@ -60,7 +60,7 @@ job::ChosenChip chip_of_job(const job::Job& job) {
 struct JobFlags {
   std::string point;
   std::optional<std::string> save_to;
-  std::optional<std::string> dump;
+  debug::Options debugging;
   uint64_t jitter_runs = 0;
 };
 
@@ -91,17 +91,18 @@ int run_job(const fs::path& file, const std::optional<std::string>& chip, const 
   apply_settings(options.settings, chosen.description);
   const job::Plan plan = job::make_plan(job, chosen, library_root());
   job::check_outputs(plan, options);
-  if (flags.dump) job::check_dump_folder(*flags.dump);
   std::cerr << plan.compiler_warnings << note_on_threads(options);
   SimulatorOptions first_run = options;
   if (flags.jitter_runs != 0) first_run.jitter_seed.reset();
   Simulator simulator(plan.chip, first_run);
+  debug::Tools tools(flags.debugging, job, chosen, plan, simulator, first_run, options.max_cycles);
   trace::Recorder recorder(simulator, options.views, options.stalls);
-  job::Outcome outcome = job::run(plan, simulator, options.max_cycles, suppressions, &recorder);
+  job::Outcome outcome =
+      job::run(plan, simulator, options.max_cycles, suppressions, &recorder, tools.driver());
   outcome.report.settings = options.settings;
   if (flags.jitter_runs != 0)
     job::run_with_jitter(plan, options, flags.jitter_runs, suppressions, simulator, outcome);
-  if (flags.dump) job::write_dump(plan, simulator, *flags.dump);
+  tools.finish(outcome);
   job::write_outputs(plan, options, outcome, simulator);
   std::cout << summary_of(outcome.report, command_for(job, chip, options));
   recorder.describe_program(file, outcome.report.stalls, trace::remarks_on(outcome.report));
@@ -140,9 +141,17 @@ int run_command_line(int argc, char** argv) {
          "--jitter-runs", take_runs,
          "Also run with N seeds, from 1 or that of --jitter, and compare")
       ->type_name("N");
-  run.add_option("--dump", flags.dump,
-                 "Save memory as the run leaves it, in this new or empty folder")
+  run.add_option("--dump", flags.debugging.dump,
+                 "Save memory and registers as the run leaves them, in this new or empty folder")
       ->type_name("FOLDER");
+  run.add_option("--dump-at", flags.debugging.dump_at,
+                 "Also at a cycle, or at [CORE@]FILE:LINE[#ARRIVAL]; may be repeated")
+      ->type_name("WHEN")
+      ->allow_extra_args(false)
+      ->needs("--dump");
+  run.add_option("--gdb", flags.debugging.gdb_port,
+                 "Wait for GDB on this port of 127.0.0.1; 0 picks a free one")
+      ->type_name("PORT");
   run.footer(kExitStatusHelp);
   CLI::App& disasm =
       *program.add_subcommand("disasm", "List an ELF's RISC-V and Tensix instructions");

@@ -24,7 +24,6 @@ add_library(
   buffer_placement.cpp
   chip_choice.cpp
   digest.cpp
-  dump.cpp
   elf/elf_file.cpp
   elf/source_lines.cpp
   hang.cpp
@@ -41,6 +40,7 @@ add_library(
   matrix.cpp
   outputs.cpp
   plan.cpp
+  print_records.cpp
   program_plan.cpp
   region_map.cpp
   reset_addresses.cpp

@@ -38,11 +38,15 @@ void fill_buffer(const Buffer& buffer, Simulator& simulator) {
 }
 
 Bytes read_buffer(const Buffer& buffer, GridPoint place, Simulator& simulator) {
+  return read_buffer(buffer, place, std::bind_front(&Simulator::read, &simulator));
+}
+
+Bytes read_buffer(const Buffer& buffer, GridPoint place, const MemoryReader& read) {
   Bytes bytes(buffer.size());
-  if (!buffer.spec.interleaved) simulator.read(place, buffer.address, bytes);
+  if (!buffer.spec.interleaved) read(place, buffer.address, bytes);
   for (size_t i = 0; i < buffer.banks.size(); ++i) {
     Bytes share(buffer.bytes_in_bank());
-    simulator.read(buffer.banks[i].place, buffer.address + buffer.banks[i].offset, share);
+    read(buffer.banks[i].place, buffer.address + buffer.banks[i].offset, share);
     for_pages_of_bank(buffer, i, [&](size_t in_buffer, size_t in_bank, size_t count) {
       std::copy_n(&share[in_bank], count, &bytes[in_buffer]);
     });

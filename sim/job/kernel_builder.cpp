@@ -9,6 +9,7 @@
 
 #include "sim/input/files.hpp"
 #include "sim/job/digest.hpp"
+#include "sim/job/print_records.hpp"
 #include "sim/job/subprocess.hpp"
 
 namespace tensim::job {
@@ -139,11 +140,15 @@ std::vector<std::string> KernelBuilder::arguments_for(const KernelSpec& kernel, 
     arguments.push_back("-I" + folder.path.string());
   }
   for (const std::string& define : kernel.defines) arguments.push_back("-D" + define);
-  return joined(arguments, {"-x", "c++", kernel.file.path, root_ / "llk/boot/start.cpp"});
+  return arguments;
 }
 
 BuiltKernel KernelBuilder::build(const KernelSpec& kernel, CoreId core) const {
-  const std::vector<std::string> arguments = arguments_for(kernel, core);
+  const std::vector<std::string> flags = arguments_for(kernel, core);
+  const std::string start = root_ / "llk/boot/start.cpp";
+  const std::vector<std::string> from_source =
+      joined(flags, {"-x", "c++", kernel.file.path, start});
+  std::vector<std::string> arguments = from_source;
   const ScratchFolder scratch;
   const fs::path log = scratch / "log";
   const auto compiler_output = [&](std::initializer_list<std::string> more) {
@@ -152,7 +157,8 @@ BuiltKernel KernelBuilder::build(const KernelSpec& kernel, CoreId core) const {
   };
   // The preprocessed text stands for every header, and notices a new one that hides an old one.
   const auto preprocess = [&] {
-    return compiler_output({"-E", "-w", "-fno-working-directory"}).second;
+    run_program(compiler_, joined(from_source, {"-E", "-w", "-fno-working-directory"}), log);
+    return read_file(log, kMaxMebibytes);
   };
 
   const std::string preprocessed = preprocess();
@@ -160,6 +166,17 @@ BuiltKernel KernelBuilder::build(const KernelSpec& kernel, CoreId core) const {
   const std::string key = digest(toolchain_digest_ + digest(command) + preprocessed);
   BuiltKernel built{load_cached(key), files_in(preprocessed), ""};
   if (built.elf) return built;
+
+  // If this fails, so does the step below, which says why.
+  const fs::path assembly = scratch / "kernel.s";
+  if (std::ranges::count(kernel.defines, kPrintDefine) != 0 &&
+      std::ranges::any_of(built.sources, is_print_header) &&
+      run_program(compiler_,
+                  joined(flags, {"-g0", "-S", "-o", assembly, "-x", "c++", kernel.file.path}),
+                  log)) {
+    StagedFile(assembly, with_print_records(read_file(assembly, kMaxMebibytes))).commit();
+    arguments = joined(flags, {"-g0", assembly, start});
+  }
 
   const fs::path output = scratch / "kernel.elf";
   const auto [succeeded, messages] =

@@ -7,20 +7,11 @@
 #include "sim/job/boot.hpp"
 #include "sim/job/buffer_access.hpp"
 #include "sim/job/hang.hpp"
-#include "sim/job/source_locator.hpp"
 #include "sim/job/zones.hpp"
 #include "sim/trace/recorder.hpp"
 
 namespace tensim::job {
 namespace {
-
-SourceLocator locator_for(const Plan& plan, Simulator& simulator) {
-  return {simulator, [&plan](const Site& site) -> const ElfFile* {
-            const TilePlan* tile = plan.find(site.tile);
-            const CoreImage* image = tile == nullptr ? nullptr : tile->images.find(site.core);
-            return image == nullptr ? nullptr : image->elf.get();
-          }};
-}
 
 void complete(Access& access, SourceLocator& locator, Cycle started_at) {
   locator.locate(access);
@@ -63,6 +54,14 @@ std::vector<TileProfile> profiles_since(const std::vector<TileProfile>& start, c
 
 }  // namespace
 
+SourceLocator locator_for(const Plan& plan, Simulator& simulator) {
+  return {simulator, [&plan](const Site& site) -> const ElfFile* {
+            const TilePlan* tile = plan.find(site.tile);
+            const CoreImage* image = tile == nullptr ? nullptr : tile->images.find(site.core);
+            return image == nullptr ? nullptr : image->elf.get();
+          }};
+}
+
 std::optional<Mismatch> check_buffer(const Plan& plan, const Buffer& buffer, GridPoint place,
                                      const BufferContents& expected,
                                      const std::optional<Tolerance>& tolerance,
@@ -82,7 +81,8 @@ std::optional<Mismatch> check_buffer(const Plan& plan, const Buffer& buffer, Gri
 }
 
 Outcome run(const Plan& plan, Simulator& simulator, Cycle max_cycles,
-            const explain::Suppressions& suppressions, trace::Recorder* recorder) {
+            const explain::Suppressions& suppressions, trace::Recorder* recorder,
+            const Driver& driver) {
   std::vector<WordCondition> conditions(plan.done.size());
   std::ranges::transform(plan.done, conditions.begin(), &DoneWord::condition);
 
@@ -97,7 +97,8 @@ Outcome run(const Plan& plan, Simulator& simulator, Cycle max_cycles,
   std::vector<Finding> ending;
   try {
     start_cores(plan, simulator);
-    const RunEnd end = simulator.run_until(conditions, outcome.started_at + max_cycles);
+    const Cycle limit = outcome.started_at + max_cycles;
+    const RunEnd end = driver ? driver(conditions, limit) : simulator.run_until(conditions, limit);
     erase_progress();
     outcome.finished = end == RunEnd::done;
     if (outcome.finished) {

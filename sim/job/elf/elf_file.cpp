@@ -123,6 +123,27 @@ void ElfFile::read_segments() {
   if (segments_.empty()) throw InputError("has nothing to load");
 }
 
+std::string_view ElfFile::section_contents(std::string_view name) const {
+  size_t names = 0;
+  elf_getshdrstrndx(elf_.get(), &names);
+  for (Elf_Scn* section = nullptr; (section = elf_nextscn(elf_.get(), section)) != nullptr;) {
+    const Elf32_Shdr& header = *elf32_getshdr(section);
+    const char* own_name = elf_strptr(elf_.get(), names, header.sh_name);
+    if (own_name != nullptr && own_name == name && header.sh_type != SHT_NOBITS)
+      return contents().substr(std::min<size_t>(header.sh_offset, contents_.size()),
+                               header.sh_size);
+  }
+  return {};
+}
+
+uint32_t ElfFile::first_segment_address() const {
+  GElf_Phdr header;
+  for (int i = 0; gelf_getphdr(elf_.get(), i, &header) != nullptr; ++i) {
+    if (header.p_type == PT_LOAD) return header.p_vaddr;
+  }
+  return 0;
+}
+
 std::optional<Symbol> ElfFile::find_symbol(const std::string& name) const {
   std::optional<Symbol> found;
   for (const Symbol& symbol : symbols_) {

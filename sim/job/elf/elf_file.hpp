@@ -39,6 +39,12 @@ struct SourceLine {
   std::string function;  // That the line is in.
 };
 
+// The places at which the code of one line begins.
+struct Statement {
+  unsigned line = 0;
+  std::vector<uint32_t> addresses;
+};
+
 class ElfFile {
  public:
   // Throws InputError, which calls the file `name`.
@@ -47,6 +53,11 @@ class ElfFile {
   ElfFile(const ElfFile&) = delete;
   ElfFile& operator=(const ElfFile&) = delete;
 
+  std::string_view contents() const { return contents_; }
+  // Empty if there is no such section.
+  std::string_view section_contents(std::string_view name) const;
+  // Where the first loadable segment runs.
+  uint32_t first_segment_address() const;
   uint32_t entry() const { return entry_; }
   const std::vector<Segment>& segments() const { return segments_; }
   const std::vector<CodeSection>& code() const { return code_; }
@@ -58,6 +69,8 @@ class ElfFile {
 
   // The line of this instruction, then each call that it was inlined through. Empty without DWARF.
   std::vector<SourceLine> source_lines(uint32_t pc) const;
+  // The first line with code from this one on, in a file whose path ends like `file`.
+  Statement statement_from(const std::filesystem::path& file, unsigned line) const;
 
  private:
   struct DebugInfo;

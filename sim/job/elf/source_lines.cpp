@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <map>
 #include <mutex>
+#include <set>
+#include <utility>
 
 #include "sim/job/elf/elf_file.hpp"
 
@@ -92,6 +94,12 @@ void add_inlined_calls(std::vector<SourceLine>& lines, Dwarf_Die& unit,
   }
 }
 
+bool is_named(const char* path, const std::filesystem::path& name) {
+  if (path == nullptr || !std::string_view(path).ends_with(name.filename().native())) return false;
+  const std::filesystem::path whole = ("/" / std::filesystem::path(path)).lexically_normal();
+  return whole.native().ends_with(("/" / name).lexically_normal().native());
+}
+
 }  // namespace
 
 struct ElfFile::DebugInfo {
@@ -134,6 +142,46 @@ std::vector<SourceLine> ElfFile::source_lines(uint32_t pc) const {
   if (is_new) known->second = ranges_in(unit);
   add_inlined_calls(lines, unit, scopes_at(known->second, pc));
   return lines;
+}
+
+// A line may hold several statements, such as those of a `for`, of which the leftmost counts.
+Statement ElfFile::statement_from(const std::filesystem::path& file, unsigned line) const {
+  const std::scoped_lock lock(debug_->mutex);
+  auto& dwarf = debug_->dwarf;
+  if (!dwarf) dwarf.reset(dwarf_begin_elf(elf_.get(), DWARF_C_READ, nullptr));
+  const auto is_code = [this](Dwarf_Addr address) {
+    // What the linker has discarded lies from address 0 on.
+    return std::ranges::any_of(code_, [address](const CodeSection& section) {
+      return address != 0 && address - section.address < section.bytes.size();
+    });
+  };
+  std::map<std::pair<int, int>, std::set<uint32_t>> starts;  // By line and column.
+  Dwarf_Die unit;
+  for (Dwarf_CU* position = nullptr;
+       dwarf &&
+       dwarf_get_units(dwarf.get(), position, &position, nullptr, nullptr, &unit, nullptr) == 0;) {
+    Dwarf_Lines* rows = nullptr;
+    size_t count = 0;
+    if (dwarf_getsrclines(&unit, &rows, &count) != 0) continue;
+    for (size_t index = 0; index < count; ++index) {
+      Dwarf_Line* row = dwarf_onesrcline(rows, index);
+      std::pair<int, int> place;
+      Dwarf_Addr address = 0;
+      bool begins = false;
+      bool ends_code = false;
+      dwarf_lineno(row, &place.first);
+      dwarf_linecol(row, &place.second);
+      dwarf_lineaddr(row, &address);
+      dwarf_linebeginstatement(row, &begins);
+      dwarf_lineendsequence(row, &ends_code);
+      if (begins && !ends_code && std::cmp_greater_equal(place.first, line) && is_code(address) &&
+          is_named(dwarf_linesrc(row, nullptr, nullptr), file))
+        starts[place].insert(address);
+    }
+  }
+  if (starts.empty()) return {};
+  const auto& [place, addresses] = *starts.begin();
+  return {static_cast<unsigned>(place.first), {addresses.begin(), addresses.end()}};
 }
 
 }  // namespace tensim::job

@@ -1,0 +1,4 @@
+// Another name that tt-metal has for it.
+#pragma once
+
+#include <debug/dprint.h>

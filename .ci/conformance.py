@@ -5,7 +5,8 @@ Usage: conformance.py CORPUS LIBRARIES [GLOB]. The corpus brings its own player,
 A case passes when the corpus's score_races.py accepts the checker's verdict on it, and both
 schedulers find the same. Unless it is the buggy half of a race pair, its data must also be right,
 and an unchecked fast run must agree with a checked, clocked one on the cycle in which it ends and
-on every unit's busy cycles.
+on every unit's busy cycles. A case with several tiles must give the same on two threads, checked
+and unchecked.
 """
 
 import base64
@@ -70,7 +71,10 @@ def fault_with_report_at(case: Case, report: Path) -> str:
     last_step = max(replay.POLL_CLOCKS, coarse.clocks // 64)
     replay.execute = partial(execute_to_the_cycle, max(coarse.clocks - last_step, 0))
     runs = []
-    for options in ("--scheduler fast --no-check", "--scheduler clocked --check"):
+    ways = ["--scheduler fast --no-check", "--scheduler clocked --check"]
+    if len({(x, y) for x, y, _, _ in case["write"]}) > 1:
+        ways += ["--threads 2 --no-check", "--threads 2 --check"]
+    for options in ways:
         os.environ["TENSIM_OPTIONS"] = f"{options} --report {report}"
         outcome = run_in_child(library, case)
         fault = outcome.error if case.get("outcome") == "race" else replay.verdict(case, outcome)
@@ -78,9 +82,11 @@ def fault_with_report_at(case: Case, report: Path) -> str:
             return f"{options}: {fault}"
         written = json.loads(report.read_text())
         runs.append((outcome.clocks, outcome.regions, written["cycles"], written["tiles"]))
-    if runs[0] != runs[1]:
-        return f"the schedulers disagree (they end in cycles {runs[0][0]} and {runs[1][0]})"
-    return "" if written["findings"] == findings else "the schedulers' findings differ"
+        if runs[-1] != runs[0]:
+            return f"{options}: another outcome (it ends in cycle {runs[-1][0]}, not {runs[0][0]})"
+        if options.endswith(" --check") and written["findings"] != findings:
+            return f"{options}: other findings"
+    return ""
 
 
 def fault_in(case: Case) -> str:
@@ -92,6 +98,7 @@ def main() -> int:
     pattern = sys.argv[3] if len(sys.argv) > 3 else "*"
     cases = list(replay.load([CORPUS / "cases", CORPUS / "races"], pattern))
     failed = 0
+    os.environ["TENSIM_TEST_THREADS"] = "1"
     with ProcessPoolExecutor(len(os.sched_getaffinity(0))) as pool:
         for case, fault in zip(cases, pool.map(fault_in, cases, chunksize=8)):
             if fault:

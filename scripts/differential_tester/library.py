@@ -77,22 +77,22 @@ class Library:
     options: str | None = None  # For TENSIM_OPTIONS.
 
     def chip(self) -> Chip:
-        names, ending = self._in_child(lambda device: [device.chip.name])
+        names, ending = self.in_child(lambda device: [device.chip.name])
         if not names:
             raise UnusableLibrary(f"{self.path} does not open a chip: {ending}")
         return CHIPS[names[0]]
 
     def run(self, programs: Sequence[Program]) -> list[Outcome]:
         """Runs programs that have a tile each: at once, or in turn if one ends the process."""
-        outcomes, _ = self._in_child(lambda device: _run_together(device, programs))
+        outcomes, _ = self.in_child(lambda device: _run_together(device, programs))
         while rest := programs[len(outcomes):]:
-            finished, ending = self._in_child(lambda device: _run_in_turn(device, rest))
+            finished, ending = self.in_child(lambda device: _run_in_turn(device, rest))
             outcomes += finished
             if len(finished) < len(rest):
                 outcomes.append(Outcome(refusal=ending))
         return outcomes
 
-    def _in_child(self, work: Callable[[Device], Iterable[Item]]) -> tuple[list[Item], str]:
+    def in_child(self, work: Callable[[Device], Iterable[Item]]) -> tuple[list[Item], str]:
         """What `work` produced on a new chip before the process ended, and its last words."""
         library = _load(self.path)
         sys.stdout.flush()

@@ -12,6 +12,10 @@ set(libraries BLACKHOLE=$<TARGET_FILE:tensim_blackhole> WORMHOLE=$<TARGET_FILE:t
               FAULTY_WORMHOLE=$<TARGET_FILE:faulty_library>)
 set_tests_properties(differential PROPERTIES ENVIRONMENT "${libraries}")
 
+add_test(NAME benchmark COMMAND ${TENSIM_PYTHON} -B -m unittest test_benchmark
+         WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
+set_tests_properties(benchmark PROPERTIES ENVIRONMENT "${libraries}")
+
 add_test(NAME accuracy COMMAND ${TENSIM_PYTHON} -B -m unittest test_accuracy
          WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
 set_tests_properties(accuracy PROPERTIES ENVIRONMENT TENSIM=$<TARGET_FILE:tensim>)

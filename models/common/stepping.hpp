@@ -96,7 +96,7 @@ class Agenda {
     run_end_ = now_ + 1;
     parts_may_run_ahead_ = false;
     fire_timers();
-    for (unsigned index = 0; index < count_; ++index) run(index);
+    for (unsigned index = 0; index < count_; ++index) run(*parts_[index], 1U << index, now_);
     end_cycle();
   }
 
@@ -111,12 +111,13 @@ class Agenda {
         now_ = std::min(next_timer(), end);
         if (now_ == end) return;
       }
+      const Cycle now = now_;
       fire_timers();
       // A part that is woken by one ahead of it in the order still acts in this cycle.
-      for (uint32_t due = awake_ & ~spinning_; due != 0;) {
-        const int index = std::countr_zero(due);
-        run(index);
-        due = awake_ & ~spinning_ & ~1U << index;
+      for (uint32_t later = ~0U, due = 0; (due = awake_ & ~spinning_ & later) != 0;) {
+        const uint32_t bit = due & -due;
+        run(*parts_[std::countr_zero(due)], bit, now);
+        later = -bit ^ bit;
       }
       end_cycle();
     }
@@ -127,13 +128,12 @@ class Agenda {
   friend class WaitList;
   static constexpr unsigned kNearCycles = 64;
 
-  void run(unsigned index) {
-    const uint32_t bit = 1U << index;
+  void run(Stepper& part, uint32_t bit, Cycle now) {
     acting_ = bit;
     awake_ &= ~bit;
     timed_ &= ~bit;
-    const Cycle due = parts_[index]->step(now_);
-    if (due <= now_ + 1) {
+    const Cycle due = part.step(now);
+    if (due <= now + 1) {
       awake_ |= bit;
     } else if (due != kNever) {
       set_timer(bit, due);
@@ -167,8 +167,11 @@ class Agenda {
   }
 
   void fire_timers() {
-    awake_ |= std::exchange(near_timers_[now_ % kNearCycles], 0) & timed_;
-    near_cycles_ &= ~(uint64_t{1} << now_ % kNearCycles);
+    if (const uint32_t fired = near_timers_[now_ % kNearCycles]) {
+      awake_ |= fired & timed_;
+      near_timers_[now_ % kNearCycles] = 0;
+      near_cycles_ &= ~(uint64_t{1} << now_ % kNearCycles);
+    }
     if (next_far_timer_ > now_) return;
     next_far_timer_ = kNever;
     for (uint32_t left = std::exchange(far_timers_, 0) & timed_; left != 0; left &= left - 1) {
@@ -187,9 +190,9 @@ class Agenda {
   uint64_t near_cycles_ = 0;  // A bit for each of near_timers_ that is not empty.
   Cycle next_far_timer_ = kNever;
   uint32_t awake_ = 0;
-  uint32_t timed_ = 0;
-  uint32_t spinning_ = 0;
   uint32_t acting_ = 0;
+  uint32_t spinning_ = 0;
+  uint32_t timed_ = 0;
   uint32_t far_timers_ = 0;
   unsigned count_ = 0;
   bool interrupted_ = false;

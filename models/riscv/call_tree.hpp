@@ -18,7 +18,7 @@ class CallTree {
   void on_return(uint32_t target) { current_ = after_return(current_, target); }
 
   // Past the limits, a call counts as part of its caller.
-  uint32_t after_call(uint32_t stack, uint32_t pc) {
+  [[gnu::noinline]] uint32_t after_call(uint32_t stack, uint32_t pc) {
     const Node parent = nodes_[stack];
     for (uint32_t callee = parent.first_callee; callee != 0; callee = nodes_[callee].next_sibling) {
       if (nodes_[callee].pc == pc) return callee;

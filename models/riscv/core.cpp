@@ -21,6 +21,9 @@ Core::Core(const sc_core::sc_module_name& name, CoreId id, const ChipDescription
       id_(id),
       chip_(chip.generation),
       traits_(core_traits_of(chip.generation)),
+      has_brief_instructions_(
+          std::max(chip.riscv.multiply_latency, chip.riscv.load_latency_local) <=
+          chip.riscv.retire_queue_depth),
       local_ram_bytes_(is_trisc(id) ? chip.trisc_ram_bytes : chip.brisc_ram_bytes),
       local_ram_(divide_rounding_up(local_ram_bytes_, 4)),
       parameters_(chip.riscv) {
@@ -138,6 +141,7 @@ Cycle Core::issue(Cycle now, DecodeCache& cache) {
 
   switch (instruction.kind) {
     case Kind::arithmetic: return execute_arithmetic(instruction, now);
+    case Kind::multiply_divide: return execute_multiply_divide(instruction, now);
     case Kind::upper_pc: return execute_auipc(instruction, now);
     case Kind::branch:
     case Kind::jump:
@@ -160,16 +164,23 @@ Cycle Core::complete(const Decoded& instruction, Cycle result_at, Cycle stage_fr
 }
 
 Cycle Core::execute_arithmetic(const Decoded& instruction, Cycle now) {
-  const Op op = instruction.op;
-  const uint32_t a = state_->x[instruction.rs1];
   const uint32_t b = state_->x[instruction.rs2] + instruction.immediate;  // It has only one.
-  state_->x[instruction.rd] = compute(op, a, b);
-  if (op < Op::mul || op > Op::remu) return complete(instruction, now + 1, now + 1);
-  if (op <= Op::mulhu)
-    return complete(instruction, now + parameters_.multiply_latency,
-                    now + parameters_.multiply_cycles);
-  const Cycle done = now + divide_cycles(op, a, b);
-  return complete(instruction, done, done);
+  state_->x[instruction.rd] = compute(instruction.op, state_->x[instruction.rs1], b);
+  return complete(instruction, now + 1, now + 1);
+}
+
+Cycle Core::execute_multiply_divide(const Decoded& instruction, Cycle now) {
+  const uint32_t a = state_->x[instruction.rs1];
+  const uint32_t b = state_->x[instruction.rs2];
+  const auto [latency, cycles] = multiply_divide_time(instruction.op, a, b);
+  state_->x[instruction.rd] = compute(instruction.op, a, b);
+  return complete(instruction, now + latency, now + cycles);
+}
+
+Core::Duration Core::multiply_divide_time(Op op, uint32_t a, uint32_t b) const {
+  if (op <= Op::mulhu) return {parameters_.multiply_latency, parameters_.multiply_cycles};
+  const uint32_t cycles = divide_cycles(op, a, b);
+  return {cycles, cycles};
 }
 
 Cycle Core::execute_auipc(const Decoded& instruction, Cycle now) {
@@ -190,38 +201,34 @@ uint32_t Core::divide_cycles(Op op, uint32_t dividend, uint32_t divisor) const {
   return most - (most - parameters_.divide_min_cycles) * skipped / kMostSkipped;
 }
 
-uint32_t Core::outcome_of(const Decoded& instruction) const {
+uint32_t Core::outcome_of(const Decoded& instruction, uint32_t pc) const {
   const uint32_t a = state_->x[instruction.rs1];
   if (instruction.kind == Kind::jump_register) return (a + instruction.immediate) & ~1U;
   const bool taken =
       instruction.kind == Kind::jump || branch_taken(instruction.op, a, state_->x[instruction.rs2]);
-  return taken ? state_->pc + instruction.immediate : FetchUnit::kNotTaken;
+  return taken ? pc + instruction.immediate : FetchUnit::kNotTaken;
 }
 
-Cycle Core::jump(const Decoded& instruction, uint32_t outcome, Cycle now) {
-  State& state = *state_;
-  const uint32_t pc = state.pc;
-  const bool predicts = prediction_allowed_ && state.csrs.predicts_branches();
-  state.x[instruction.rd] = pc + 4;
-  const Cycle next =
-      complete(instruction, now + 1, state.fetch_unit.resolve(pc, outcome, predicts, now));
-  if (outcome != FetchUnit::kNotTaken) state.pc = outcome;
+Cycle Core::follow_jump(const Decoded& instruction, uint32_t pc, uint32_t outcome, Cycle now) {
   if (instruction.rd == CallTree::kReturnAddressRegister) {
     calls.on_call(pc);
   } else if (instruction.kind == Kind::jump_register) {
     calls.on_return(outcome);
   }
-  return next;
+  const bool predicts = prediction_allowed_ && state_->csrs.predicts_branches();
+  return state_->fetch_unit.resolve(pc, outcome, predicts, now);
 }
 
 Cycle Core::execute_jump(const Decoded& instruction, Cycle now) {
   State& state = *state_;
   const uint32_t pc = state.pc;
-  const uint32_t outcome = outcome_of(instruction);
+  const uint32_t outcome = outcome_of(instruction, pc);
   // Here it has a source line.
   if (instruction.kind == Kind::jump_register && !instruction_at(outcome))
     throw_wild_fetch(outcome);
-  const Cycle next = jump(instruction, outcome, now);
+  state.x[instruction.rd] = pc + 4;
+  const Cycle next = complete(instruction, now + 1, follow_jump(instruction, pc, outcome, now));
+  if (outcome != FetchUnit::kNotTaken) state.pc = outcome;
   if (outcome > pc || state.spin.proven()) return next;
   const bool repeats = state.spin.may_repeat(outcome, state.x);
   state.spin.note_jump(outcome, state.x, repeats);

@@ -106,8 +106,8 @@ class Core final : public sc_core::sc_module,
     SpinDetector::Suspicion suspicion;
     Scoreboard::Delays delays;
   };
-  static constexpr uint32_t kFewestInstructionsAhead = 4;
-  static constexpr uint32_t kMostInstructionsAhead = 1024;
+  static constexpr uint32_t kFewestLinesAhead = 2;
+  static constexpr uint32_t kMostLinesAhead = 256;
 
   void end_of_elaboration() override;
   void before_change() override;
@@ -122,14 +122,10 @@ class Core final : public sc_core::sc_module,
   Cycle execute_arithmetic(const Decoded& instruction, Cycle now);
   Cycle execute_auipc(const Decoded& instruction, Cycle now);
   Cycle execute_jump(const Decoded& instruction, Cycle now);
-  Cycle jump(const Decoded& instruction, uint32_t outcome, Cycle now);
+  Cycle execute_multiply_divide(const Decoded& instruction, Cycle now);
   Cycle execute_csr(const Decoded& instruction, Cycle now);
   Cycle execute_vector(const Decoded& instruction, Cycle now);
   Cycle execute_load(const Decoded& instruction, Cycle now);
-  Cycle load_local(const Decoded& instruction, uint32_t address, Cycle now);
-  Cycle store_local(const Decoded& instruction, uint32_t address, uint32_t value, Cycle now);
-  Cycle complete_l1_load(const Decoded& instruction, uint32_t address, DataCache::Read read,
-                         Cycle now);
   Cycle load_from_l1(const Decoded& instruction, const BusAccess& access, Cycle now);
   Cycle load_from_bus(const Decoded& instruction, const BusAccess& access, Cycle now);
   Cycle execute_store(const Decoded& instruction, const BusAccess& access, uint32_t value,
@@ -145,10 +141,11 @@ class Core final : public sc_core::sc_module,
   Cycle complete(const Decoded& instruction, Cycle result_at, Cycle stage_free_at);
 
   // core_ahead.cpp
+  class Burst;
   Cycle try_running_ahead(Cycle start, DecodeCache& cache);
-  Cycle run_ahead(Cycle start, DecodeCache& cache);
+  Cycle run_ahead(DecodeCache& cache);
   bool can_load_l1_early() const;
-  bool is_private(const Decoded& instruction, bool loads_l1) const;
+  bool looks_private(const Decoded& instruction) const;
   void save_checkpoint();
   void restore_checkpoint();
   void confirm_running_ahead();
@@ -174,7 +171,18 @@ class Core final : public sc_core::sc_module,
   uint32_t store_merge_cycles() const;
   uint32_t divide_cycles(Op op, uint32_t dividend, uint32_t divisor) const;
   // Where a jump or a branch goes, or FetchUnit::kNotTaken.
-  uint32_t outcome_of(const Decoded& instruction) const;
+  uint32_t outcome_of(const Decoded& instruction, uint32_t pc) const;
+  // Returns the first cycle in which the instruction after the jump can execute.
+  Cycle follow_jump(const Decoded& instruction, uint32_t pc, uint32_t outcome, Cycle now);
+  uint32_t read_local(const Decoded& load, uint32_t address) const;
+  void write_local(const Decoded& store, uint32_t address, uint32_t value);
+  // Returns the cycle of its result.
+  Cycle book_l1_load(bool hit, Cycle now);
+  struct Duration {
+    uint32_t latency;
+    uint32_t cycles;  // In the execute stage.
+  };
+  Duration multiply_divide_time(Op op, uint32_t a, uint32_t b) const;
   uint32_t address_of(const Decoded& instruction) const;
   std::span<uint8_t> local_bytes() {
     return {reinterpret_cast<uint8_t*>(local_ram_.data()), local_ram_bytes_};
@@ -192,7 +200,8 @@ class Core final : public sc_core::sc_module,
   CoreTraits traits_;
   bool prediction_allowed_ = true;
   bool is_ahead_ = false;
-  uint32_t ahead_allowance_ = kMostInstructionsAhead;
+  bool has_brief_instructions_;  // As the scoreboard means it.
+  uint32_t lines_ahead_ = kMostLinesAhead;
   uint32_t local_ram_bytes_;
   std::vector<uint32_t> local_ram_;
   std::span<const uint8_t> l1_bytes_;

@@ -56,9 +56,11 @@ Cycle Core::await_jitter(Cycle now) {
 Cycle Core::execute_load(const Decoded& instruction, Cycle now) {
   State& state = *state_;
   const BusAccess access = access_of(instruction);
-  if (is_local(access.address))
-    return now < state.local_ram_ready_at ? await_local_ram()
-                                          : load_local(instruction, access.address, now);
+  if (is_local(access.address)) {
+    if (now < state.local_ram_ready_at) return await_local_ram();
+    set_register(instruction.rd, read_local(instruction, access.address));
+    return complete(instruction, now + parameters_.load_latency_local, now + 1);
+  }
 
   if (const Stall stall = state.csrs.loads_wait_for_stores()
                               ? stores.drained()
@@ -71,21 +73,18 @@ Cycle Core::execute_load(const Decoded& instruction, Cycle now) {
                                            : load_from_bus(instruction, access, now);
 }
 
-Cycle Core::load_local(const Decoded& instruction, uint32_t address, Cycle now) {
-  const uint32_t raw = local_ram_[(address - map::kLocalRam) / 4] >> address % 4 * 8;
-  set_register(instruction.rd, extend_loaded(instruction, raw));
-  return complete(instruction, now + parameters_.load_latency_local, now + 1);
+uint32_t Core::read_local(const Decoded& load, uint32_t address) const {
+  return extend_loaded(load, local_ram_[(address - map::kLocalRam) / 4] >> address % 4 * 8);
 }
 
-Cycle Core::store_local(const Decoded& instruction, uint32_t address, uint32_t value, Cycle now) {
+void Core::write_local(const Decoded& store, uint32_t address, uint32_t value) {
   uint32_t& word = local_ram_[(address - map::kLocalRam) / 4];
   const uint32_t shift = address % 4 * 8;
-  const uint32_t mask = ~0U >> (32 - 8 * instruction.access_bytes()) << shift;
+  const uint32_t mask = ~0U >> (32 - 8 * store.access_bytes()) << shift;
   const uint32_t changed = (word ^ value << shift) & mask;
   // A polling loop may well save the same return address on every turn.
   if (changed != 0) state_->spin.forget();
   state_->fetch_unit.journal.write(word, word ^ changed);
-  return complete(instruction, now + 1, now + 1);
 }
 
 DataCache::Read Core::read_l1(uint32_t address) {
@@ -116,27 +115,21 @@ Cycle Core::load_from_l1(const Decoded& instruction, const BusAccess& access, Cy
   State& state = *state_;
   const DataCache::Read read = read_l1(access.address);
   if (observer_ != nullptr) announce_load(access, read.word);
+  const uint32_t value = extend_loaded(instruction, read.word >> access.address % 4 * 8);
   if (state.spin.on_trial()) {
     l1->watch(access.address, *this);
-    state.spin.note_load(access.pc, access.caller, access.address,
-                         extend_loaded(instruction, read.word >> access.address % 4 * 8));
+    state.spin.note_load(access.pc, access.caller, access.address, value);
   }
-  return complete_l1_load(instruction, access.address, read, now);
+  set_register(instruction.rd, value);
+  return complete(instruction, book_l1_load(read.hit, now), now + 1);
 }
 
-Cycle Core::complete_l1_load(const Decoded& instruction, uint32_t address, DataCache::Read read,
-                             Cycle now) {
-  State& state = *state_;
-  set_register(instruction.rd, extend_loaded(instruction, read.word >> address % 4 * 8));
-  if (read.hit) {
-    return complete(
-        instruction,
-        std::max(now + parameters_.load_latency_local, state.scoreboard.line_arrives_at()),
-        now + 1);
-  }
-  state.scoreboard.expect_line(now + parameters_.load_latency_l1);
-  state.scoreboard.take_load_slot(now + parameters_.load_latency_l1 - 1);
-  return complete(instruction, now + parameters_.load_latency_l1, now + 1);
+Cycle Core::book_l1_load(bool hit, Cycle now) {
+  Scoreboard& scoreboard = state_->scoreboard;
+  if (hit) return std::max(now + parameters_.load_latency_local, scoreboard.line_arrives_at());
+  scoreboard.expect_line(now + parameters_.load_latency_l1);
+  scoreboard.take_load_slot(now + parameters_.load_latency_l1 - 1);
+  return now + parameters_.load_latency_l1;
 }
 
 Cycle Core::load_from_bus(const Decoded& instruction, const BusAccess& access, Cycle now) {
@@ -177,9 +170,11 @@ Cycle Core::retry_waiting_load(State::WaitingLoad& load, Cycle now) {
 Cycle Core::execute_store(const Decoded& instruction, const BusAccess& access, uint32_t value,
                           Cycle now) {
   State& state = *state_;
-  if (is_local(access.address))
-    return now < state.local_ram_ready_at ? await_local_ram()
-                                          : store_local(instruction, access.address, value, now);
+  if (is_local(access.address)) {
+    if (now < state.local_ram_ready_at) return await_local_ram();
+    write_local(instruction, access.address, value);
+    return complete(instruction, now + 1, now + 1);
+  }
 
   if (const Cycle turn = await_turn_to_store(now); turn > now) return turn;
   // A push passes straight through an empty queue.

@@ -54,6 +54,7 @@ uint32_t immediate_of(uint32_t word, Format format) {
 }
 
 Kind kind_of(const Encoding& encoding) {
+  if (encoding.op >= Op::mul && encoding.op <= Op::remu) return Kind::multiply_divide;
   switch (encoding.format) {
     case Format::registers:
     case Format::immediate:

@@ -39,7 +39,17 @@ enum class Format : uint8_t {
 };
 
 // The common integer instructions, by how the core executes them.
-enum class Kind : uint8_t { other, arithmetic, upper_pc, branch, jump, jump_register, load, store };
+enum class Kind : uint8_t {
+  other,
+  arithmetic,
+  multiply_divide,
+  upper_pc,
+  branch,
+  jump,
+  jump_register,
+  load,
+  store
+};
 
 // Registers 32 to 63 are f0 to f31. One that an instruction does not use is x0. The default is the
 // decoding of the word 0.

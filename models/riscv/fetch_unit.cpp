@@ -40,7 +40,7 @@ Cycle FetchUnit::resolve(uint32_t pc, uint32_t outcome, bool predicts, Cycle now
   return recover(destination(expected), destination(outcome), now);
 }
 
-Cycle FetchUnit::recover(uint32_t wrong_pc, uint32_t right_pc, Cycle now) {
+[[gnu::noinline]] Cycle FetchUnit::recover(uint32_t wrong_pc, uint32_t right_pc, Cycle now) {
   const uint32_t wrong_line = wrong_pc / kLineBytes;
   const uint32_t end = std::min(wrong_line + parameters_->wrong_path_lines, l1_lines_);
   for (uint32_t line = wrong_line; line < end; ++line) cache_.touch(line, journal);

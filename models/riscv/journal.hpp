@@ -30,7 +30,7 @@ class Journal {
     uint32_t value;  // Before the change.
   };
 
-  void note(uint32_t& word) { entries_.emplace_back() = {&word, word}; }
+  [[gnu::noinline]] void note(uint32_t& word) { entries_.emplace_back() = {&word, word}; }
 
   std::vector<Entry> entries_;
 };

@@ -34,6 +34,7 @@ class SpinDetector {
     Stage stage = Stage::unaware;
     uint32_t head = 0;
     unsigned other_jumps = 0;
+    unsigned changed_turns = 0;
     unsigned differing = 0;  // The register that last told two turns apart.
     IntegerRegisters registers{};
   };
@@ -72,6 +73,10 @@ class SpinDetector {
       return;
     last.other_jumps = 0;
     if (repeats) return;
+    // A loop that has changed a register in several turns is probably counting.
+    last.changed_turns =
+        last.stage == Stage::suspecting && target == last.head ? last.changed_turns + 1 : 0;
+    if (last.changed_turns > 2 && last.changed_turns % kTurnsBetweenLooks != 0) return;
     last.stage = Stage::suspecting;
     last.head = target;
     last.registers = registers;
@@ -79,7 +84,7 @@ class SpinDetector {
 
   // Call it after a jump that repeats, if nothing is on its way to or from memory. Returns true at
   // the moment that the loop is proven.
-  bool try_turn(const Scoreboard& scoreboard, FetchUnit& fetch_unit, const DataCache& cache,
+  bool try_turn(Scoreboard& scoreboard, FetchUnit& fetch_unit, const DataCache& cache,
                 uint64_t instructions, Cycle now) {
     if (!on_trial()) {
       turns_allowed_ = 1;
@@ -109,6 +114,7 @@ class SpinDetector {
 
  private:
   static constexpr unsigned kMaxOtherJumps = 8;
+  static constexpr unsigned kTurnsBetweenLooks = 8;
 
   FetchUnit::Position trial_position_;
   DataCache trial_cache_{0};

@@ -22,10 +22,12 @@ enum Slot : unsigned { kOuter, kInner, kStart, kEnd0, kEnd1, kLoop0, kLoop1, kVe
 
 void MopExpander::start(isa::MOP operands) {
   nested_ = operands.mop_type() != 0;
-  turn_ = position_ = 0;
+  turn_ = position_ = plain_inner_words_ = 0;
   if (nested_) {
     alternates_ = !is_nop(nested::kLoop1);
     inner_count_ = bits(config[nested::kInner], 0, 7) * (alternates_ ? 2 : 1);
+    plain_inner_words_ = std::max(inner_count_, 2U) - 2;
+    other_inner_slot_ = alternates_ ? nested::kLoop0 ^ nested::kLoop1 : 0;
     turns_ = bits(config[nested::kOuter], 0, 7);
     positions_ = inner_count_ + 3;
     // An erratum: a single turn of nothing but end words runs 129 times.
@@ -37,13 +39,6 @@ void MopExpander::start(isa::MOP operands) {
     positions_ = masked::kPositionOfB + 1;
   }
   find_slot();
-}
-
-uint32_t MopExpander::next() {
-  const uint32_t word = config[slot_];
-  step_position();
-  find_slot();
-  return word;
 }
 
 std::optional<unsigned> MopExpander::masked_slot() const {

@@ -16,7 +16,17 @@ class MopExpander {
   void set_mask_high(isa::MOP_CFG operands) { mask_high_ = operands.mask_high(); }
   void start(isa::MOP operands);
   bool expanding() const { return turn_ < turns_; }
-  uint32_t next();
+  uint32_t next() {
+    const uint32_t word = config[slot_];
+    if (position_ - 1 < plain_inner_words_) {
+      ++position_;
+      slot_ ^= other_inner_slot_;
+    } else {
+      step_position();
+      find_slot();
+    }
+    return word;
+  }
   void abort() { turns_ = 0; }
 
  private:
@@ -33,6 +43,10 @@ class MopExpander {
   uint32_t flags_ = 0;
   uint32_t inner_count_ = 0;
   bool alternates_ = false;
+  // How many words of the inner loop are followed by another that is not its last, and what turns
+  // the slot of one into that of the next.
+  uint32_t plain_inner_words_ = 0;
+  unsigned other_inner_slot_ = 0;
   // An expansion is `turns_` passes over `positions_` places, some of which emit nothing.
   uint32_t turns_ = 0;
   uint32_t positions_ = 0;

@@ -20,17 +20,14 @@ TensixThread::TensixThread(const sc_core::sc_module_name& name, unsigned index, 
       chip_(chip),
       parameters_(parameters),
       slots_(parameters.push_fifo_depth + (index == 0 ? parameters.thread0_extra_depth : 0)),
-      pushed_(4),
+      pushed_(slots_ + kMostFusedWords - 1),
       before_replay_(parameters.replay_fifo_depth),
       before_gate_(parameters.gate_fifo_depth),
       auto_sync_(index) {}
 
-Stall TensixThread::try_push(std::span<const uint32_t> words, CoreId core, uint32_t pc,
-                             uint32_t caller) {
+void TensixThread::push(std::span<const uint32_t> words, CoreId core, uint32_t pc,
+                        uint32_t caller) {
   const bool from_trisc = is_trisc(core);
-  if (from_trisc ? slots_held_ >= slots_ : before_replay_.full()) {
-    return {StallReason::fifo_full, &room_};
-  }
   for (const uint32_t word : words) {
     const QueuedInstruction instruction{
         {word, pc, core, index_, chip_, from_trisc, caller, ++pushes_}, {}};
@@ -43,7 +40,6 @@ Stall TensixThread::try_push(std::span<const uint32_t> words, CoreId core, uint3
     pc += 4;
   }
   wake();
-  return {};
 }
 
 void TensixThread::announce_push(QueuedInstruction instruction, bool fused) const {
@@ -96,7 +92,7 @@ Stall TensixThread::offer_oldest_and_announce(Cycle now) {
   if (!replay_.playing()) {
     if (before_replay_.empty()) return false;
     const QueuedInstruction& taken = before_replay_.front();
-    if (before_replay_.full()) room_.wake_all();
+    room_for_brisc_.wake_all();
     if (replay_.accept(taken)) {
       before_gate_.push_back(taken);
     } else {
@@ -189,7 +185,7 @@ Cycle TensixThread::step(Cycle now) {
 void TensixThread::free_slot(const Instruction& instruction) {
   if (!instruction.holds_fifo_slot) return;
   --slots_held_;
-  room_.wake_all();
+  room_for_trisc_.wake_all();
 }
 
 bool TensixThread::is_empty() const {

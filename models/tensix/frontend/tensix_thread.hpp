@@ -2,8 +2,8 @@
 
 #include <span>
 
-#include "models/common/ring.hpp"
 #include "models/tensix/frontend/auto_sync.hpp"
+#include "models/tensix/frontend/instruction_fifo.hpp"
 #include "models/tensix/frontend/mop_expander.hpp"
 #include "models/tensix/frontend/replay_expander.hpp"
 #include "models/tensix/frontend/wait_gate.hpp"
@@ -23,7 +23,12 @@ class TensixThread final : public sc_core::sc_module, public Stepper {
                const FrontendParameters& parameters);
 
   // Fused words need room for only the first, and come from consecutive addresses.
-  Stall try_push(std::span<const uint32_t> words, CoreId core, uint32_t pc, uint32_t caller);
+  Stall try_push(std::span<const uint32_t> words, CoreId core, uint32_t pc, uint32_t caller) {
+    if (is_trisc(core) ? slots_held_ >= slots_ : before_replay_.full())
+      return {StallReason::fifo_full, is_trisc(core) ? &room_for_trisc_ : &room_for_brisc_};
+    push(words, core, pc, caller);
+    return {};
+  }
   // Returns the old value.
   uint32_t write_mop_config(unsigned slot, uint32_t value) {
     return std::exchange(mop_.config.at(slot), value);
@@ -49,13 +54,11 @@ class TensixThread final : public sc_core::sc_module, public Stepper {
   std::vector<Instruction> queued() const;
 
  private:
-  struct Fifo : Ring<QueuedInstruction> {
-    explicit Fifo(uint32_t depth) : Ring(depth), depth(depth) {}
-    bool full() const { return size() >= depth; }
-    uint32_t depth;
-  };
+  using Fifo = InstructionFifo;
+  static constexpr uint32_t kMostFusedWords = 4;
 
   void end_of_elaboration() override { config_state_ = &config->state(); }
+  void push(std::span<const uint32_t> words, CoreId core, uint32_t pc, uint32_t caller);
   void announce_push(QueuedInstruction instruction, bool fused) const;
   void accept_from_trisc(QueuedInstruction instruction);
   // Returns why the oldest instruction stays.
@@ -93,7 +96,8 @@ class TensixThread final : public sc_core::sc_module, public Stepper {
   Cycle linger_until_ = 0;  // kNever while a posted store holds the gate.
   StallReason gate_stall_ = StallReason::none;
   WaitList moved_;
-  WaitList room_;
+  WaitList room_for_trisc_;
+  WaitList room_for_brisc_;
   WaitList emptied_;
   WaitList mops_done_;
   Cycle issued_ = 0;

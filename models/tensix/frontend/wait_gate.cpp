@@ -12,16 +12,6 @@ using isa::Unit;
 
 using namespace waiting;
 
-namespace {
-
-[[noreturn, gnu::noinline]] void throw_no_unit_takes(Unit unit) {
-  throw_undefined(unit == Unit::frontend
-                      ? "an instruction for the front end got past the stage that handles it"
-                      : "no Tensix instruction has this opcode");
-}
-
-}  // namespace
-
 WaitGate::WaitGate(const sc_core::sc_module_name& name, unsigned thread, uint32_t release_lag,
                    Generation chip)
     : sc_module(name),
@@ -91,30 +81,10 @@ Stall WaitGate::check_condition(unsigned condition, Cycle now) {
   }
 }
 
-bool WaitGate::blocks(const Instruction& instruction, Unit unit) const {
-  return waiting::blocks(latched_.word, instruction.opcode(), unit);
-}
-
-Stall WaitGate::try_issue(const Instruction& instruction, Cycle now) {
-  if (now < thread_free_at_) return {StallReason::previous_instruction};
-  const Unit unit = unit_by_opcode_[instruction.word >> 24];
-  if (latched_stall_ && blocks(instruction, unit)) return latched_stall_;
-  const Admission admission = on_behalf_of(
-      instruction, now, [&] { return unit_for(instruction, unit).try_issue(instruction, now); });
-  if (admission.stall) return admission.stall;
-  thread_free_at_ = now + admission.thread_cycles;
-  if (is_wait(instruction.opcode())) {
-    latched_ = instruction;
-    latched_until_ = kNever;
-  }
-  return {};
-}
-
-inline ExecutionUnitIf& WaitGate::unit_for(const Instruction& instruction, Unit unit) {
-  if (unit == Unit::unpacker && isa::UNPACR{instruction.word}.unpacker() != 0) return *unpacker1[0];
-  ExecutionUnitIf* taker = units_[static_cast<size_t>(unit)];
-  if (taker == nullptr) throw_no_unit_takes(unit);
-  return *taker;
+void WaitGate::throw_no_unit_takes(Unit unit) {
+  throw_undefined(unit == Unit::frontend
+                      ? "an instruction for the front end got past the stage that handles it"
+                      : "no Tensix instruction has this opcode");
 }
 
 Stall WaitGate::backend_drained(Cycle now) {

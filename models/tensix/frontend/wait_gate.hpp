@@ -3,6 +3,7 @@
 #include <optional>
 
 #include "models/tensix/config/config_unit.hpp"
+#include "models/tensix/frontend/wait_conditions.hpp"
 #include "models/tensix/math/src_registers.hpp"
 #include "models/tensix/pack/packers.hpp"
 #include "models/tensix/sync/sync_unit.hpp"
@@ -34,7 +35,20 @@ class WaitGate final : public sc_core::sc_module {
   // conditions all hold, whether or not an instruction is there to be blocked. Stalls while it
   // remains.
   Stall review_latched_wait(Cycle now, NodeObserver* observer);
-  Stall try_issue(const Instruction& instruction, Cycle now);
+  [[gnu::always_inline]] Stall try_issue(const Instruction& instruction, Cycle now) {
+    if (now < thread_free_at_) return {StallReason::previous_instruction};
+    const isa::Unit unit = unit_by_opcode_[instruction.word >> 24];
+    if (latched_stall_ && blocks(instruction, unit)) return latched_stall_;
+    const Admission admission = on_behalf_of(
+        instruction, now, [&] { return unit_for(instruction, unit).try_issue(instruction, now); });
+    if (admission.stall) return admission.stall;
+    thread_free_at_ = now + admission.thread_cycles;
+    if (unit == isa::Unit::sync && waiting::is_wait(instruction.opcode())) {
+      latched_ = instruction;
+      latched_until_ = kNever;
+    }
+    return {};
+  }
   // Stalls while any unit has work of this thread.
   Stall backend_drained(Cycle now);
   // Stalls while an instruction of this thread has yet to write a GPR or the configuration.
@@ -50,8 +64,17 @@ class WaitGate final : public sc_core::sc_module {
   void end_of_elaboration() override;
   Stall check_conditions(Cycle now);
   Stall check_condition(unsigned condition, Cycle now);
-  bool blocks(const Instruction& instruction, isa::Unit unit) const;
-  ExecutionUnitIf& unit_for(const Instruction& instruction, isa::Unit unit);
+  bool blocks(const Instruction& instruction, isa::Unit unit) const {
+    return waiting::blocks(latched_.word, instruction.opcode(), unit);
+  }
+  ExecutionUnitIf& unit_for(const Instruction& instruction, isa::Unit unit) {
+    if (unit == isa::Unit::unpacker && isa::UNPACR{instruction.word}.unpacker() != 0)
+      return *unpacker1.operator->();
+    ExecutionUnitIf* taker = units_[static_cast<size_t>(unit)];
+    if (taker == nullptr) throw_no_unit_takes(unit);
+    return *taker;
+  }
+  [[noreturn]] static void throw_no_unit_takes(isa::Unit unit);
 
   // By isa::Unit, with unpacker 0 for the unpackers. Null where no unit takes the instruction.
   std::array<ExecutionUnitIf*, static_cast<size_t>(isa::Unit::none) + 1> units_{};

@@ -223,7 +223,8 @@ Stall TileBus::store(const BusAccess& access, uint32_t value, Cycle now) {
   switch (region) {
     case Region::push: return push(access, {&value, 1});
     case Region::registers:
-      announced({}, access, value);
+      // Nothing answers further up, where an observer would take this for a store to Tensix.
+      if (access.address < map::kMopConfig) announced({}, access, value);
       registers_.write_register(access.address, value);
       return {};
     case Region::dest: {

@@ -69,8 +69,15 @@ std::vector<MemoryWrite> place_images(const Images& images, const ChipDescriptio
                                       RegionMap& l1) {
   std::vector<MemoryWrite> writes;
   for (const CoreImage& image : images.cores) {
+    // Zeroed memory may be shared, so the region map does not bound this.
+    uint64_t total = 0;
     for (const Segment& segment : image.elf->segments()) {
       writes.push_back(place_segment(image, segment, chip, l1));
+      total += writes.back().bytes.size();
+      if (total > uint64_t{chip.l1_bytes} + local_ram_bytes(chip, image.core)) {
+        image.origin.fail(fmt::format("the segments of {} overlap, and together exceed its memory",
+                                      name_of(image.core)));
+      }
     }
     const uint32_t entry = image.elf->entry();
     if (entry % 4 != 0 || entry >= chip.l1_bytes || !loads(*image.elf, entry)) {

@@ -22,6 +22,7 @@ constexpr cfg::Name kFields[] = {
 #undef FIELD
 #undef THREAD_FIELD
 
+constexpr uint32_t kNearTheEndOfL1 = 0x160000;
 constexpr std::array kWindows = {kNoise,
                                  map::kLocalRam,
                                  map::kTdmaRegisters,
@@ -36,7 +37,8 @@ constexpr std::array kWindows = {kNoise,
                                  map::kPcBuffer,
                                  map::kMailboxes,
                                  map::kConfig,
-                                 map::kInterruptController};
+                                 map::kInterruptController,
+                                 kNearTheEndOfL1};
 
 class Writer {
  public:

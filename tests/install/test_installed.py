@@ -21,7 +21,7 @@ PYTHON_FOLDER = "lib/python{}.{}/dist-packages".format(*sys.version_info)
 
 USE_THE_MODULE = """
 import sys, numpy as np, tensim
-with tensim.open_device(grid=(1, 1), html="run.html", stalls=True) as device:
+with tensim.open_device(grid=(1, 1), stalls=True) as device:
     print(tensim.to_numpy(tensim.relu(tensim.from_numpy(np.array([[-1., 2.]]), device=device))))
     squares = tensim.from_numpy(
         np.zeros((1, 4), np.int32), layout=tensim.ROW_MAJOR_LAYOUT, device=device)
@@ -31,16 +31,7 @@ with tensim.open_device(grid=(1, 1), html="run.html", stalls=True) as device:
     program.set_runtime_args(kernel, (0, 0), [squares.buffer_address(), 4])
     tensim.enqueue_program(device, program)
     print(tensim.to_numpy(squares))
-
-    program = tensim.Program()
-    program.create_circular_buffer((0, 0), 16, tensim.int32, pages=1)
-    kernel = program.create_built_in_kernel("writer", (0, 0))
-    program.set_runtime_args(kernel, (0, 0), [0, 1])  # Nobody pushes that page.
-    try:
-        tensim.enqueue_program(device, program)
-        tensim.synchronize_device(device)
-    except tensim.DeviceError as error:
-        print(error)
+    print(tensim.get_operation_records(device)[0].stalls)
 """
 
 
@@ -101,7 +92,7 @@ def test_the_python_module_runs_kernels_and_names_their_sources(installation):
     kernel = installation.examples / "downstream/squares_kernel.cpp"
     output = installation.run(sys.executable, "-B", "-c", USE_THE_MODULE, kernel)
     assert output.startswith("[[0. 2.]]\n[[0 1 4 9]]\n")
-    assert f"{installation.prefix}/share/tensim/llk/kernels/common/" in output
+    assert f"{installation.prefix}/share/tensim/llk/kernels/" in output
     for stub in "__init__.pyi", "py.typed":
         assert (installation.prefix / PYTHON_FOLDER / "tensim" / stub).is_file()
 

@@ -8,7 +8,7 @@ tensim_test(check SOURCES check/checker_test.cpp LIBRARIES tensim_check tensim_e
 # The program as a user runs it. NumPy is installed for Debian's Python, which may not be on PATH.
 find_program(TENSIM_TEST_PYTHON python3 HINTS /usr/bin REQUIRED)
 foreach(topic abi_exit bad_input bad_files buffers chips coverage dram faults findings hangs kernel_builds many_tiles outcomes
-              program_keys ready_elfs stalls what_if views page progress threads)
+              program_keys random_kernels ready_elfs stalls what_if views page progress threads)
   add_test(
     NAME cli_${topic}
     COMMAND ${TENSIM_TEST_PYTHON} -B -m unittest test_${topic}

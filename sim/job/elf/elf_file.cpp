@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <boost/core/demangle.hpp>
+#include <utility>
 
 #include "sim/input/files.hpp"
 #include "sim/input/input_error.hpp"
@@ -13,6 +14,7 @@ namespace tensim::job {
 namespace {
 
 constexpr unsigned kMaxMebibytes = 64;
+constexpr size_t kMaxSegments = 1024;
 
 // Problems complete a sentence that starts with the file's name.
 template <typename Result>
@@ -20,6 +22,22 @@ Result* checked(Result* result) {
   if (result == nullptr) throw InputError(fmt::format("is damaged: {}", elf_errmsg(-1)));
   return result;
 }
+
+// Entries can share their bytes, so a small file could stand for any amount.
+class Allowance {
+ public:
+  explicit Allowance(const char* what) : what_(what) {}
+
+  void spend(size_t bytes) {
+    spent_ += bytes;
+    if (spent_ <= size_t{kMaxMebibytes} << 20) return;
+    throw InputError(fmt::format("has more than the limit of {} MiB of {}", kMaxMebibytes, what_));
+  }
+
+ private:
+  const char* what_;
+  size_t spent_ = 0;
+};
 
 }  // namespace
 
@@ -71,6 +89,8 @@ void ElfFile::read_header() {
 }
 
 void ElfFile::read_sections() {
+  Allowance code("code");
+  bool has_symbols = false;
   size_t names = 0;
   elf_getshdrstrndx(elf_.get(), &names);
   for (Elf_Scn* section = nullptr; (section = elf_nextscn(elf_.get(), section)) != nullptr;) {
@@ -80,19 +100,26 @@ void ElfFile::read_sections() {
     }
     if (header.sh_type == SHT_NOBITS) continue;
     const auto bytes = bytes_at(header.sh_offset, header.sh_size);
-    if (header.sh_type == SHT_SYMTAB) read_symbols(elf_ndxscn(section), header.sh_link);
+    if (header.sh_type == SHT_SYMTAB) {
+      if (std::exchange(has_symbols, true))
+        throw InputError("is damaged: it has two symbol tables");
+      read_symbols(elf_ndxscn(section), header.sh_link);
+    }
     if ((header.sh_flags & SHF_EXECINSTR) != 0 && !bytes.empty()) {
       code_.push_back(
           {checked(elf_strptr(elf_.get(), names, header.sh_name)), header.sh_addr, bytes});
+      code.spend(code_.back().name.size() + bytes.size());
     }
   }
 }
 
 void ElfFile::read_symbols(size_t section_index, size_t names_index) {
   Elf_Data* table = checked(elf_getdata(elf_getscn(elf_.get(), section_index), nullptr));
+  Allowance names("symbol names");
   GElf_Sym entry;
   for (int i = 0; gelf_getsym(table, i, &entry) != nullptr; ++i) {
     const std::string name = checked(elf_strptr(elf_.get(), names_index, entry.st_name));
+    names.spend(name.size());
     const unsigned type = GELF_ST_TYPE(entry.st_info);
     // The assembler marks code and data with names that start with a dollar.
     if (entry.st_shndx == SHN_UNDEF || type == STT_FILE || name.empty() || name[0] == '$') continue;
@@ -119,6 +146,9 @@ void ElfFile::read_segments() {
       segment.bytes = segment.bytes.subspan(headers);
     }
     if (!segment.bytes.empty() || segment.zeros_after != 0) segments_.push_back(segment);
+  }
+  if (segments_.size() > kMaxSegments) {
+    throw InputError(fmt::format("has more than the limit of {} segments", kMaxSegments));
   }
   if (segments_.empty()) throw InputError("has nothing to load");
 }

@@ -2,7 +2,8 @@ find_package(Catch2 2 REQUIRED)
 
 add_library(tensim_test_main STATIC support/main.cpp)
 target_link_libraries(tensim_test_main PUBLIC Catch2::Catch2)
-target_compile_options(tensim_test_main PUBLIC -O1)
+# The tests spend their time in the libraries, and optimising them takes longer than it saves.
+target_compile_options(tensim_test_main PUBLIC -O0)
 
 # tensim_test(NAME SOURCES files... LIBRARIES targets...) is one Catch2 program and one CTest entry.
 function(tensim_test name)

@@ -4,6 +4,7 @@ set(TENSIM_FUZZ_SECONDS 60 CACHE STRING "How long libFuzzer runs each harness")
 
 add_library(tensim_fuzz_replay STATIC replay.cpp)
 target_link_libraries(tensim_fuzz_replay PRIVATE tensim_input)
+target_compile_options(tensim_fuzz_replay PRIVATE -O0)
 
 # tensim_fuzzer(NAME LIBRARIES targets... [SEEDS files...] [RANDOM count]) builds NAME_fuzzer.cpp.
 # What is in seeds/NAME is a seed too, and NAME.dict is its dictionary.
@@ -47,6 +48,9 @@ file(GLOB chips ${PROJECT_SOURCE_DIR}/configs/*.yaml)
 
 add_library(tensim_fuzz_execution STATIC execution.cpp program_writer.cpp)
 target_link_libraries(tensim_fuzz_execution PUBLIC tensim_job)
+if(NOT TENSIM_FUZZ)
+  target_compile_options(tensim_fuzz_execution PRIVATE -O1)
+endif()
 
 tensim_fuzzer(job LIBRARIES tensim_job tensim_kernels SEEDS ${jobs})
 target_compile_definitions(fuzz_job PRIVATE EXAMPLES="${examples}" KERNELS="${kernels}")

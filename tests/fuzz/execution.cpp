@@ -89,6 +89,8 @@ Ending run(const job::Plan& plan, const SimulatorOptions& options) {
   for (const Finding& finding : outcome.report.findings) explain::text_of(finding);
   const Finding& last = outcome.report.findings.back();
   Ending ending{last.kind + ": " + last.message, outcome.report.cycles};
+  // A part that is woken in vain puts off the moment when the chip is seen to have stopped.
+  if (last.message.starts_with("deadlock")) ending.cycles = 0;
   if (std::getenv("TENSIM_FUZZ_VERBOSE") != nullptr) fmt::print("{}", explain::text_of(last));
   ending.l1.resize(kNoise + kNoiseBytes);
   simulator.read(plan.tiles[0].place, 0, ending.l1);

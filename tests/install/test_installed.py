@@ -80,12 +80,13 @@ def test_the_program_runs_a_job_through_a_link(installation):
     link = installation.scratch / "link"
     link.symlink_to(installation.program)
     chip = installation.prefix / "share/tensim/configs/wormhole.yaml"
-    job = installation.examples / "metal_add/job.yaml"
+    job = installation.examples / "datacopy/job_16bit.yaml"
     assert installation.run(link, "run", job, "--chip", chip).startswith("PASS")
 
 
 def test_the_program_answers_a_query(installation):
-    assert json.loads(installation.run(installation.program, "query", "relu", "32x32"))["cycles"] > 0
+    answer = json.loads(installation.run(installation.program, "query", "relu", "32x32"))
+    assert answer["cycles"] > 0
 
 
 def test_the_python_module_runs_kernels_and_names_their_sources(installation):
@@ -99,7 +100,8 @@ def test_the_python_module_runs_kernels_and_names_their_sources(installation):
 
 @pytest.mark.parametrize("chip", ["blackhole", "wormhole"])
 def test_the_abi_libraries_load(installation, chip):
-    script = "import ctypes, sys; c = ctypes.CDLL(sys.argv[1]); c.libttsim_init(); c.libttsim_exit()"
+    script = "import ctypes, sys; c = ctypes.CDLL(sys.argv[1])\n"
+    script += "c.libttsim_init(); c.libttsim_exit()"
     installation.run(sys.executable, "-c", script, installation.prefix / f"lib/libtensim_{chip}.so")
 
 

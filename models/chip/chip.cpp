@@ -89,9 +89,8 @@ void Chip::deliver(Arrival&& arrival) {
   Node* receiver = nodes_[floorplan_.index_of(arrival.place)].get();
   if (receiver == nullptr || receiver->active_index_ == Node::kInactive)
     receiver = &activate(arrival.place);
-  Cycle& due = due_[receiver->active_index_];
-  due = std::min(due, arrival.header_at);
   receiver->expect(std::move(arrival));
+  due_[receiver->active_index_] = receiver->next_due();
 }
 
 TensixTile& Chip::tile(GridPoint place) {

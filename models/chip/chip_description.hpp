@@ -145,6 +145,7 @@ struct NocParameters {
   uint32_t path_reservation_hop_latency;
   uint32_t command_latency;
   uint32_t buffer_flits;
+  uint32_t shared_buffer_flits;
   uint32_t handover_latency;
   uint32_t noc0_read_percent;
   uint32_t noc1_read_percent;
@@ -161,6 +162,9 @@ struct RemoteMemoryParameters {
   uint32_t extra_read_latency = 0;
   uint32_t extra_write_latency = 0;
   uint32_t write_buffer_bytes = 0;
+  uint32_t row_bytes = 2048;
+  uint32_t short_write_bytes = 0;
+  uint32_t rewrite_cycles = 0;
 };
 
 // One address space of DRAM, which each of its tiles shows in full.

@@ -22,7 +22,6 @@ Floorplan::Floorplan(const ChipDescription& chip)
     : generation_(chip.generation),
       columns_(chip.noc.columns),
       rows_(chip.noc.rows),
-      l1_bytes_(chip.l1_bytes),
       any_tensix_tile_{chip.tensix_columns.at(0), chip.tensix_rows.at(0)} {
   const auto make_room_for = [this](GridPoint place) {
     columns_ = std::max(columns_, place.x + 1);
@@ -33,31 +32,22 @@ Floorplan::Floorplan(const ChipDescription& chip)
   for (const DramChannel& channel : chip.dram_channels)
     std::ranges::for_each(channel.tiles, make_room_for);
 
-  kinds_.resize(places());
-  channels_.resize(places());
+  sites_.resize(places());
   for (unsigned index = 0; index < places(); ++index) {
-    if (is_ethernet_place(generation_, place_of(index))) kinds_[index] = TileKind::ethernet;
-    if (place_of(index) == arc_place(generation_)) kinds_[index] = TileKind::arc;
+    if (is_ethernet_place(generation_, place_of(index)))
+      sites_[index] = {ethernet_l1_bytes(generation_), 0, TileKind::ethernet};
+    if (place_of(index) == arc_place(generation_)) sites_[index] = {.kind = TileKind::arc};
   }
   for (const unsigned y : chip.tensix_rows) {
-    for (const unsigned x : chip.tensix_columns) kinds_[index_of({x, y})] = TileKind::tensix;
+    for (const unsigned x : chip.tensix_columns)
+      sites_[index_of({x, y})] = {chip.l1_bytes, 0, TileKind::tensix};
   }
-  for (const DramChannel& channel : chip.dram_channels) {
-    for (const GridPoint place : channel.tiles) {
-      kinds_[index_of(place)] = TileKind::dram;
-      channels_[index_of(place)] = channel_bytes_.size();
-    }
-    channel_bytes_.push_back(channel.bytes);
+  for (uint16_t number = 0; const DramChannel& channel : chip.dram_channels) {
+    for (const GridPoint place : channel.tiles)
+      sites_[index_of(place)] = {channel.bytes, number, TileKind::dram};
+    ++number;
   }
-  kinds_[index_of(chip.pcie_tile)] = TileKind::pcie;
-}
-
-GridPoint Floorplan::place_at(unsigned noc, GridPoint coordinates) const {
-  if (coordinates.x >= columns_ || coordinates.y >= rows_) {
-    throw_undefined(fmt::format("{},{} is outside the NoC, which has {} columns and {} rows",
-                                coordinates.x, coordinates.y, columns_, rows_));
-  }
-  return mirrored_for(noc, coordinates);
+  sites_[index_of(chip.pcie_tile)] = {.kind = TileKind::pcie};
 }
 
 uint32_t Floorplan::node_id(unsigned noc, GridPoint place) const {
@@ -66,22 +56,22 @@ uint32_t Floorplan::node_id(unsigned noc, GridPoint place) const {
   return own.x | own.y << 6 | columns_ << 12 | rows_ << 19 | routes_x_first << 28;
 }
 
-TileKind Floorplan::modelled_kind_at(GridPoint place) const {
-  const TileKind kind = kind_at(place_at(0, place));
-  if (kind == TileKind::other) {
-    throw_not_modelled(fmt::format(
-        "the tile at {},{}, which is not a Tensix, DRAM, PCI Express, Ethernet or ARC tile",
-        place.x, place.y));
-  }
-  return kind;
+void Floorplan::throw_outside(GridPoint coordinates) const {
+  throw_undefined(fmt::format("{},{} is outside the NoC, which has {} columns and {} rows",
+                              coordinates.x, coordinates.y, columns_, rows_));
 }
 
-void Floorplan::check_memory(GridPoint place, uint64_t address, uint64_t count) const {
-  if (kind_at(place) == TileKind::tensix) check_within("L1", l1_bytes_, address, count);
-  if (kind_at(place) == TileKind::ethernet)
-    check_within("L1", ethernet_l1_bytes(generation_), address, count);
-  if (kind_at(place) == TileKind::dram)
-    check_within("DRAM", channel_bytes_[channel_at(place)], address, count);
+void Floorplan::throw_not_modelled_at(GridPoint place) {
+  throw_not_modelled(fmt::format(
+      "the tile at {},{}, which is not a Tensix, DRAM, PCI Express, Ethernet or ARC tile", place.x,
+      place.y));
+}
+
+// Any other tile checks its own addresses.
+void Floorplan::refuse_access(GridPoint place, uint64_t address, uint64_t count) const {
+  const uint64_t bytes = sites_[index_of(place)].memory_bytes;
+  if (has_cores(place)) check_within("L1", bytes, address, count);
+  if (kind_at(place) == TileKind::dram) check_within("DRAM", bytes, address, count);
 }
 
 }  // namespace tensim

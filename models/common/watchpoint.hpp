@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <cstdint>
 #include <vector>
 
 namespace tensim {
@@ -8,6 +9,8 @@ namespace tensim {
 class Watcher {
  public:
   virtual void before_change() = 0;
+  // Returns true if it has no need to hear that this register is about to take this value.
+  virtual bool sleeps_through(uint32_t /*address*/, uint32_t /*value*/) { return false; }
 
  protected:
   ~Watcher() = default;
@@ -29,6 +32,11 @@ class Watchpoint {
       watchers_.pop_back();
       watcher->before_change();
     }
+  }
+
+  // For a register whose next value is known.
+  void notify(uint32_t address, uint32_t value) {
+    if (watchers_.size() != 1 || !watchers_[0]->sleeps_through(address, value)) notify();
   }
 
  private:

@@ -26,12 +26,14 @@ L1Memory::~L1Memory() { munmap(bytes_, size_); }
 
 std::span<const uint8_t> L1Memory::view(uint64_t address, size_t count) const {
   check_range(address, count);
+  claims_.before_read(address, count);
   return {bytes_ + address, count};
 }
 
 void L1Memory::write(uint64_t address, std::span<const uint8_t> bytes) {
   check_range(address, bytes.size());
   if (bytes.empty()) return;
+  claims_.before_write(address, bytes.size());
   early_reads_.before_write(address, bytes.size());
   if (has_watched_block(address, bytes.size())) {
     watched_blocks_.clear();
@@ -44,6 +46,7 @@ void L1Memory::write(uint64_t address, std::span<const uint8_t> bytes) {
 void L1Memory::watch(uint32_t address, Watcher& watcher) {
   check_range(address, 1);
   const uint32_t block = address & -kWatchedBlockBytes;
+  claims_.before_read(block, kWatchedBlockBytes);
   if (std::ranges::find(watched_blocks_, block) == watched_blocks_.end()) {
     watched_blocks_.push_back(block);
     watched_bounds_.include(block, block + kWatchedBlockBytes);
@@ -65,7 +68,8 @@ bool L1Memory::has_watched_block(uint64_t address, size_t count) const {
 }
 
 bool L1Memory::is_watched(uint64_t address, size_t count) const {
-  return has_watched_block(address, count) || early_reads_.readers_of(address, count) != 0;
+  return has_watched_block(address, count) || early_reads_.readers_of(address, count) != 0 ||
+         claims_.cover(address, count);
 }
 
 }  // namespace tensim

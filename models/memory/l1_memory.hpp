@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "models/common/watchpoint.hpp"
+#include "models/memory/claims.hpp"
 #include "models/memory/early_reads.hpp"
 
 namespace tensim {
@@ -19,6 +20,8 @@ class L1If : public virtual sc_core::sc_interface {
   // The watcher hears of the next write to this address, and perhaps of others.
   virtual void watch(uint32_t address, Watcher& watcher) = 0;
   virtual EarlyReads& early_reads() = 0;
+  // Whoever keeps a view must call before_read() each time that it looks.
+  virtual Claims& claims() = 0;
 };
 
 // A tile's scratchpad. Banks and ports are not modelled: clients are limited only by their own
@@ -36,6 +39,7 @@ class L1Memory final : public sc_core::sc_module, public L1If {
   void write(uint64_t address, std::span<const uint8_t> bytes) override;
   void watch(uint32_t address, Watcher& watcher) override;
   EarlyReads& early_reads() override { return early_reads_; }
+  Claims& claims() override { return claims_; }
   // Whether a write of these bytes would wake anybody.
   bool is_watched(uint64_t address, size_t count) const;
 
@@ -51,6 +55,7 @@ class L1Memory final : public sc_core::sc_module, public L1If {
 
   uint32_t size_;
   uint8_t* bytes_;
+  mutable Claims claims_;
   std::vector<uint32_t> watched_blocks_;  // A few for each polling core.
   AddressBounds watched_bounds_;
   Watchpoint watchpoint_;

@@ -1,6 +1,7 @@
 #include "models/memory/remote_memory.hpp"
 
 #include "models/common/fault.hpp"
+#include "models/memory/sparse_memory.hpp"
 
 namespace tensim {
 
@@ -12,7 +13,8 @@ RemoteMemory::RemoteMemory(const sc_core::sc_module_name& name, const ChipDescri
       parameters_(parameters),
       pace_(chip, parameters, bytes),
       controllers_(parameters.controllers),
-      contents_(std::move(contents)) {
+      contents_(std::move(contents)),
+      pages_(dynamic_cast<const SparseMemory*>(contents_.get())) {
   Node::agenda_.add(*this);
 }
 
@@ -25,62 +27,96 @@ void RemoteMemory::write(uint64_t address, std::span<const uint8_t> bytes) {
   if (std::exchange(interrupts_, false)) Node::agenda_.interrupt();
 }
 
+inline void RemoteMemory::Tasks::add(Task&& task) {
+  uint32_t index = size();
+  extend();
+  for (; index > 0 && (*this)[index - 1].due > task.due; --index)
+    (*this)[index] = std::move((*this)[index - 1]);
+  (*this)[index] = std::move(task);
+}
+
+inline RemoteMemory::Task RemoteMemory::Tasks::take() {
+  Task task = std::move(front());
+  pop_front();
+  return task;
+}
+
 void RemoteMemory::expect(Arrival arrival) {
-  wake_at(arrival.header_at);
-  arriving_.push({arrival.header_at, arriving_.added++, std::move(arrival)});
+  wake_at(first_chance(*arrival.packet, arrival.header_at));
+  arriving_.add({arrival.header_at, arrival.place, std::move(arrival.packet)});
+}
+
+// A request is not served sooner, so until then nobody can tell whether it has been scheduled.
+// Jitter can: it has to be drawn in the same order under both schedulers.
+inline Cycle RemoteMemory::first_chance(const Packet& packet, Cycle arrives_at) const {
+  if (jitter_.on()) return arrives_at;
+  const Controller& controller = controllers_[pace_.controller_at(packet.to.address)];
+  return std::max(arrives_at, packet.kind == Packet::Kind::read ? controller.free_at
+                                                                : controller.last_access_at);
 }
 
 Cycle RemoteMemory::step(Cycle now) {
-  for (; arriving_.next_due() <= now; arriving_.pop()) schedule(arriving_.top().arrival, now);
-  for (; scheduled_.next_due() <= now; scheduled_.pop()) {
-    const Task& task = scheduled_.top();
+  while (arriving_.next_due() <= now) schedule(arriving_.take());
+  while (scheduled_.next_due() <= now) {
+    const Task task = scheduled_.take();
     try {
       serve(task, now);
     } catch (const Fault& fault) {
-      throw task.arrival.packet->blamed_for(fault, task.arrival.place);
+      throw task.packet->blamed_for(fault, task.place);
     }
   }
   // It is not idle while it has buffered writes to work off.
-  return std::min(
-      {arriving_.next_due(), scheduled_.next_due(), busy_until_ > now ? busy_until_ : kNever});
+  Cycle due = std::min(scheduled_.next_due(), busy_until_ > now ? busy_until_ : kNever);
+  for (uint32_t index = 0; index < arriving_.size() && arriving_[index].due < due; ++index)
+    due = std::min(due, first_chance(*arriving_[index].packet, arriving_[index].due));
+  return due;
 }
 
 // A read takes its data as its turn starts, and a write lands once the rest of its turn fits in
 // the write buffer. Neither overtakes an earlier request.
-void RemoteMemory::schedule(const Arrival& arrival, Cycle now) {
-  const Packet& packet = *arrival.packet;
+inline void RemoteMemory::schedule(Task&& task) {
+  const Packet& packet = *task.packet;
+  const Cycle tail_at = task.due + packet.data_flits;
   Controller& controller = controllers_[pace_.controller_at(packet.to.address)];
-  const Cycle start = std::max(now + jitter_.delay(), controller.free_at);
+  const Cycle start = std::max(task.due + jitter_.delay(), controller.free_at);
   if (start > controller.free_at) controller.leftover_fractions = 0;
   const uint64_t fractions = controller.leftover_fractions + pace_.fractions_for(packet.length);
-  const Cycle transfer_cycles = fractions / ControllerPace::kFractionsPerCycle;
-  const Cycle end =
-      std::max(start + parameters_.request_cycles + transfer_cycles, arrival.tail_at());
-  const Cycle due =
-      packet.kind == Packet::Kind::read
-          ? start
-          : std::max({pace_.buffered_at(end), arrival.tail_at(), controller.last_access_at});
-  controller = {end, fractions % ControllerPace::kFractionsPerCycle, due};
+  task.transfer_cycles = fractions / ControllerPace::kFractionsPerCycle;
+  const Cycle end = std::max(start + parameters_.request_cycles + task.transfer_cycles, tail_at);
+  task.due = packet.kind == Packet::Kind::read
+                 ? start
+                 : std::max({pace_.buffered_at(end), tail_at, controller.last_access_at});
+  controller = {end, fractions % ControllerPace::kFractionsPerCycle, task.due};
   busy_until_ = std::max(busy_until_, end);
-  scheduled_.push({due, scheduled_.added++, arrival, transfer_cycles});
+  scheduled_.add(std::move(task));
 }
 
-void RemoteMemory::serve(const Task& task, Cycle now) {
-  const Packet& packet = *task.arrival.packet;
+inline void RemoteMemory::serve(const Task& task, Cycle now) {
+  const Packet& packet = *task.packet;
   const bool reads = packet.kind == Packet::Kind::read;
   if (observer_ != nullptr) observer_->on(event::NocArrival{packet});
   if (!reads && packet.length > 0) packet.store({0, packet.length}, *this);
   if (packet.header_copy_address) throw_not_modelled("NOC_PACKET_TAG_HEADER_STORE outside L1");
   if (!packet.reply_to) return;
-  std::shared_ptr<Packet> response = packet.response(task.arrival.place, noc_.flit_bytes);
+  PacketRef response = packet.response(task.place, noc_.flit_bytes);
   Cycle earliest = now + noc_.response_latency + parameters_.latency + jitter_.delay() +
                    (reads ? parameters_.extra_read_latency : parameters_.extra_write_latency);
   if (reads) {
-    read(packet.to.address, response->data);
+    fetch(packet.to.address, *response);
     // Flits leave back to back, so the first waits until the last will be ready in time.
     earliest += task.transfer_cycles - std::min<Cycle>(task.transfer_cycles, response->data_flits);
   }
   network->send(std::move(response), earliest, 0);
+}
+
+// A page that is written while a packet has it must be copied whole, so short reads don't borrow.
+inline void RemoteMemory::fetch(uint64_t address, Packet& response) {
+  constexpr uint32_t kShortestBorrowed = 1024;
+  if (pages_ != nullptr && response.length >= kShortestBorrowed) {
+    if (auto page = pages_->snapshot(address, response.length))
+      return response.borrow_data(std::move(page), address % MemoryPage::kBytes);
+  }
+  read(address, response.own_data());
 }
 
 }  // namespace tensim

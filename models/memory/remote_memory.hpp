@@ -1,11 +1,12 @@
 #pragma once
 
-#include <queue>
-
 #include "models/chip/node.hpp"
+#include "models/common/ring.hpp"
 #include "models/memory/controller_pace.hpp"
 
 namespace tensim {
+
+class SparseMemory;
 
 // Memory that only answers NoC requests, through one tile or several: a DRAM channel, or the
 // host's memory. Each controller serves whole requests in order of arrival.
@@ -31,34 +32,35 @@ class RemoteMemory final : public sc_core::sc_module, public Node, private Stepp
   };
 
   struct Task {
-    Cycle due;
-    uint64_t rank;  // Breaks ties.
-    Arrival arrival;
+    Cycle due = 0;
+    GridPoint place;
+    PacketRef packet;
     Cycle transfer_cycles = 0;
-
-    bool operator>(const Task& other) const {
-      return std::tie(due, rank) > std::tie(other.due, other.rank);
-    }
   };
-  struct Tasks : std::priority_queue<Task, std::vector<Task>, std::greater<>> {
-    uint64_t added = 0;
 
-    Cycle next_due() const { return empty() ? kNever : top().due; }
+  // In order of when they are due, and then of when they were added.
+  struct Tasks : Ring<Task> {
+    Cycle next_due() const { return empty() ? kNever : front().due; }
+    void add(Task&& task);
+    Task take();
   };
 
   Cycle step(Cycle now) override;
-  void schedule(const Arrival& arrival, Cycle now);
+  Cycle first_chance(const Packet& packet, Cycle arrives_at) const;
+  void schedule(Task&& task);
   void serve(const Task& task, Cycle now);
+  void fetch(uint64_t address, Packet& response);
 
+  Tasks arriving_;
+  Tasks scheduled_;
+  Cycle busy_until_ = 0;
+  bool interrupts_ = false;
   NocParameters noc_;
   RemoteMemoryParameters parameters_;
   ControllerPace pace_;
   std::vector<Controller> controllers_;
   std::unique_ptr<AddressSpace> contents_;
-  Tasks arriving_;
-  Tasks scheduled_;
-  Cycle busy_until_ = 0;
-  bool interrupts_ = false;
+  const SparseMemory* pages_;  // The contents, if they are only memory.
 };
 
 }  // namespace tensim

@@ -46,23 +46,29 @@ class NocCounters {
   static constexpr unsigned kCount = 64;
   static constexpr unsigned kTransactionIds = 16;
 
-  uint32_t value(NocCounter counter) const {
-    const bool eight_bits =
-        counter >= NocCounter::responses_awaited && counter < NocCounter::atomic_responses_sent;
-    return values_[static_cast<unsigned>(counter)] & (eight_bits ? 0xFF : ~0U);
-  }
+  explicit NocCounters(uint32_t first_address) : first_address_(first_address) {}
+
+  uint32_t value(NocCounter counter) const { return values_[static_cast<unsigned>(counter)]; }
 
   void add(NocCounter counter, uint32_t amount = 1) {
-    watchpoint(counter).notify();
-    values_[static_cast<unsigned>(counter)] += amount;
+    const auto index = static_cast<unsigned>(counter);
+    const bool eight_bits =
+        counter >= NocCounter::responses_awaited && counter < NocCounter::atomic_responses_sent;
+    const uint32_t sum = (values_[index] + amount) & (eight_bits ? 0xFF : ~0U);
+    if ((ever_watched_ >> index & 1) != 0)
+      watchpoints_[index].notify(first_address_ + 4 * index, sum);
+    values_[index] = sum;
   }
   void subtract(NocCounter counter, uint32_t amount = 1) { add(counter, 0 - amount); }
 
   Watchpoint& watchpoint(NocCounter counter) {
+    ever_watched_ |= uint64_t{1} << static_cast<unsigned>(counter);
     return watchpoints_[static_cast<unsigned>(counter)];
   }
 
  private:
+  uint32_t first_address_;
+  uint64_t ever_watched_ = 0;  // The other watchpoints stay out of the host's cache.
   std::array<uint32_t, kCount> values_{};
   std::array<Watchpoint, kCount> watchpoints_;
 };

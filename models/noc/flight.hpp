@@ -9,60 +9,73 @@ namespace tensim {
 
 struct Flight;
 
-// The packets whose headers are at one input of a router. Only the first can move on.
-struct FlightQueue {
+// One virtual channel of a link, with its buffer at the far end. Two fill a line of the host's
+// cache.
+struct alignas(32) VirtualChannel {
+  static constexpr uint32_t kNobody = ~0U;
+
+  Cycle free_at = 0;
+  // The packets whose headers are in the buffer. Only the first can move on.
   Flight* first = nullptr;
-  Flight* last = nullptr;
   Cycle drained_at = 0;  // The cycle after the tail of the one before it has left.
+  uint32_t held_flits = 0;
+  uint32_t waiting = kNobody;  // The number of the first flight that waits for room.
 
   // Returns true if it is the first.
   bool add(Flight& flight);
+  void remove_first();
 };
 
-// One virtual channel of a link, with its buffer at the far end.
-struct VirtualChannel {
-  Cycle free_at = 0;
-  uint32_t held_flits = 0;
-  Flight* waiting = nullptr;  // For room in the buffer, in order of arrival.
-  FlightQueue queue;
-};
-
-struct Flight {
-  // A router's channels of one number. A packet changes to the second of a link's pair as it wraps
-  // around the torus, so that those which wait for each other never close a ring.
-  enum Port : uint8_t { along_x = 0, along_y = 2, to_tile = 4, from_tile = 5, kPorts = 6 };
-
+// The fields that every hop needs come first, in one line of the host's cache.
+struct alignas(64) Flight {
   Cycle ready_at = 0;  // When its header reaches the router.
   Cycle due = 0;       // When it next tries to move on.
   Flight* next_due = nullptr;
-  FlightQueue* queue = nullptr;
-  Flight* behind = nullptr;
-  VirtualChannel* channels = nullptr;  // Those of its number, by router and port.
-  uint16_t router = 0;
+  VirtualChannel* buffer = nullptr;    // Where its header is. Null for a multicast's copy.
+  Flight* behind = nullptr;            // In that buffer.
+  VirtualChannel* channels = nullptr;  // Those of its number.
+  uint16_t output = 0;                 // Twice the router, and one more to go on along Y.
   uint16_t flits = 0;
-  Route route;
-  bool multicast = false;
-  bool entered = false;
-  bool wrapped = false;  // On the axis that it is moving along.
-
-  // A long packet lies in the buffers of the last `span` channels that its header has crossed.
   uint16_t flits_per_buffer = 0;
-  uint16_t span = 0;
+  uint8_t hops = 0;        // Of a unicast that has entered, still to make along this axis.
+  uint8_t later_hops = 0;  // And along the other.
+  bool wrapped = false;    // On this axis.
+  bool entered = false;
+  bool multicast = false;
+  // A long packet lies in the buffers of the last `span` channels that its header has crossed.
+  uint8_t span = 0;
   uint8_t first_held = 0;
   uint8_t crossed = 0;
-  std::array<uint16_t, 2 * kMaxGridSide> path;
 
-  Flight* next_waiting = nullptr;
   uint64_t rank = 0;  // Breaks ties.
-  std::shared_ptr<const Packet> packet;
+  PacketRef packet;
+  Route route;
+  std::array<uint16_t, 2 * kMaxGridSide> path;
+  Flight* last_behind = nullptr;  // Only for the first in a buffer, if it is not alone.
+  uint32_t number = 0;
+  uint32_t next_waiting = VirtualChannel::kNobody;
+
+  unsigned router() const { return output / 2; }
 };
 
-inline bool FlightQueue::add(Flight& flight) {
-  flight.queue = this;
-  flight.behind = nullptr;
-  (first == nullptr ? first : last->behind) = &flight;
-  last = &flight;
-  return first == &flight;
+inline bool VirtualChannel::add(Flight& flight) {
+  flight.buffer = this;
+  if (first == nullptr) [[likely]] {
+    first = &flight;
+    return true;
+  }
+  (first->behind == nullptr ? first : first->last_behind)->behind = &flight;
+  first->last_behind = &flight;
+  return false;
+}
+
+inline void VirtualChannel::remove_first() {
+  Flight& leaving = *first;
+  first = leaving.behind;
+  if (first == nullptr) [[likely]]
+    return;
+  first->last_behind = leaving.last_behind;
+  leaving.behind = nullptr;
 }
 
 }  // namespace tensim

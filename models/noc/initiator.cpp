@@ -57,7 +57,13 @@ Packet::Kind kind_of(uint32_t control) {
   }
 }
 
-void check_l1_word(const Context& context, NocAddress at, const char* role) {
+[[noreturn, gnu::noinline]] void throw_bad_copy(uint64_t from, uint64_t to, uint32_t length,
+                                                const char* rule, uint32_t bytes) {
+  throw_undefined(fmt::format("a NoC transfer of {} bytes from {:#x} to {:#x}: {} {} bytes", length,
+                              from, to, rule, bytes));
+}
+
+[[gnu::noinline]] void check_l1_word(const Context& context, NocAddress at, const char* role) {
   if (!context.floorplan.has_cores(at.place) || is_register(context, at) || at.address % 4 != 0) {
     throw_undefined(fmt::format("the {} of a NoC atomic, {:#x} at {},{}, is not a word of L1", role,
                                 at.address, at.place.x, at.place.y));
@@ -102,11 +108,12 @@ Initiator::End Initiator::resolve(const Context& context, unsigned first_field, 
   return end;
 }
 
-Request Initiator::decode(const Context& context) {
+[[gnu::flatten]] Request Initiator::decode(const Context& context) {
   const uint32_t control = fields_[kControl];
   const bool multicast = bit(control, kMulticast);
   Request request;
-  Packet& packet = request.packet;
+  request.packet = Packet::make();
+  Packet& packet = *request.packet;
   packet.kind = kind_of(control);
   packet.noc = context.noc;
   packet.transaction_id = bits(fields_[kTag], 10, 4);
@@ -161,7 +168,7 @@ uint32_t Initiator::operand(const Context& context) const {
 }
 
 void Initiator::decode_write(const Context& context, Request& request) const {
-  Packet& packet = request.packet;
+  Packet& packet = *request.packet;
   NocAddress from{context.place,
                   is_wormhole(context) ? fields_[kTarget] : address_in(context, kTarget)};
   if (!bit(fields_[kControl], kByteEnables)) {
@@ -183,7 +190,8 @@ void Initiator::decode_write(const Context& context, Request& request) const {
     packet.header_copy_address = uint64_t{operand(context)} * kL1LineBytes;
 }
 
-void Initiator::decode_inline_write(const Context& context, Packet& packet) const {
+[[gnu::noinline]] void Initiator::decode_inline_write(const Context& context,
+                                                      Packet& packet) const {
   const NocAddress to = typical_receiver(context, packet);
   if (!context.floorplan.has_cores(to.place))
     throw_undefined("an inline NoC write to a tile that is not a Tensix or Ethernet tile");
@@ -200,8 +208,8 @@ void Initiator::decode_inline_write(const Context& context, Packet& packet) cons
     packet.to.address -= to.address % kL1LineBytes;
     context.floorplan.check_memory(to.place, packet.to.address, packet.length);
   }
-  for (unsigned i = 0; i < packet.length; ++i)
-    packet.data.push_back(bits(operand(context), i % 4 * 8, 8));
+  for (unsigned index = 0; uint8_t & byte : packet.own_data())
+    byte = bits(operand(context), index++ % 4 * 8, 8);
 }
 
 void Initiator::decode_atomic(const Context& context, Packet& packet) const {
@@ -217,9 +225,7 @@ void Initiator::decode_atomic(const Context& context, Packet& packet) const {
 void Initiator::check_copy(const Context& context, NocAddress from, NocAddress to,
                            uint32_t length) {
   const auto require = [&](bool holds, const char* rule, uint32_t bytes) {
-    if (holds) return;
-    throw_undefined(fmt::format("a NoC transfer of {} bytes from {:#x} to {:#x}: {} {} bytes",
-                                length, from.address, to.address, rule, bytes));
+    if (!holds) throw_bad_copy(from.address, to.address, length, rule, bytes);
   };
   const uint32_t word = word_bytes(context.floorplan.generation());
   uint32_t congruence =
@@ -235,7 +241,7 @@ void Initiator::check_copy(const Context& context, NocAddress from, NocAddress t
   } else {
     context.floorplan.check_memory(to.place, to.address, length);
   }
-  require(from.address % congruence == to.address % congruence,
+  require(((from.address ^ to.address) & (congruence - 1)) == 0,
           "the addresses must differ by a multiple of", congruence);
   require(length <= max_packet_bytes(context.floorplan.generation()) ||
               (from.address | to.address) % word == 0,

@@ -7,7 +7,7 @@ namespace tensim {
 
 // What software has asked for: one packet, or several for a long transfer.
 struct Request {
-  Packet packet;                 // Its length is that of the whole transfer.
+  PacketRef packet;              // Its length is that of the whole transfer.
   std::optional<uint64_t> from;  // Where a write's data is, unless the packet holds it already.
   bool reserves_path = false;
 };

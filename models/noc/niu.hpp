@@ -1,8 +1,8 @@
 #pragma once
 
-#include <deque>
 #include <map>
 
+#include "models/common/ring.hpp"
 #include "models/common/stepping.hpp"
 #include "models/memory/l1_memory.hpp"
 #include "models/noc/counters.hpp"
@@ -13,8 +13,16 @@
 namespace tensim {
 
 // A tile's interface unit on one NoC. It reads and writes the tile's memory a flit in each
-// cycle and direction. niu_registers.cpp has what software sees of it.
-class Niu final : public sc_core::sc_module, public Stepper, public WatchedRegistersIf {
+// cycle and direction. niu_registers.cpp has what software sees of it, niu_sending.cpp and
+// niu_receiving.cpp the two directions.
+//
+// Where the scheduler allows, it sleeps until a packet's last flit, with a claim on the packet's
+// bytes of L1. It goes back to single flits if anything else touches them, or reads a counter that
+// it is late with.
+class Niu final : public sc_core::sc_module,
+                  public Stepper,
+                  public WatchedRegistersIf,
+                  private Claimant {
  public:
   static constexpr uint32_t kRegisterBytes = 0x10000;
 
@@ -24,7 +32,7 @@ class Niu final : public sc_core::sc_module, public Stepper, public WatchedRegis
   std::function<void()> on_command;
 
   Niu(const sc_core::sc_module_name& name, const ChipDescription& chip, GridPoint place,
-      unsigned noc, AddressSpace& memory, const L1Memory& l1);
+      unsigned noc, AddressSpace& memory, L1Memory& l1);
 
   uint32_t read_register(uint32_t address, Cycle now) override;
   void write_register(uint32_t address, uint32_t value) override;
@@ -35,47 +43,77 @@ class Niu final : public sc_core::sc_module, public Stepper, public WatchedRegis
   // What a store there would start, once `stored` has been written. Throws Fault.
   Request preview(uint32_t command_register, const std::map<uint32_t, uint32_t>& stored) const;
 
-  void expect(Arrival arrival);
+  void expect(Arrival&& arrival);
   Cycle step(Cycle now) override;
 
  private:
   static constexpr unsigned kInitiators = 4;
+  static constexpr uint32_t kCounters = 0x200;
 
   // Register offsets that differ between generations.
   struct Layout {
-    uint32_t initiator_stride;
-    uint32_t command;  // The fields come before it, and the two identifiers after.
+    uint32_t initiator_bits;  // Of the offset within one command buffer's registers.
+    uint32_t command;         // The fields come before it, and the two identifiers after.
     uint32_t clear_transaction_ids;
+
+    unsigned initiator_at(uint32_t offset) const { return offset >> initiator_bits; }
+    uint32_t field_at(uint32_t offset) const { return offset & ((1U << initiator_bits) - 1); }
   };
 
   struct Command {
-    unsigned initiator;
-    Request request;
-    std::shared_ptr<Packet> booked = nullptr;  // Its next packet, once that has a turn on the link.
-    Cycle due = 0;  // When that is accepted, or else when to ask for room again.
+    Request request;   // What is left of it.
+    PacketRef booked;  // Its next packet, once that has a turn on the link.
+    unsigned initiator = 0;
   };
 
-  struct Departure {
-    Cycle header_at;
-    std::shared_ptr<Packet> packet;
+  // Lone headers in one direction, which pass the packets with data.
+  template <typename What>
+  struct Headers {
+    Cycle due = kNever;
+    Ring<std::pair<Cycle, What>> queue;
+
+    void add(Cycle at, What what);
+    What take();
+  };
+
+  // An inline write has been counted already, and only observers hear that it leaves.
+  struct SentHeader {
+    NocCounter counter{};
+    PacketRef inline_write;
+  };
+
+  struct Body {
+    Cycle header_at = 0;
+    PacketRef packet;
     std::optional<uint64_t> from;  // Where the data is read, unless the packet holds it already.
   };
 
-  // Packets in one direction. Those with data follow each other, and lone headers pass them.
-  template <typename Transfer>
-  struct Traffic {
-    std::deque<Transfer> headers;
-    std::deque<Transfer> bodies;
-    uint32_t flits_done = 0;  // Of the first body.
-    Cycle header_due = kNever;
-    Cycle flit_due = kNever;
+  // Packets with data in one direction, which follow each other.
+  struct Bodies {
+    Cycle due = kNever;
+    uint32_t flits_done = 0;  // Of the first, with its header.
+    bool claimed = false;
+    Ring<Body> queue;
 
-    void add(Transfer&& transfer);
-    Transfer take_header();
-    void advance(uint32_t flits);
+    Packet& packet() const { return *queue.front().packet; }
+    Cycle next_flit_at() const { return queue.front().header_at + flits_done; }
+    Cycle last_flit_at() const { return queue.front().header_at + packet().data_flits; }
+    // The bytes of the flits that are still to move, up to the one of cycle `last`.
+    Packet::Slice slice_until(Cycle last, uint32_t flit_bytes) const;
+    void advance_past(Cycle last);
   };
 
+  void end_of_elaboration() override;
+  Cycle next_due() const;
+  bool may_be_late() const { return may_run_ahead() && !late_counters_read_; }
+  Cycle first_cycle_to_come() const;
+  void give_up_claim(bool writes) override;
+  void stop_being_late();
+
+  static std::optional<NocCounter> counter_at(uint32_t offset);
   void start(unsigned initiator);
+  uint32_t read_other_register(uint32_t address);
+  void write_other_register(uint32_t address, uint32_t value);
   uint32_t identifier(bool of_endpoint) const;
   void settle_response(unsigned transaction_id);
 
@@ -83,38 +121,46 @@ class Niu final : public sc_core::sc_module, public Stepper, public WatchedRegis
   void book(Command& command, Cycle now);
   void count_accepted(const Packet& packet);
   uint32_t l1_waits(const Packet& packet) const;
-  void send_flits(uint32_t count);
-  void count_sent(const Packet& packet);
+  void respond(PacketRef response, std::optional<uint64_t> from, Cycle now);
+  void depart(const PacketRef& packet, Cycle header_at, std::optional<uint64_t> from);
+  void send_headers_before(Cycle end);
+  void plan_sending();
+  void send_flits(Cycle now);
+  void load(uint64_t address, std::span<uint8_t> bytes);
+
   void receive_header(const Packet& packet, Cycle now);
-  void receive_flits(uint32_t count, Cycle now);
-  void run_ahead(Cycle now, Cycle other_work_at);
+  void plan_receiving();
+  void receive_flits_until(Cycle last);
   void finish_receiving(const Packet& packet, Cycle now);
   void answer_read(const Packet& request, Cycle now);
   void perform_atomic(const Packet& request, Cycle now);
-  void respond(std::shared_ptr<Packet> response, std::optional<uint64_t> from, Cycle now);
-  void load(uint64_t address, std::span<uint8_t> bytes);
 
-  Floorplan floorplan_;
-  NocParameters parameters_;
+  // When the first command's booked packet is accepted, or else when to ask for room again.
+  Cycle command_due_ = kNever;
+  Headers<PacketRef> arriving_headers_;
+  Bodies arriving_;
+  Headers<SentHeader> leaving_headers_;
+  Bodies leaving_;
+  Ring<Command> commands_;
+  bool receiving_ = false;  // It is in the part of its step that comes before all flits.
+  bool refusing_ = false;   // The packet that is arriving is a multicast that it has opted out of.
+  bool late_counters_read_ = false;
+  bool in_linked_transaction_ = false;
+  uint32_t busy_initiators_ = 0;
+  uint32_t drained_transaction_ids_ = 0;  // Sticky.
+  Watchpoint watchpoint_;                 // For everything but the counters.
+
   Layout layout_;
   GridPoint place_;
   unsigned noc_;
   AddressSpace& memory_;
-  const L1Memory& l1_;
-
+  L1Memory& l1_;
+  const Floorplan* shared_floorplan_ = nullptr;  // The network's, which is in the host's cache.
+  NocParameters parameters_;
   NiuConfig config_;
   std::array<Initiator, kInitiators> initiators_;
-  uint32_t busy_initiators_ = 0;
-  uint32_t drained_transaction_ids_ = 0;  // Sticky.
-  Watchpoint watchpoint_;                 // For everything but the counters.
   NocCounters counters_;
-
-  bool in_linked_transaction_ = false;
-  std::deque<Command> commands_;
-  Traffic<Departure> departures_;
-  Traffic<Arrival> arrivals_;
-  bool flit_counts_polled_ = false;  // A core has been parked on a count of arriving flits.
-  bool refusing_ = false;  // The packet that is arriving is a multicast that it has opted out of.
+  Floorplan floorplan_;
 };
 
 }  // namespace tensim

@@ -111,6 +111,7 @@ GridPoint NiuConfig::set_up_translation(const Floorplan& floorplan, GridPoint pl
   fill_table(layout_.y_table, tables.rows);
   words_[kFlags] = 1U << kTranslateBit;
   words_[kRowsKeepingX] = wormhole ? 0 : 0b11;
+  decode_translation();
   // In the rows whose X is not translated, a tile has no name but its own.
   return translate(logical) == own_ ? logical : GridPoint{own_.x, logical.y};
 }
@@ -144,15 +145,18 @@ void NiuConfig::write(uint32_t offset, uint32_t value) {
     throw_not_modelled("the separate translation of DRAM columns");
   if (index == kInterruptEnables && bits(value, 0, 16) != 0) throw_not_modelled("NoC interrupts");
   words_[index] = value;
+  decode_translation();
 }
 
 bool NiuConfig::translates() const { return bit(words_[kFlags], kTranslateBit); }
 
-GridPoint NiuConfig::translate(GridPoint given) const {
-  if (!translates()) return given;
-  const GridPoint low{given.x % 32, given.y % 32};
-  return {bit(words_[kRowsKeepingX], low.y) ? given.x : entry(layout_.x_table, low.x),
-          bit(words_[kColumnsKeepingY], low.x) ? given.y : entry(layout_.y_table, low.y)};
+void NiuConfig::decode_translation() {
+  rows_keeping_x_ = translates() ? words_[kRowsKeepingX] : ~0U;
+  columns_keeping_y_ = translates() ? words_[kColumnsKeepingY] : ~0U;
+  for (unsigned name = 0; name < kNames; ++name) {
+    columns_[name] = entry(layout_.x_table, name);
+    rows_[name] = entry(layout_.y_table, name);
+  }
 }
 
 bool NiuConfig::refuses_multicast() const {

@@ -18,10 +18,16 @@ class NiuConfig {
 
   bool translates() const;
   // From the coordinates that software gives to this NoC's own.
-  GridPoint translate(GridPoint given) const;
+  GridPoint translate(GridPoint given) const {
+    const GridPoint low{given.x % kNames, given.y % kNames};
+    return {(rows_keeping_x_ >> low.y & 1) != 0 ? given.x : columns_[low.x],
+            (columns_keeping_y_ >> low.x & 1) != 0 ? given.y : rows_[low.y]};
+  }
   bool refuses_multicast() const;
 
  private:
+  static constexpr unsigned kNames = 32;  // The entries of a translation table.
+
   // Where a generation keeps things, in words.
   struct Layout {
     unsigned x_table;
@@ -33,8 +39,15 @@ class NiuConfig {
   };
 
   unsigned entry(unsigned table, unsigned index) const;
+  void decode_translation();
   void fill_table(unsigned table, const std::vector<unsigned>& entries);
   GridPoint set_up_translation(const Floorplan& floorplan, GridPoint place, unsigned noc);
+
+  // What words_ say about translation. With it turned off, every line keeps its coordinates.
+  uint32_t rows_keeping_x_ = ~0U;
+  uint32_t columns_keeping_y_ = ~0U;
+  std::array<uint8_t, kNames> columns_{};
+  std::array<uint8_t, kNames> rows_{};
 
   Layout layout_;
   GridPoint own_;  // In this NoC's coordinates.

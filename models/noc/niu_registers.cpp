@@ -10,14 +10,20 @@ namespace tensim {
 namespace {
 
 constexpr uint32_t kConfig = 0x100;
-constexpr uint32_t kCounters = 0x200;
 constexpr uint32_t kWormholeBusyInitiators = 0x54;
 constexpr uint32_t kBlackholeClearDrained = 0x17C;
 constexpr uint32_t kBlackholeDrained = 0x37C;
 
-std::optional<NocCounter> counter_at(uint32_t offset) {
-  if (offset - kCounters >= 4 * NocCounters::kCount) return std::nullopt;
-  return static_cast<NocCounter>((offset - kCounters) / 4);
+// The counts of lone headers sent, and of the flits of writes that are still arriving.
+bool may_be_behind(NocCounter counter) {
+  constexpr auto one = [](NocCounter which) { return uint64_t{1} << static_cast<unsigned>(which); };
+  constexpr uint64_t kWithPostedTwins = one(NocCounter::atomics_sent_marked) |
+                                        one(NocCounter::write_flits_received_marked) |
+                                        one(NocCounter::writes_arriving_marked);
+  constexpr uint64_t kAll = one(NocCounter::reads_sent) | one(NocCounter::atomic_responses_sent) |
+                            one(NocCounter::write_acks_sent) | kWithPostedTwins |
+                            kWithPostedTwins << 1;
+  return (kAll & one(counter)) != 0;
 }
 
 [[noreturn]] void throw_unknown(uint32_t address) {
@@ -26,14 +32,30 @@ std::optional<NocCounter> counter_at(uint32_t offset) {
 
 }  // namespace
 
+inline std::optional<NocCounter> Niu::counter_at(uint32_t offset) {
+  if (offset - kCounters >= 4 * NocCounters::kCount) return std::nullopt;
+  return static_cast<NocCounter>((offset - kCounters) / 4);
+}
+
 uint32_t Niu::read_register(uint32_t address, Cycle /*now*/) {
   const uint32_t offset = address % kRegisterBytes;
-  const unsigned initiator = offset / layout_.initiator_stride;
-  const uint32_t field = offset % layout_.initiator_stride;
-  if (const auto counter = counter_at(offset)) return counters_.value(*counter);
+  if (const auto counter = counter_at(offset)) {
+    if (!late_counters_read_ && may_be_behind(*counter)) [[unlikely]]
+      stop_being_late();
+    return counters_.value(*counter);
+  }
+  const unsigned initiator = layout_.initiator_at(offset);
+  if (initiator < kInitiators && layout_.field_at(offset) == layout_.command)
+    return bits(busy_initiators_, initiator, 1);
+  return read_other_register(address);
+}
+
+[[gnu::noinline]] uint32_t Niu::read_other_register(uint32_t address) {
+  const uint32_t offset = address % kRegisterBytes;
+  const unsigned initiator = layout_.initiator_at(offset);
+  const uint32_t field = layout_.field_at(offset);
   if (initiator < kInitiators && field <= layout_.command + 8) {
     if (field < layout_.command) return initiators_[initiator].read(field);
-    if (field == layout_.command) return bits(busy_initiators_, initiator, 1);
     return identifier(field == layout_.command + 8);
   }
   if (offset - kConfig < NiuConfig::kBytes) return config_.read(offset - kConfig);
@@ -45,14 +67,21 @@ uint32_t Niu::read_register(uint32_t address, Cycle /*now*/) {
 
 void Niu::write_register(uint32_t address, uint32_t value) {
   const uint32_t offset = address % kRegisterBytes;
-  const unsigned initiator = offset / layout_.initiator_stride;
-  const uint32_t field = offset % layout_.initiator_stride;
+  const unsigned initiator = layout_.initiator_at(offset);
+  const uint32_t field = layout_.field_at(offset);
   watchpoint_.notify();
   if (initiator < kInitiators && field < layout_.command) {
     initiators_[initiator].write(field, value);
   } else if (initiator < kInitiators && field == layout_.command) {
     if (bit(value, 0)) start(initiator);
-  } else if (offset == layout_.clear_transaction_ids) {
+  } else {
+    write_other_register(address, value);
+  }
+}
+
+[[gnu::noinline]] void Niu::write_other_register(uint32_t address, uint32_t value) {
+  const uint32_t offset = address % kRegisterBytes;
+  if (offset == layout_.clear_transaction_ids) {
     for (unsigned id = 0; id < NocCounters::kTransactionIds; ++id) {
       const NocCounter awaited = NocCounter::responses_awaited + id;
       if (bit(value, id)) counters_.subtract(awaited, counters_.value(awaited));
@@ -60,6 +89,8 @@ void Niu::write_register(uint32_t address, uint32_t value) {
   } else if (offset == kBlackholeClearDrained && floorplan_.generation() == Generation::blackhole) {
     drained_transaction_ids_ &= ~value;
   } else if (offset - kConfig < NiuConfig::kBytes) {
+    // Whether a multicast is refused is settled by its header.
+    if (arriving_.claimed) give_up_claim(true);
     config_.write(offset - kConfig, value);
   } else {
     throw_unknown(address);
@@ -68,20 +99,18 @@ void Niu::write_register(uint32_t address, uint32_t value) {
 
 Watchpoint* Niu::watchpoint(uint32_t address) {
   const std::optional<NocCounter> counter = counter_at(address % kRegisterBytes);
-  flit_counts_polled_ |= counter == NocCounter::write_flits_received_marked ||
-                         counter == NocCounter::write_flits_received_marked + 1;
   return counter ? &counters_.watchpoint(*counter) : &watchpoint_;
 }
 
 std::optional<uint32_t> Niu::command_register_for(uint32_t address) const {
-  const uint32_t field = address % layout_.initiator_stride;
-  if (address % kRegisterBytes / layout_.initiator_stride >= kInitiators || field > layout_.command)
+  const uint32_t field = layout_.field_at(address);
+  if (layout_.initiator_at(address % kRegisterBytes) >= kInitiators || field > layout_.command)
     return std::nullopt;
   return address - field + layout_.command;
 }
 
 Request Niu::preview(uint32_t command_register, const std::map<uint32_t, uint32_t>& stored) const {
-  Initiator fields = initiators_.at(command_register % kRegisterBytes / layout_.initiator_stride);
+  Initiator fields = initiators_.at(layout_.initiator_at(command_register % kRegisterBytes));
   for (const auto& [address, value] : stored) {
     const uint32_t field = address - (command_register - layout_.command);
     if (field < layout_.command) fields.write(field, value);
@@ -89,25 +118,28 @@ Request Niu::preview(uint32_t command_register, const std::map<uint32_t, uint32_
   return fields.decode({floorplan_, config_, place_, noc_});
 }
 
-void Niu::start(unsigned initiator) {
-  if (network.size() == 0) throw_not_modelled("a NoC request from a tile without a network");
+[[gnu::noinline]] void Niu::start(unsigned initiator) {
+  if (shared_floorplan_ == nullptr)
+    throw_not_modelled("a NoC request from a tile without a network");
   if (bit(busy_initiators_, initiator)) {
     throw_undefined(fmt::format(
         "command buffer {} of NoC {} was started again before NOC_CMD_CTRL had returned to zero",
         initiator, noc_));
   }
-  Request request = initiators_[initiator].decode({floorplan_, config_, place_, noc_});
-  const Packet& packet = request.packet;
-  const uint32_t limit = Initiator::max_packet_bytes(floorplan_.generation());
+  Request request = initiators_[initiator].decode({*shared_floorplan_, config_, place_, noc_});
+  Packet& packet = *request.packet;
+  const uint32_t limit = Initiator::max_packet_bytes(shared_floorplan_->generation());
   const uint32_t packets = packet.length <= limit ? 1 : (packet.length - 1) / limit + 1;
   if (packet.reply_to)
     counters_.add(NocCounter::responses_awaited + packet.transaction_id, packets);
   if (request.from) counters_.add(NocCounter::writes_leaving + packet.transaction_id, packets);
   if (observer_ != nullptr)
-    observer_->on(
-        event::NocStart{request.packet, request.from ? &*request.from : nullptr, packets});
+    observer_->on(event::NocStart{packet, request.from ? &*request.from : nullptr, packets});
   busy_initiators_ |= 1U << initiator;
-  commands_.push_back({initiator, std::move(request)});
+  if (commands_.empty()) command_due_ = 0;
+  Command& command = commands_.extend();
+  command.request = std::move(request);
+  command.initiator = initiator;
   wake();
   if (on_command) on_command();
 }

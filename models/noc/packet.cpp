@@ -2,37 +2,85 @@
 
 #include <fmt/format.h>
 
-#include "models/common/bits.hpp"
+#include "models/memory/sparse_memory.hpp"
 
 namespace tensim {
+namespace {
 
-void Packet::allocate_data(uint32_t flit_bytes) {
-  data.resize(length);
-  data_flits = divide_rounding_up(to.address % kL1LineBytes + length, flit_bytes);
+// A thread that drops more packets than it makes must not hoard them.
+constexpr size_t kMostSparePackets = 512;
+
+// A chip can outlive its thread's objects, and then drops its packets later.
+struct SparePackets {
+  std::array<Packet*, kMostSparePackets> packets;
+  size_t count;
+  size_t limit;  // Zero except while the sweeper exists.
+};
+thread_local constinit SparePackets spare_packets{};
+
+struct SpareSweeper {
+  SpareSweeper() { spare_packets.limit = kMostSparePackets; }
+  ~SpareSweeper() {
+    spare_packets.limit = 0;
+    while (spare_packets.count != 0) delete spare_packets.packets[--spare_packets.count];
+  }
+};
+
+}  // namespace
+
+Packet::Packet() = default;
+Packet::~Packet() = default;
+
+PacketRef Packet::make() {
+  SparePackets& spare = spare_packets;
+  if (spare.count != 0) return {spare.packets[--spare.count], false};
+  thread_local const SpareSweeper sweeper;
+  return {new Packet, false};
+}
+
+void Packet::recycle() {
+  SparePackets& spare = spare_packets;
+  if (spare.count == spare.limit) return delete this;
+  static_cast<PacketHeader&>(*this) = {};
+  notes.clear();
+  page_.reset();
+  holders_.store(1, std::memory_order_relaxed);
+  spare.packets[spare.count++] = this;
+}
+
+std::span<uint8_t> Packet::own_data() {
+  if (buffer_.size() < length) buffer_.resize(length);
+  // Receivers on other threads may already be reading it.
+  if (data_ != buffer_.data()) data_ = buffer_.data();
+  return {buffer_.data(), length};
+}
+
+void Packet::borrow_data(boost::intrusive_ptr<const MemoryPage> page, uint32_t offset) {
+  data_ = &page->bytes[offset];
+  page_ = std::move(page);
 }
 
 void Packet::store(Slice slice, AddressSpace& memory) const {
-  const std::span bytes(data);
   if (!byte_enables)
-    return memory.write(to.address + slice.offset, bytes.subspan(slice.offset, slice.count));
+    return memory.write(to.address + slice.offset, data().subspan(slice.offset, slice.count));
   for (uint32_t at = slice.offset; at < slice.offset + slice.count; ++at) {
-    if ((*byte_enables >> at & 1) != 0) memory.write(to.address + at, bytes.subspan(at, 1));
+    if ((*byte_enables >> at & 1) != 0) memory.write(to.address + at, data().subspan(at, 1));
   }
 }
 
-std::shared_ptr<Packet> Packet::response(GridPoint from, uint32_t flit_bytes) const {
-  auto answer = std::make_shared<Packet>();
+PacketRef Packet::response(GridPoint from, uint32_t flit_bytes) const {
+  PacketRef answer = make();
   answer->kind = kind == Kind::read    ? Kind::read_response
                  : kind == Kind::write ? Kind::write_ack
                                        : Kind::atomic_response;
   answer->noc = noc;
   answer->transaction_id = transaction_id;
   answer->source = from;
-  answer->notes = notes;
+  if (!notes.empty()) answer->notes = notes;
   answer->to = reply_to.value();
   if (kind == Kind::read) {
     answer->length = length;
-    answer->allocate_data(flit_bytes);
+    answer->count_flits(flit_bytes);
   }
   return answer;
 }

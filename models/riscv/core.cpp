@@ -34,6 +34,7 @@ Core::Core(const sc_core::sc_module_name& name, CoreId id, const ChipDescription
 void Core::end_of_elaboration() {
   l1_bytes_ = l1->view(0, l1->size());
   early_reads_ = &l1->early_reads();
+  claims_ = &l1->claims();
   instruction_ram_ = bus->instruction_ram(id_);
 }
 
@@ -113,6 +114,7 @@ inline const Decoded& Core::fetch(DecodeCache& cache) {
   const uint32_t pc = state_->pc;
   if (!is_word_of_l1(pc)) return cache.decoded(pc, fetch_outside_l1(), chip_);
   if (state_->spin.on_trial()) l1->watch(pc, *this);
+  claims_->before_read(pc, 4);
   return decoded_in_l1(cache);
 }
 
@@ -335,6 +337,31 @@ void Core::before_change() {
   if (state_->spin.on_trial() || state_->spin.proven()) state_->spin.forget();
 }
 
+// A loop of one load and one branch keeps its rhythm, whatever it loads, until the branch falls
+// through. Observers hear of each new value, and jitter would have delayed the next loads.
+bool Core::sleeps_through(uint32_t address, uint32_t value) {
+  if (!state_ || !state_->spin.proven() || observer_ != nullptr || jitter_.on()) return false;
+  const SpinDetector::Loop& loop = state_->spin.loop();
+  if (loop.instructions != 2 || loop.polled_address != address || loop.polling_pc != loop.head ||
+      !is_word_of_l1(loop.head + 4))
+    return false;
+  DecodeCache& cache = DecodeCache::shared_by(chip_, id_);
+  const auto decoded_at = [&](uint32_t pc) {
+    return cache.decoded(pc, load_as<uint32_t>(&l1_bytes_[pc]), chip_);
+  };
+  const Decoded load = decoded_at(loop.head);
+  const Decoded branch = decoded_at(loop.head + 4);
+  const auto operand = [&](unsigned number) {
+    return number == load.rd ? value : state_->x[number];
+  };
+  if (load.op != Op::lw || load.rd == 0 || load.rd == load.rs1 || branch.kind != Kind::branch ||
+      !branch_taken(branch.op, operand(branch.rs1), operand(branch.rs2)))
+    return false;
+  catch_up_with_loop();
+  state_->spin.note_new_value(load.rd, value);
+  return true;
+}
+
 void Core::before_change_to_self() {
   take_back();
   before_change();
@@ -355,6 +382,8 @@ void Core::catch_up_with_loop() {
   state_->fetch_unit.postpone(turns * loop.period);
   due_ += turns * loop.period;
   instructions_ += turns * loop.instructions;
+  if (turns != 0 && loop.changed_register != 0)
+    state_->x[loop.changed_register] = loop.polled_value;
   while (due_ < now) step(due_);
 }
 

@@ -111,6 +111,7 @@ class Core final : public sc_core::sc_module,
 
   void end_of_elaboration() override;
   void before_change() override;
+  bool sleeps_through(uint32_t address, uint32_t value) override;
   void before_change_to_self();
   void catch_up_with_loop();
 
@@ -205,6 +206,7 @@ class Core final : public sc_core::sc_module,
   uint32_t local_ram_bytes_;
   std::vector<uint32_t> local_ram_;
   std::span<const uint8_t> l1_bytes_;
+  Claims* claims_ = nullptr;
   EarlyReads* early_reads_ = nullptr;
   InstructionRam* instruction_ram_ = nullptr;
   Cycle due_ = kNever;  // What step() last returned.

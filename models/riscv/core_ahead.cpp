@@ -158,8 +158,14 @@ Cycle Core::try_running_ahead(Cycle start, DecodeCache& cache) {
   save_checkpoint();
   Burst burst(*this);
   const Cycle next = burst.run(cache, lines_ahead_);
-  early_reads_->add(id_, *this, burst.code, burst.data);
   checkpoint_.has_data_cache = !burst.data.empty();
+  if (claims_->are_late(burst.code) || claims_->are_late(burst.data)) [[unlikely]] {
+    // It may have read bytes that a packet should have replaced by now.
+    restore_checkpoint();
+    lines_ahead_ = kFewestLinesAhead;
+    return state_->scoreboard.stage_free_at();
+  }
+  early_reads_->add(id_, *this, burst.code, burst.data);
   is_ahead_ = true;
   return next;
 }

@@ -113,6 +113,7 @@ void Core::announce_load(const BusAccess& access, uint32_t word, bool auto_synce
 
 Cycle Core::load_from_l1(const Decoded& instruction, const BusAccess& access, Cycle now) {
   State& state = *state_;
+  claims_->before_read(access.address & -kLineBytes, kLineBytes);
   const DataCache::Read read = read_l1(access.address);
   if (observer_ != nullptr) announce_load(access, read.word);
   const uint32_t value = extend_loaded(instruction, read.word >> access.address % 4 * 8);
@@ -247,6 +248,7 @@ uint32_t Core::load(uint32_t address, unsigned bytes) {
   if (!is_local(address) && address >= l1_bytes_.size()) {
     throw_not_modelled("a vector load from outside L1 and local RAM");
   }
+  claims_->before_read(address & -kLineBytes, kLineBytes);
   const uint32_t raw = is_local(address)
                            ? read_bytes(local_bytes().data(), address - map::kLocalRam)
                            : read_l1(address).word >> address % 4 * 8;

@@ -27,6 +27,7 @@ class SpinDetector {
     uint32_t polled_value = 0;
     uint32_t polling_pc = 0;
     uint32_t polling_caller = 0;
+    unsigned changed_register = 0;  // Unless 0, the next turn loads a new value into it.
   };
 
   enum class Stage { unaware, suspecting, on_trial, proven };
@@ -51,6 +52,11 @@ class SpinDetector {
     loop_.polled_value = value;
     loop_.polling_pc = pc;
     loop_.polling_caller = caller;
+  }
+
+  void note_new_value(unsigned into, uint32_t value) {
+    loop_.changed_register = into;
+    loop_.polled_value = value;
   }
 
   // Whether a backward jump ends a turn that changed no register. One that `links` is about to

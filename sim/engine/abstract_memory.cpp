@@ -116,7 +116,7 @@ bool Explorer::send(const Path& path, const Niu& niu, uint32_t command_register)
   } catch (const Fault&) {
     return false;
   }
-  const Packet& packet = request.packet;
+  const Packet& packet = *request.packet;
   const bool reads = packet.kind == Packet::Kind::read;
   const NocAddress to = reads ? packet.reply_to.value() : packet.to;
   if (hopeful_) {

@@ -72,12 +72,28 @@ class Program {
     words.push_back(kValue << 20 | kLoaded << 15 | 0xFE001EE3);  // bne, back to the load
   }
 
+  void add_to_sum(uint32_t address) {
+    set(kAddress, address);
+    words.push_back(kAddress << 15 | kLoaded << 7 | 0x2003);             // lw
+    words.push_back(kLoaded << 20 | kTotal << 15 | kTotal << 7 | 0x33);  // add
+  }
+
+  void add_constant_to_sum(uint32_t amount) {
+    words.push_back(amount << 20 | kTotal << 15 | kTotal << 7 | 0x13);  // addi
+  }
+
+  void store_sum(uint32_t address) {
+    set(kAddress, address);
+    words.push_back(kTotal << 20 | kAddress << 15 | 0x2023);  // sw
+  }
+
   std::vector<uint32_t> words;
 
  private:
   static constexpr uint32_t kAddress = 5;
   static constexpr uint32_t kValue = 6;
   static constexpr uint32_t kLoaded = 7;
+  static constexpr uint32_t kTotal = 8;
 
   void set(uint32_t reg, uint32_t value) {
     words.push_back(((value + 0x800) & 0xFFFFF000) | reg << 7 | 0x37);  // lui

@@ -57,6 +57,7 @@ def make_arrays() -> dict[str, Array]:
 
     a, b = integers(60, 96, 160).astype(np.int8), integers(60, 96, 160).astype(np.int8)
     arrays |= {"metal_add/a": a, "metal_add/b": b, "metal_add/sum": a + b}
+    arrays["matrix/product"] = a.astype(np.int16) * b
 
     a, b = integers(60, 256, 256).astype(np.int8), integers(60, 256, 256).astype(np.int8)
     arrays |= {"tutorial/a": a, "tutorial/b": b, "tutorial/sum": a + b}

@@ -1,6 +1,11 @@
-# Math remaps 32-bit DEST under the packer. This job fails, with exit status 1.
+# Math remaps 32-bit DEST under the packer. On Blackhole this job fails, with exit status 3.
 format: 1
-chip: blackhole
+matrix:
+  chip:
+    blackhole: {outcome: race}
+    wormhole: {outcome: pass}  # Its DEST has only one mapping.
+regress:
+  expect: $(chip.outcome)
 kernels:
   - source: kernel.cpp
     defines: {FLOAT32: 1, SKIP_WAIT: 1}

@@ -5,6 +5,8 @@ find_package(CLI11 2.1 REQUIRED)
 find_package(nlohmann_json 3.9 REQUIRED)
 target_link_libraries(tensim PRIVATE tensim_debug tensim_job tensim_engine CLI11::CLI11
                                      nlohmann_json::nlohmann_json)
+target_sources(tensim PRIVATE regress_command.cpp)
+target_link_libraries(tensim PRIVATE tensim_regress)
 
 # The program finds what kernels are built with in ../share/tensim, as it will when installed.
 file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share/tensim/models)

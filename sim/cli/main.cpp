@@ -6,6 +6,7 @@
 
 #include "sim/cli/compare.hpp"
 #include "sim/cli/listing.hpp"
+#include "sim/cli/regress_command.hpp"
 #include "sim/cli/summary.hpp"
 #include "sim/coverage/coverage_file.hpp"
 #include "sim/debug/tools.hpp"
@@ -171,6 +172,9 @@ int run_command_line(int argc, char** argv) {
       ->required()
       ->type_name("FILE");
   merge.add_option("-o,--output", output, "Write their sum to this file")->type_name("FILE");
+
+  program.add_subcommand("regress", kRegressHelp);
+  if (argc > 1 && std::string_view(argv[1]) == "regress") return regress_command(argc, argv, run);
 
   program.add_subcommand("query", "Say whether an operation can run, and what it costs");
   if (argc > 1 && std::string_view(argv[1]) == "query") hand_over_to_query(argv + 1);

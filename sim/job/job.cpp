@@ -180,7 +180,7 @@ void redirect_saves(Job& job, const fs::path& folder) {
     const std::string name = buffer.save->path.filename();
     buffer.save->path = fs::absolute(folder) / (uses[name] > 1 ? buffer.name + "." + name : name);
   }
-  make_folder(folder);
+  if (!uses.empty()) make_folder(folder);
 }
 
 }  // namespace tensim::job

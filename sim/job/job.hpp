@@ -112,7 +112,7 @@ struct Job {
 Job read_job(const std::filesystem::path& file, const Point& wanted = {},
              const std::optional<std::string>& chip = {});
 
-// Moves every `save` into this folder, and makes it. Throws InputError.
+// Moves every `save` into this folder, which is made if it is needed. Throws InputError.
 void redirect_saves(Job& job, const std::filesystem::path& folder);
 
 }  // namespace tensim::job

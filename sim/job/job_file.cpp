@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "sim/input/text.hpp"
 #include "sim/job/job_values.hpp"
 
@@ -25,13 +27,6 @@ std::string_view read_expectation(const YamlValue& value) {
   return names[value.choice(names)];
 }
 
-double read_timeout(const YamlValue& value) {
-  const double seconds = parse_real(value.text()).value_or(0);
-  if (seconds > 0 && seconds <= kMaxTimeoutSeconds) return seconds;
-  value.fail(fmt::format("needs a number of seconds above 0 and up to {:.0f}, not '{}'",
-                         kMaxTimeoutSeconds, value.text()));
-}
-
 std::vector<std::string> read_run_flags(const YamlValue& list) {
   std::vector<std::string> flags;
   size_t bytes = 0;
@@ -43,10 +38,41 @@ std::vector<std::string> read_run_flags(const YamlValue& list) {
     bytes += word.size() + 1;
     if (bytes > kMaxFlagBytes) list.fail(fmt::format("has more than {} bytes", kMaxFlagBytes));
   }
+  list.origin().blame([&flags] { check_flags_of_case(flags); });
   return flags;
 }
 
 }  // namespace
+
+double parse_timeout(const std::string& seconds) {
+  constexpr int kMaxSeconds = 1'000'000;
+  const double number = parse_real(seconds).value_or(0);
+  if (number > 0 && number <= kMaxSeconds) return number;
+  throw InputError(fmt::format("a timeout is a number of seconds above 0 and up to {}, not '{}'",
+                               kMaxSeconds, seconds));
+}
+
+void check_flags_of_case(const std::vector<std::string>& words) {
+  constexpr std::array kOwnFlags = {"--case", "--chip", "--coverage", "--max-cycles",
+                                    "--suppressions"};
+  constexpr std::array kBarredFlags = {"--gdb", "--help", "-h", "--report", "--save-to"};
+  for (const std::string& word : words) {
+    const size_t equals = word.starts_with("--") ? word.find('=') : std::string::npos;
+    const std::string flag = word.substr(0, equals);
+    if (std::ranges::count(kOwnFlags, flag) != 0) {
+      throw InputError(flag + " is a flag of 'tensim regress' itself, and goes before any --");
+    }
+    if (std::ranges::count(kBarredFlags, flag) != 0) {
+      throw InputError(flag + " cannot be given to the cases of a regression");
+    }
+    const std::filesystem::path value = equals == std::string::npos ? word : word.substr(equals + 1);
+    if (value.is_absolute() || std::count(value.begin(), value.end(), "..") != 0) {
+      throw InputError(fmt::format(
+          "every case would write {}; give a plain name, and each gets one in its own folder",
+          value.string()));
+    }
+  }
+}
 
 JobFile::JobFile(const std::filesystem::path& file) : JobFile(file, YamlValue::load(file)) {}
 
@@ -84,7 +110,10 @@ RegressSettings JobFile::regress_settings(const Point& point) const {
   const YamlRecord record(filled_in(*section, point),
                           {"expect", "timeout", "max_cycles", "suppressions", "flags"});
   if (const auto expect = record.find("expect")) settings.expect = read_expectation(*expect);
-  if (const auto timeout = record.find("timeout")) settings.timeout = read_timeout(*timeout);
+  if (const auto timeout = record.find("timeout")) {
+    const std::string text = timeout->text();
+    settings.timeout = timeout->origin().blame([&text] { return parse_timeout(text); });
+  }
   if (const auto limit = record.find("max_cycles")) {
     settings.max_cycles = limit->integer(1, INT64_MAX);
   }

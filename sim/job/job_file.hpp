@@ -10,7 +10,6 @@ namespace tensim::job {
 // What each exit status of `tensim run` is called.
 inline constexpr std::array<std::string_view, 6> kStatusNames = {
     "pass", "mismatch", "bad-input", "race", "hang", "not-modelled"};
-inline constexpr double kMaxTimeoutSeconds = 1e6;
 
 // The job's `regress`.
 struct RegressSettings {
@@ -21,7 +20,12 @@ struct RegressSettings {
   std::vector<std::string> flags;
 };
 
-// All throw InputError.
+// All of these throw InputError.
+
+double parse_timeout(const std::string& seconds);
+// Refuses flags of `tensim run` that a regression sets itself, or that several cases cannot share.
+void check_flags_of_case(const std::vector<std::string>& words);
+
 class JobFile {
  public:
   explicit JobFile(const std::filesystem::path& file);

@@ -3,6 +3,7 @@ tensim_test(
   SOURCES job/comparison_test.cpp job/data_format_test.cpp job/report_test.cpp
           job/tensor_layout_test.cpp
   LIBRARIES tensim_data)
+add_subdirectory(regress)
 tensim_test(check SOURCES check/checker_test.cpp LIBRARIES tensim_check tensim_engine)
 
 # The program as a user runs it. NumPy is installed for Debian's Python, which may not be on PATH.

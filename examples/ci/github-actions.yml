@@ -1,4 +1,4 @@
-# For .github/workflows/ in a repository of kernels that has tensim as the submodule third_party/tensim.
+# For .github/workflows/ in a repository of kernels that has tensim as a submodule.
 name: Kernels
 on: [push, pull_request]
 
@@ -32,8 +32,11 @@ jobs:
           key: tensim-${{ steps.source.outputs.commit }}
       - if: steps.cache.outputs.cache-hit != 'true'
         run: |
-          "$TENSIM_SOURCE/scripts/package"
-          mkdir package && cp "$TENSIM_SOURCE"/build/*.deb package/
+          "$TENSIM_SOURCE/scripts/install-packages" @build dpkg-dev file
+          cmake -S "$TENSIM_SOURCE" -B tensim-build -G Ninja -DTENSIM_BUILD_TESTS=OFF
+          cmake --build tensim-build
+          (cd tensim-build && cpack)
+          mkdir package && cp tensim-build/*.deb package/
       - uses: actions/upload-artifact@v4
         with:
           name: package

@@ -18,4 +18,5 @@ add_library(
   slurm.cpp
   suite.cpp
   summary.cpp)
-target_link_libraries(tensim_regress PUBLIC tensim_job PRIVATE nlohmann_json::nlohmann_json)
+target_link_libraries(tensim_regress PUBLIC tensim_job PRIVATE tensim_coverage
+                                                               nlohmann_json::nlohmann_json)

@@ -27,7 +27,7 @@ class Limits(SuiteTest):
             ("big", 1, "run job.yaml --suppressions big"), ("a.bin", 128, "run job.yaml"),
             ("a.npy", 128, "run array.yaml"), ("a.elf", 64, "run elf.yaml"),
             ("big", 32, "regress job.yaml --baseline big"), ("big", 256, "regress --merge big"),
-            ("big", 256, "compare big big"),
+            ("big", 256, "compare big big"), ("big", 16, "coverage big"),
         ]:
             self.sparse(name, mebibytes)
             self.assertIn(f"{name}: it is larger than the limit of {mebibytes} MiB",

@@ -28,7 +28,10 @@ class Slurm(SuiteTest):
     def test_the_shards_are_collected(self):
         self.suite(a=job("$(v)", more="matrix: {v: [1, 2]}"), b=WRONG)
         output = self.regress("suite", "--slurm", "2", "--output", "it's 100%j", "--baseline",
-                              "baseline.yaml", "--update-baseline", "--", "--no-stalls", status=1)
+                              "baseline.yaml", "--update-baseline", "--coverage", "sum.json",
+                              "--", "--no-stalls", status=1)
+        self.tensim("coverage", *self.folder.glob("*/*/coverage.json"), "-o", "by_hand.json")
+        self.assertEqual(self.json("sum.json"), self.json("by_hand.json"))
         self.assertEqual(self.column("outcome"),
                          {"a.yaml[v=1]": "pass", "a.yaml[v=2]": "pass", "b.yaml": "mismatch"})
         self.assertIn("2 added", output)

@@ -158,6 +158,15 @@ buffers: {out: {format: uint32, layout: row_major, shape: 1, save: out.bin}}""")
         self.assertEqual(os.listdir(self.folder / "suite"), ["a.yaml"])
         self.assertEqual(len(os.listdir(self.folder / "cache/tensim")), 1)
 
+    def test_coverage_is_the_sum_over_the_cases_that_were_simulated(self):
+        self.suite(a=job(), b=WRONG, broken="kernels: []\n")
+        self.regress("suite", "--chip", "blackhole", "--chip", "wormhole", "--coverage", "sum.json",
+                     status=1)
+        parts = list(self.folder.glob("tensim-results/*/coverage.json"))
+        self.assertEqual(len(parts), 4)
+        self.tensim("coverage", *parts, "-o", "by_hand.json")
+        self.assertEqual(self.json("sum.json"), self.json("by_hand.json"))
+
     def test_a_run_leaves_nothing_of_the_one_before(self):
         self.suite(a=job(out="shape: 1, save: out.bin"))
         self.regress("suite")

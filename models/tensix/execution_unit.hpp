@@ -70,6 +70,13 @@ class IssuePort {
     free_at_ = until;
   }
 
+  // The thread was granted this cycle but cannot use it. The next is then its own too.
+  void keep_turn(unsigned thread, Cycle now) {
+    waiting_ |= 1U << thread;
+    last_ = (thread + kThreads - 1) % kThreads;
+    free_at_ = now + 1;
+  }
+
   Cycle free_at() const { return free_at_; }
 
  private:

@@ -154,13 +154,15 @@ Stall MatrixUnit::execute(const Issue& issue) {
 // The last checks before an instruction issues; `rows` are those that it accesses in DEST.
 Stall MatrixUnit::claim(const Issue& issue, uint32_t latency, const DestRows* rows, Access access,
                         uint32_t port_cycles) {
+  const unsigned thread = issue.instruction.thread;
   if (rows != nullptr) {
     if (access == Access::read && results_.blocks_read(*rows, issue.now)) {
+      // It waits at the head of the unit, and holds up the other threads.
+      if (port_.grant(thread, issue.now)) port_.keep_turn(thread, issue.now);
       return {StallReason::dest_hazard};
     }
     if (dest->is_reserved(DestClient::vector, *rows, issue.now)) return {StallReason::dest_half};
   }
-  const unsigned thread = issue.instruction.thread;
   if (!port_.grant(thread, issue.now)) return {StallReason::unit_busy};
   port_.occupy(thread, issue.now + port_cycles);
   busy_cycles_ += port_cycles;

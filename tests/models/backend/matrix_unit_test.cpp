@@ -47,6 +47,26 @@ TEST_CASE("only an instruction on the same DEST rows waits for a result") {
   CHECK(bench.result(8) == 3);
 }
 
+TEST_CASE("threads take turns, and one that waits for a result holds up the others") {
+  // Thread 1 moves on by `row_step`; the others stay on the first rows.
+  const auto issued_in_180_cycles = [](uint8_t threads, uint32_t row_step) {
+    MatrixBench bench(Generation::blackhole, 1, 2);
+    std::vector<uint32_t> counts(threads);
+    for (unsigned cycle = 0; cycle < 180; ++cycle, bench.idle()) {
+      for (uint8_t thread = 0; thread < threads; ++thread) {
+        const uint32_t row = thread == 1 ? row_step * (counts[1] % 16 + 1) : 0;
+        const Instruction instruction{.word = kAccumulate + row, .thread = thread};
+        if (!bench.matrix.try_issue(instruction, bench.now()).stall) ++counts[thread];
+      }
+    }
+    return counts;
+  };
+  CHECK(issued_in_180_cycles(2, 0) == std::vector<uint32_t>(2, 180 / 12));
+  CHECK(issued_in_180_cycles(3, 0) == std::vector<uint32_t>(3, 180 / 18));
+  CHECK(issued_in_180_cycles(2, 8) == std::vector<uint32_t>(2, 180 / 6));
+  CHECK(issued_in_180_cycles(3, 8) == std::vector<uint32_t>(3, 180 / 12));
+}
+
 TEST_CASE("the matrix unit waits for the half of DEST that the vector unit holds") {
   MatrixBench bench(Generation::blackhole, 1, 2);
   bench.dest.reserve(DestClient::vector, DestMapping{}.rows(100, 1, false), 7);

@@ -80,6 +80,13 @@ class Accuracy(unittest.TestCase):
         plot = ElementTree.parse(self.folder / "plot.svg")
         self.assertEqual(len(plot.findall(".//{*}circle[@r='2']")), 4)
 
+    def test_a_matrix_stream_starts_in_the_state_that_its_source_had(self):
+        row = '{},blackhole,instruction,MVMUL stream,"tensixbench; loops of 64",{},cycles/instr,{}\n'
+        rows = row.format("A", 6, "clean.csv") + row.format("B", 1.03, "dirty.csv")
+        limits = NO_LIMITS + "blackhole,instruction,1,1,1,0\n"
+        lines = self.compare(HEADING.replace("\n", ",source\n") + rows, limits=limits)
+        self.assertEqual(lines[-1], "PASS")
+
     def test_probes_run_on_the_given_description_and_are_held_to_the_limits(self):
         rows = HEADING + loop_row("A", "rv_load_chase", 8) + loop_row("B", "rv_mul_dep", 2.031)
         limits = NO_LIMITS + "wormhole,instruction,1,1,1,0\n"

@@ -9,7 +9,7 @@ namespace {
 
 using namespace ckernel;
 
-enum Argument : std::uint32_t { kIndex, kCoreCount, kResults, kScratch };
+enum Argument : std::uint32_t { kIndex, kCoreCount, kResults, kScratch, kAfterMatmul };
 
 constexpr std::uint32_t kScratchBytesPerCore = 2048;
 constexpr std::uint32_t kLineBytes = 16;
@@ -89,5 +89,6 @@ using Loop = std::uint32_t (*)(std::uint32_t, volatile void*, void*, std::uint32
 void run_kernel(const std::uint32_t* args) {
   arguments = args;
   if (args[kIndex] == 0) TTI_SETDVALID(3);  // Gives matrix instructions their operands.
+  if (args[kAfterMatmul] != 0) addr_mod_t{.srcb = {8}, .dest = {8}}.set(ADDR_MOD_0);
 #include "loops.inc"
 }

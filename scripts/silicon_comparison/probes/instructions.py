@@ -19,6 +19,11 @@ from silicon_comparison.rows import Row
 from silicon_comparison.simulator import Simulator
 
 MOST_TURNS = 1024
+# tensixbench sets no address mode, and ends with a product. These are its results from cards that
+# had run a product since their last reset. docs/accuracy.md gives the evidence.
+AFTER_MATMUL = re.compile(
+    r"dirty|2026-08-17-wormhole-b/tensix|tensixbench-blackhole-(2026-08-09|dvalid-per-thread)", re.I
+)
 
 
 class Experiment(NamedTuple):
@@ -44,14 +49,15 @@ def tt_sim_body(workload: str, conditions: str) -> Body | None:
     return None
 
 
-def tt_sim_experiments(workload: str, conditions: str) -> list[Experiment]:
+def tt_sim_experiments(workload: str, conditions: str, source: str) -> list[Experiment]:
     body = tt_sim_body(workload, conditions)
     length = re.search(r"\bloops of ([1-9]\d*)", conditions)
     if not body or not length or int(length[1]) % body.operations != 0:
         return []
     cores = tuple(dict.fromkeys(re.findall(r"\btrisc[012]\b", conditions))) or ("trisc1",)
     repeats = int(length[1]) // body.operations
-    loop = Loop(body.assembly, repeats, turns_in(conditions, (32, 128)), cores=cores)
+    turns, after_matmul = turns_in(conditions, (32, 128)), bool(AFTER_MATMUL.search(source))
+    loop = Loop(body.assembly, repeats, turns, cores=cores, after_matmul=after_matmul)
     return [Experiment(loop, int(length[1]))] if loop.size <= INSTRUCTIONS_PER_JOB else []
 
 
@@ -81,7 +87,7 @@ def experiments_for(row: Row) -> list[Experiment]:
         return []
     if "blackhole-py" in conditions:
         return blackhole_py_experiments(workload, conditions)
-    return tt_sim_experiments(workload, conditions)
+    return tt_sim_experiments(workload, conditions, row.source)
 
 
 def predict(rows: list[Row], simulator: Simulator) -> dict[Row, float]:

@@ -24,6 +24,12 @@ class Loop:
     turns: tuple[int, int]  # Of the two runs. The first starts with cold caches.
     cfg0: int = NO_DATA_CACHE | NO_FUSION  # As tt-metal's firmware leaves it.
     cores: tuple[str, ...] = ("trisc1",)  # All run it, and the first is timed.
+    after_matmul: bool = False  # Whether trisc1 has the address mode that a product leaves.
+
+    @property
+    def setting(self) -> tuple[tuple[str, ...], bool]:
+        """What the loops of one job have in common."""
+        return self.cores, self.after_matmul
 
     @property
     def size(self) -> int:
@@ -38,9 +44,9 @@ class Loop:
 
 
 def batches(loops: list[Loop]) -> Iterator[list[Loop]]:
-    for cores in dict.fromkeys(loop.cores for loop in loops):
+    for setting in dict.fromkeys(loop.setting for loop in loops):
         batch: list[Loop] = []
-        for loop in (loop for loop in loops if loop.cores == cores):
+        for loop in (loop for loop in loops if loop.setting == setting):
             if batch and sum(member.size for member in [*batch, loop]) > INSTRUCTIONS_PER_JOB:
                 yield batch
                 batch = []
@@ -52,13 +58,19 @@ def time_loops(loops: list[Loop], simulator: Simulator) -> dict[Loop, tuple[int,
     """The cycles of each loop's two runs."""
     cycles: dict[Loop, tuple[int, int]] = {}
     for batch in batches(list(dict.fromkeys(loops))):
-        cores = batch[0].cores
+        cores, after_matmul = batch[0].setting
         kernels = [
             {
                 "source": KERNELS / "timed_loops.cpp",
                 "include": ["."],
                 "cores": core,
-                "arguments": [index, len(cores), "cycles.address", "scratch.address"],
+                "arguments": [
+                    index,
+                    len(cores),
+                    "cycles.address",
+                    "scratch.address",
+                    int(after_matmul and core == "trisc1"),
+                ],
             }
             for index, core in enumerate(cores)
         ]

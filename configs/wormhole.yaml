@@ -42,12 +42,12 @@ riscv:                            # The page is BabyRISCV/README unless another 
   fusion_width: 1                 # documented: there is no fusion
   instruction_cache_lines: 128    # documented: InstructionCache; lines of 16 bytes
   small_instruction_cache_lines: 32  # documented: trisc1 and NCRISC
-  instruction_cache_ways: 2       # assumed: as on Blackhole
+  instruction_cache_ways: 2       # documented: the vendor's notes on its RTL, WH-08
   instruction_miss_cycles: 8      # assumed: L1's latency, for a miss after a misprediction
   instruction_fill_centicycles: 460  # measured: riscvbench; from line to line while they miss
   small_instruction_fill_centicycles: 560  # measured on trisc1: riscvbench
   wrong_path_lines: 4             # fitted: riscvbench; fetched before a misprediction is noticed
-  branch_predictor_entries: 16    # fitted: riscvbench needs at most 32
+  branch_predictor_entries: 16    # documented: the vendor's notes on its RTL, WH-06
 
 frontend:
   push_fifo_depth: 16             # documented: the front end's diagram

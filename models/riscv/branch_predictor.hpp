@@ -5,18 +5,19 @@
 
 namespace tensim::riscv {
 
-// The real predictor is not documented; this is the simplest that times loops as silicon does. A
-// table, indexed by address, holds the target of each branch or jump that was taken the last time.
-// Whatever is not in it is expected to fall through.
+// The simplest predictor that times loops as silicon does. A table, indexed by address, holds the
+// target of each branch or jump that was taken the last time. Whatever is not in it is expected to
+// fall through.
 class BranchPredictor {
  public:
   static constexpr uint32_t kNotTaken = ~0U;
 
-  explicit BranchPredictor(uint32_t entries) : count_(entries), entries_(entries) {}
+  BranchPredictor(uint32_t entries, bool folds_address)
+      : count_(entries), folds_address_(folds_address), entries_(entries) {}
 
   // Learns the outcome, and returns the one that was expected. Each is a target or kNotTaken.
   uint32_t resolve(uint32_t pc, uint32_t outcome, Journal& journal) {
-    Entry& entry = entries_[wrap(pc / 4, count_)];
+    Entry& entry = entries_[wrap(folds_address_ ? folded(pc) : pc / 4, count_)];
     const uint32_t expected = entry.pc == pc ? entry.target : kNotTaken;
     journal.write(entry.pc, outcome == kNotTaken ? kNotTaken : pc);
     journal.write(entry.target, outcome);
@@ -29,7 +30,14 @@ class BranchPredictor {
     uint32_t target = kNotTaken;
   };
 
+  // Wormhole makes its four bits of index from bits 2 to 8. The rest serve a larger table.
+  static uint32_t folded(uint32_t pc) {
+    return bits(pc, 2, 1) | bits(pc ^ pc >> 1, 3, 1) << 1 | bits(pc ^ pc >> 2, 5, 2) << 2 |
+           bits(pc, 4, 1) << 4 | pc >> 7 << 5;
+  }
+
   uint32_t count_;
+  bool folds_address_;
   std::vector<Entry> entries_;
 };
 

@@ -47,7 +47,7 @@ void Core::enter_reset() {
 
 void Core::leave_reset(uint32_t pc, bool clear_local_ram) {
   take_back();
-  state_.emplace(id_, parameters_, l1_bytes_.size());
+  state_.emplace(id_, traits_, parameters_, l1_bytes_.size());
   state_->pc = pc;
   calls.restart();
   state_->scoreboard.hold_until(current_cycle() + jitter_.delay());

@@ -68,8 +68,8 @@ class Core final : public sc_core::sc_module,
  private:
   // What reset clears.
   struct State {
-    State(CoreId id, const RiscvParameters& parameters, uint32_t l1_bytes)
-        : scoreboard(parameters), fetch_unit(id, parameters, l1_bytes), csrs(id) {}
+    State(CoreId id, const CoreTraits& traits, const RiscvParameters& parameters, uint32_t l1_bytes)
+        : scoreboard(parameters), fetch_unit(id, traits, parameters, l1_bytes), csrs(id) {}
 
     uint32_t pc = 0;
     bool paused = false;

@@ -12,6 +12,7 @@ struct CoreTraits {
   bool has_extensions;  // Anything beyond RV32IM: CSRs, atomics, Zba, Zbb, F and V.
   bool fence_orders;    // Otherwise `fence` is a `nop`.
   bool merges_stores;
+  bool predictor_folds_address;
   bool clears_local_ram;  // On leaving reset.
   bool sees_local_ram_aliases;
   bool sees_dest;
@@ -24,6 +25,7 @@ constexpr CoreTraits core_traits_of(Generation chip) {
   return {.has_extensions = blackhole,
           .fence_orders = blackhole,
           .merges_stores = blackhole,
+          .predictor_folds_address = !blackhole,
           .clears_local_ram = blackhole,
           .sees_local_ram_aliases = blackhole,
           .sees_dest = blackhole,

@@ -11,7 +11,8 @@ uint64_t time_left(uint64_t until, uint64_t from) { return std::max(until, from)
 
 }  // namespace
 
-FetchUnit::FetchUnit(CoreId core, const RiscvParameters& parameters, uint32_t l1_bytes)
+FetchUnit::FetchUnit(CoreId core, const CoreTraits& traits, const RiscvParameters& parameters,
+                     uint32_t l1_bytes)
     : parameters_(&parameters),
       l1_lines_(l1_bytes / kLineBytes),
       fill_centicycles_(has_small_cache(core) ? parameters.small_instruction_fill_centicycles
@@ -19,7 +20,7 @@ FetchUnit::FetchUnit(CoreId core, const RiscvParameters& parameters, uint32_t l1
       cache_(has_small_cache(core) ? parameters.small_instruction_cache_lines
                                    : parameters.instruction_cache_lines,
              parameters.instruction_cache_ways),
-      predictor_(parameters.branch_predictor_entries) {}
+      predictor_(parameters.branch_predictor_entries, traits.predictor_folds_address) {}
 
 void FetchUnit::enter(uint32_t line, Cycle now) {
   position.line = line;

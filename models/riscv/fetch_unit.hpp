@@ -23,7 +23,8 @@ class FetchUnit {
   Position position;
   Journal journal;
 
-  FetchUnit(CoreId core, const RiscvParameters& parameters, uint32_t l1_bytes);
+  FetchUnit(CoreId core, const CoreTraits& traits, const RiscvParameters& parameters,
+            uint32_t l1_bytes);
 
   // The cycle from which the instruction at `pc` is there. A miss starts its fetch.
   Cycle ready_at(uint32_t pc, Cycle now) {

@@ -9,7 +9,7 @@
 namespace tensim::riscv {
 
 // Which lines a core's instruction cache holds; the instructions themselves always come from L1.
-// Each set replaces its least recently used line. With no lines, nothing misses.
+// Each set replaces its oldest line, however recently used. With no lines, nothing misses.
 class InstructionCache {
  public:
   static constexpr uint32_t kNoLine = ~0U;
@@ -23,14 +23,11 @@ class InstructionCache {
   bool touch(uint32_t line, Journal& journal) {
     if (sets_ == 0) return true;
     uint32_t* set = &lines_[size_t{wrap(line, sets_)} * ways_];
-    if (set[0] == line) return true;
-    uint32_t arriving = line;
     for (uint32_t way = 0; way < ways_; ++way) {
-      const uint32_t displaced = set[way];
-      journal.write(set[way], arriving);
-      if (displaced == line) return true;
-      arriving = displaced;
+      if (set[way] == line) return true;
     }
+    for (uint32_t way = ways_ - 1; way > 0; --way) journal.write(set[way], set[way - 1]);
+    journal.write(set[0], line);
     return false;
   }
 
@@ -39,7 +36,7 @@ class InstructionCache {
  private:
   uint32_t ways_;
   uint32_t sets_;
-  std::vector<uint32_t> lines_;  // Set by set, the most recently used first.
+  std::vector<uint32_t> lines_;  // Set by set, the newest first.
 };
 
 }  // namespace tensim::riscv

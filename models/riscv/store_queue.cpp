@@ -55,7 +55,8 @@ void StoreQueue::add(const BusAccess& access, uint32_t value, uint32_t merge_cyc
   }
   Entry& entry = entries_.back();
   entry.access = access;
-  entry.byte_mask |= byte_mask_of(access.address, access.bytes);
+  const uint32_t new_bytes = byte_mask_of(access.address, access.bytes) & ~entry.byte_mask;
+  entry.byte_mask |= new_bytes;
   if (entry.in_l1) {
     uint8_t* target = &entry.line[access.address % kLineBytes];
     if (access.bytes == 4) {
@@ -63,7 +64,9 @@ void StoreQueue::add(const BusAccess& access, uint32_t value, uint32_t merge_cyc
     } else {
       std::memcpy(target, &value, access.bytes);
     }
-    entry.merge_until = entry.byte_mask == kWholeLine ? 0 : now + 1 + merge_cycles;
+    // The queue must make progress, so writing the same bytes again does not prolong the wait.
+    if (new_bytes != 0)
+      entry.merge_until = entry.byte_mask == kWholeLine ? 0 : now + 1 + merge_cycles;
   }
   wake();
 }

@@ -2,6 +2,7 @@
 #include <catch2/catch.hpp>
 
 #include "models/isa/config_fields.hpp"
+#include "models/riscv/instruction_cache.hpp"
 #include "sim/engine/chip_loader.hpp"
 #include "tests/models/core/bench.hpp"
 
@@ -256,10 +257,31 @@ TEST_CASE("Blackhole's predictor remembers 64 branches, and Wormhole's does not"
   CHECK(two_warm_turns(one_tile_of(kWormhole), trisc1, body) == 2 * (130 + 65 * 2));
 }
 
+TEST_CASE("Branches share an entry of Wormhole's predictor by a fold of their addresses") {
+  const auto bubbles = [](Generation chip, uint32_t first, uint32_t second) {
+    constexpr uint32_t kBodyOffset = 4 * (Bench::kPreamble + 2);
+    Program body = Program().nops((first - kBodyOffset) / 4).beq(zero, zero, 1);
+    body.nops((second - first) / 4 - 1).beq(zero, zero, 1).nops(1);
+    return two_warm_turns(one_tile_of(chip), trisc0, body) / 2 - (body.words().size() + 2);
+  };
+  CHECK(bubbles(kWormhole, 0x2C, 0x34) == 2 * 2);
+  CHECK(bubbles(kWormhole, 0x24, 0x2C) == 0);
+  CHECK(bubbles(kWormhole, 0x24, 0x64) == 0);
+  CHECK(bubbles(kBlackhole, 0x2C, 0x34) == 0);
+}
+
+TEST_CASE("A hit does not keep a line in the instruction cache") {
+  riscv::InstructionCache cache(2, 2);
+  riscv::Journal journal;
+  std::vector<bool> hits;
+  for (const uint32_t line : {1, 2, 1, 3, 2, 1}) hits.push_back(cache.touch(line, journal));
+  CHECK(hits == std::vector{false, false, true, false, true, false});
+}
+
 TEST_CASE("A poll parks though every turn misses and mispredicts") {
   // The first two branches share an entry of the predictor.
-  Program program = Program().li(a0, kData).beq(zero, zero, 1).nops(15).beq(zero, zero, 1);
-  program.nops(150).lw(a1, a0).beq(a1, zero, -168);
+  Program program = Program().li(a0, kData).beq(zero, zero, 1).nops(39).beq(zero, zero, 1);
+  program.nops(126).lw(a1, a0).beq(a1, zero, -168);
   Bench bench(real_chip(kWormhole));
   CHECK_THAT(bench.start(trisc1, program.store(kData + 4, 1)).run().wait_of("trisc1"),
              Contains("polls the L1 word"));

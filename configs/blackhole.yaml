@@ -146,6 +146,7 @@ noc:                              # NoC/README
   hop_latency: 9                  # documented: from router to router
   ejection_latency: 5             # documented: from a router to its interface unit
   buffer_flits: 16                # inherited: DRAMTile/README; one virtual channel's, at each router input
+  shared_buffer_flits: 48         # inherited: DRAMTile/README; the pool that all but one of those come from
   # What follows is fitted to the sweeps of tt-low-level-documentation that are named.
   command_latency: 7              # fitted (one from one): NOC_CMD_CTRL stays set at least this long
   request_latency: 10             # fitted (one to one, loopback): from a command to its first flit
@@ -165,6 +166,9 @@ dram:                             # For each channel; fitted to DRAM packet size
   efficiency_percent: 97          # fitted
   request_cycles: 7               # fitted: what each request costs the controller besides its data
   write_buffer_bytes: 12288       # fitted: a write is acknowledged when no more than this is left to do
+  row_bytes: 2048                 # assumed, as on Wormhole
+  short_write_bytes: 0            # measured: no write is slower when it is repeated
+  rewrite_cycles: 0               # measured: likewise
   controllers: 1                  # assumed
 
 pcie:                             # A tile's accesses to the host's memory

@@ -128,6 +128,7 @@ noc:                              # NoC/README
   hop_latency: 9                  # documented: from router to router
   ejection_latency: 5             # documented: from a router to its interface unit
   buffer_flits: 16                # documented: DRAMTile/README; one virtual channel's, at each router input
+  shared_buffer_flits: 48         # documented: DRAMTile/README; the pool that all but one of those come from
   # What follows is fitted to the sweeps of tt-low-level-documentation that are named.
   command_latency: 0              # fitted (one from one): NOC_CMD_CTRL stays set at least this long
   request_latency: 12             # fitted (one to one, loopback): from a command to its first flit
@@ -147,6 +148,9 @@ dram:                             # DRAMTile/README; fitted to DRAM packet sizes
   efficiency_percent: 93          # measured: DRAMTile/README's tables, which the sweeps agree with
   request_cycles: 0               # fitted: what each request costs the controller besides its data
   write_buffer_bytes: 0           # fitted: a write is acknowledged when no more than this is left to do
+  row_bytes: 2048                 # fitted: a write of 512 bytes that ends 32 into a row is short
+  short_write_bytes: 64           # fitted: a write's part in one row is short if it has no more
+  rewrite_cycles: 65              # fitted: from a short part to the next at the same address
   controllers: 2                  # documented: one for each GiB
 
 pcie:                             # A tile's accesses to the host's memory

@@ -72,13 +72,31 @@ Cycle RemoteMemory::step(Cycle now) {
   return due;
 }
 
+// A write is split where a row ends. A short part cannot be written again at once.
+Cycle RemoteMemory::start_write(Controller& controller, const Packet& write, Cycle earliest) {
+  const uint64_t first = write.to.address;
+  const uint64_t end = first + write.length;
+  const uint64_t row = parameters_.row_bytes;
+  const uint64_t last_part = std::max(first, (end - 1) / row * row);
+  const bool starts_short =
+      std::min(end, (first / row + 1) * row) - first <= parameters_.short_write_bytes;
+  if (!starts_short && end - last_part > parameters_.short_write_bytes) return earliest;
+  const uint64_t address = starts_short ? first : last_part;
+  const bool repeats = std::exchange(controller.short_part_address, address) == address;
+  const Cycle start = repeats ? std::max(earliest, controller.rewritable_at) : earliest;
+  controller.rewritable_at = start + parameters_.rewrite_cycles;
+  busy_until_ = std::max(busy_until_, controller.rewritable_at);
+  return start;
+}
+
 // A read takes its data as its turn starts, and a write lands once the rest of its turn fits in
 // the write buffer. Neither overtakes an earlier request.
 inline void RemoteMemory::schedule(Task&& task) {
   const Packet& packet = *task.packet;
   const Cycle tail_at = task.due + packet.data_flits;
   Controller& controller = controllers_[pace_.controller_at(packet.to.address)];
-  const Cycle start = std::max(task.due + jitter_.delay(), controller.free_at);
+  Cycle start = std::max(task.due + jitter_.delay(), controller.free_at);
+  if (packet.kind == Packet::Kind::write) start = start_write(controller, packet, start);
   if (start > controller.free_at) controller.leftover_fractions = 0;
   const uint64_t fractions = controller.leftover_fractions + pace_.fractions_for(packet.length);
   task.transfer_cycles = fractions / ControllerPace::kFractionsPerCycle;
@@ -86,7 +104,9 @@ inline void RemoteMemory::schedule(Task&& task) {
   task.due = packet.kind == Packet::Kind::read
                  ? start
                  : std::max({pace_.buffered_at(end), tail_at, controller.last_access_at});
-  controller = {end, fractions % ControllerPace::kFractionsPerCycle, task.due};
+  controller.free_at = end;
+  controller.leftover_fractions = fractions % ControllerPace::kFractionsPerCycle;
+  controller.last_access_at = task.due;
   busy_until_ = std::max(busy_until_, end);
   scheduled_.add(std::move(task));
 }

@@ -29,6 +29,9 @@ class RemoteMemory final : public sc_core::sc_module, public Node, private Stepp
     Cycle free_at = 0;
     uint64_t leftover_fractions = 0;
     Cycle last_access_at = 0;
+    // Of the last write that had a short part.
+    uint64_t short_part_address = 0;
+    Cycle rewritable_at = 0;
   };
 
   struct Task {
@@ -47,6 +50,7 @@ class RemoteMemory final : public sc_core::sc_module, public Node, private Stepp
 
   Cycle step(Cycle now) override;
   Cycle first_chance(const Packet& packet, Cycle arrives_at) const;
+  Cycle start_write(Controller& controller, const Packet& write, Cycle earliest);
   void schedule(Task&& task);
   void serve(const Task& task, Cycle now);
   void fetch(uint64_t address, Packet& response);

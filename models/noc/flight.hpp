@@ -46,10 +46,15 @@ struct alignas(64) Flight {
   uint8_t span = 0;
   uint8_t first_held = 0;
   uint8_t crossed = 0;
+  bool changes_channel = false;  // A response may, at each hop.
+  uint8_t buddy = 0;             // Which of its class's two it is then on.
 
   uint64_t rank = 0;  // Breaks ties.
   PacketRef packet;
   Route route;
+  uint16_t sender = 0;  // Routers, for a request whose channel is chosen as it enters.
+  uint16_t target = 0;
+  bool has_chosen_channel = false;
   std::array<uint16_t, 2 * kMaxGridSide> path;
   Flight* last_behind = nullptr;  // Only for the first in a buffer, if it is not alone.
   uint32_t number = 0;

@@ -4,13 +4,13 @@
 namespace tensim {
 namespace {
 
-// Where software leaves the choice to the hardware, it is always the first channel of the class.
-unsigned channel_number(const Packet& packet) {
-  constexpr unsigned kUnicast = 0;
+// Empty for a unicast request that leaves the choice to the hardware.
+std::optional<unsigned> channel_number(const Packet& packet) {
   constexpr unsigned kMulticast = 4;
   constexpr unsigned kResponses = 6;
   if (packet.is_response()) return kResponses;
-  return packet.static_channel.value_or(packet.multicast ? kMulticast : kUnicast);
+  if (packet.multicast) return packet.static_channel.value_or(kMulticast);
+  return packet.static_channel;
 }
 
 }  // namespace
@@ -38,7 +38,13 @@ void Routers::launch(PacketRef packet, unsigned router, Cycle start) {
   const uint32_t flits = 1 + packet->data_flits;
   Flight& flight = new_flight();
   flight.ready_at = start + parameters_.injection_latency;
-  flight.channels = channels_numbered(channel_number(*packet));
+  const std::optional<unsigned> number = channel_number(*packet);
+  flight.channels = number ? channels_numbered(*number) : nullptr;
+  flight.changes_channel = packet->is_response();
+  flight.buddy = 0;
+  flight.has_chosen_channel = !number;
+  flight.sender = router;
+  flight.target = router_at(packet->to.place, packet->noc);
   flight.output = 2 * router;
   flight.flits = flits;
   flight.route = {*packet, floorplan_};
@@ -61,11 +67,20 @@ void Routers::launch(PacketRef packet, unsigned router, Cycle start) {
   if (!flight.entered && !enter(flight, now)) return;
   if (flight.multicast) return spread(flight, now);
   if (flight.hops != 0) return hop(flight, now);
-  finish(flight, eject(flight, std::move(flight.packet), now), now);
+  const Cycle left_at = eject(flight, std::move(flight.packet), now);
+  if (flight.has_chosen_channel) {
+    request_channels_.release(flight.sender, flight.target, flight.flits > 1,
+                              left_at + flight.flits);
+  }
+  finish(flight, left_at, now);
 }
 
 // Takes the channel from the tile. Returns true if the header can go on in this cycle.
 bool Routers::enter(Flight& flight, Cycle now) {
+  if (flight.channels == nullptr) {
+    flight.channels = channels_numbered(
+        request_channels_.take(flight.sender, flight.target, flight.flits > 1, now));
+  }
   const unsigned index = tile_channel(flight.router(), false);
   VirtualChannel& channel = flight.channels[index];
   if (!admits(channel, flight)) return false;
@@ -106,11 +121,28 @@ Cycle Routers::eject_to_dram(const Flight& flight, const Packet& packet, Cycle f
   Port& port = ports_[flight.router()];
   auto& [pace, controllers] = dram_intakes_[floorplan_.channel_at(port.place)];
   Cycle& written_at = controllers[pace.controller_at(packet.to.address)];
-  const Cycle start =
-      port.to_tile.take(now, std::max(free_at, pace.buffered_at(written_at)), flight.flits);
+  const Cycle start = port.to_tile.take(now, std::max(free_at, pace.buffered_at(written_at)),
+                                        flight.flits, starved_cycles(flight, now));
   written_at = std::max(written_at, start) + dram_request_cycles_ +
                pace.fractions_for(packet.length) / ControllerPace::kFractionsPerCycle;
   return start;
+}
+
+// Beyond one flit each, the channels of a link share their buffers. DRAM takes in one write at a
+// time, so the others fill up, and a channel that is left fewer flits than a round trip of the link
+// needs is that much slower. The cycles are all lost before the header.
+uint32_t Routers::starved_cycles(const Flight& flight, Cycle now) const {
+  if (flight.flits <= buffer_flits_) return 0;
+  const unsigned link = flight.path[flight.crossed - 1] / 4 * 4;
+  uint32_t shared_flits = parameters_.shared_buffer_flits;
+  for (const auto& channels : std::span(channels_).first(RequestChannels::kCount / 2)) {
+    for (unsigned index = link; index < link + 4 && !channels.empty(); ++index) {
+      if (&channels[index] != flight.buffer && channels[index].drained_at > now + buffer_flits_)
+        shared_flits -= std::min(shared_flits, parameters_.buffer_flits - 1);
+    }
+  }
+  const uint32_t own_flits = std::min(1 + shared_flits, parameters_.buffer_flits);
+  return flight.flits * parameters_.buffer_flits / own_flits - flight.flits;
 }
 
 // A multicast has reserved its path, so it waits only for links and holds no buffers.

@@ -10,7 +10,8 @@ Routers::Routers(const ChipDescription& chip, const Floorplan& floorplan, Networ
       floorplan_(floorplan),
       parameters_(chip.noc),
       dram_request_cycles_(chip.dram.request_cycles),
-      deliver_(std::move(deliver)) {
+      deliver_(std::move(deliver)),
+      request_channels_(kNocs * floorplan.places()) {
   for (const DramChannel& channel : chip.dram_channels)
     dram_intakes_.push_back(
         {{chip, chip.dram, channel.bytes}, std::vector<Cycle>(chip.dram.controllers)});
@@ -71,7 +72,14 @@ void Routers::schedule(Flight& flight, Cycle cycle, Cycle now) {
 void Routers::hop(Flight& flight, Cycle now) {
   Output& output = outputs_[flight.output];
   const bool wrapped = flight.wrapped | output.wraps;
-  const unsigned index = channel_of(flight.output, wrapped);
+  unsigned index = channel_of(flight.output, wrapped) + flight.buddy;
+  if (const VirtualChannel& own = flight.channels[index]; !has_room(own) || own.free_at > now)
+      [[unlikely]] {
+    const unsigned flips =
+        flight.changes_channel && prefers(flight.channels[index ^ 1], own, flight);
+    flight.buddy ^= flips;
+    index ^= flips;
+  }
   VirtualChannel& channel = flight.channels[index];
   if (!admits(channel, flight)) return;
   const Cycle start = output.link.share(now, channel.free_at, flight.flits);
@@ -90,9 +98,21 @@ void Routers::hop(Flight& flight, Cycle now) {
   if (channel.add(flight)) schedule(flight, std::max(flight.ready_at, channel.drained_at), now);
 }
 
+bool Routers::has_room(const VirtualChannel& channel) const {
+  return channel.waiting == VirtualChannel::kNobody && channel.held_flits < buffer_flits_;
+}
+
+// Having chosen to wait for a channel, a packet stays with it.
+bool Routers::prefers(const VirtualChannel& other, const VirtualChannel& own,
+                      const Flight& flight) const {
+  if (has_room(own)) return has_room(other) && other.free_at < own.free_at;
+  if (own.waiting == VirtualChannel::kNobody) return has_room(other);
+  return own.waiting != flight.number && other.waiting == VirtualChannel::kNobody;
+}
+
 // If not, the packet waits until it is called.
 bool Routers::admits(VirtualChannel& channel, Flight& flight) {
-  if (channel.waiting == VirtualChannel::kNobody && channel.held_flits < buffer_flits_) [[likely]]
+  if (has_room(channel)) [[likely]]
     return true;
   return admits_in_turn(channel, flight);
 }

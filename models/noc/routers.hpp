@@ -5,6 +5,7 @@
 #include "models/noc/credits.hpp"
 #include "models/noc/link.hpp"
 #include "models/noc/network.hpp"
+#include "models/noc/request_channels.hpp"
 
 namespace tensim {
 
@@ -73,12 +74,15 @@ class Routers {
   bool enter(Flight& flight, Cycle now);
   Cycle eject(const Flight& flight, PacketRef packet, Cycle now);
   Cycle eject_to_dram(const Flight& flight, const Packet& packet, Cycle free_at, Cycle now);
+  uint32_t starved_cycles(const Flight& flight, Cycle now) const;
   void spread(Flight& flight, Cycle now);
   Cycle branch(const Flight& flight, bool along_y, Route rest, Cycle now);
   void finish(Flight& flight, Cycle left_at, Cycle now);
 
   void schedule(Flight& flight, Cycle cycle, Cycle now);
   void hop(Flight& flight, Cycle now);
+  bool has_room(const VirtualChannel& channel) const;
+  bool prefers(const VirtualChannel& other, const VirtualChannel& own, const Flight& flight) const;
   bool admits(VirtualChannel& channel, Flight& flight);
   bool admits_in_turn(VirtualChannel& channel, Flight& flight);
   void cross(Flight& flight, unsigned channel_index, Cycle start, Cycle now);
@@ -100,6 +104,7 @@ class Routers {
   NocParameters parameters_;
   uint32_t dram_request_cycles_;
   Network::Deliver deliver_;
+  RequestChannels request_channels_;
   std::vector<DramIntake> dram_intakes_;
   std::array<std::vector<VirtualChannel>, kClasses> channels_;  // Made when first used.
   std::vector<std::unique_ptr<Flight>> flights_;                // By number.

@@ -49,7 +49,7 @@ class Simulator:
             for file, contents in {"job.yaml": text, **(files or {})}.items():
                 (folder / file).write_text(contents)
             command = [str(self.program), "run", "job.yaml", "--no-check", "--report=report.json"]
-            command.append(f"--max-cycles={MOST_CYCLES}")
+            command += ["--no-stalls", f"--max-cycles={MOST_CYCLES}"]
             done = subprocess.run(command, cwd=folder, capture_output=True, text=True)
             if done.returncode != 0:
                 raise ProbeError(f"a probe failed on {self.chip}\n{done.stdout}{done.stderr}")

@@ -20,6 +20,12 @@ enum class Pattern {
 };
 constexpr Pattern kPattern = Pattern::PATTERN;
 
+// The measured code knew its counts when it was compiled. It had no loop for what ran once, and
+// none for four pages, whose banks are then constants.
+enum class Count { one, four, any };
+constexpr Count kFour =
+    kPattern == Pattern::page_read || kPattern == Pattern::page_write ? Count::four : Count::any;
+
 struct Burst {
   uint32_t transfers;
   uint32_t bytes;
@@ -43,7 +49,9 @@ struct Arguments {
 };
 
 constexpr uint32_t kSource = 0x40000, kDestination = 0xC0000, kStamps = 0x30000;
-constexpr uint32_t kInDram = 0x100000;
+// Where tt-metal's buffers start, after a barrier word and 48,000 bytes of the profiler's for each
+// of five cores of 8 or 20 tiles.
+constexpr uint32_t kInDram = kIsWormhole ? 32 + 8 * 5 * 48'000 : 64 + 20 * 5 * 48'000;
 constexpr uint32_t kBanks = kIsWormhole ? 12 : 7;
 constexpr uint32_t kPagesPerRound = 16;
 
@@ -78,20 +86,23 @@ FORCE_INLINE void have_ready(Words&... words) {
 }
 
 // Goes through a buffer of up to 16 pages, which go round the banks, as often as it takes.
-template <typename Transfer>
-FORCE_INLINE void for_each_page(uint32_t transfers, uint32_t bytes, Transfer transfer) {
+template <Count kCount, typename Transfer>
+FORCE_INLINE void for_each_page(uint32_t transfers, uint32_t buffer, uint32_t in_l1,
+                                uint32_t page_bits, Transfer transfer) {
+  const auto move = [=](uint32_t page, uint32_t & local) __attribute__((always_inline)) {
+    // tt-metal divides by multiplying, too.
+    const uint32_t round = page * uint64_t{0xFFFFFFFF / kBanks + 1} >> 32;
+    transfer(in_bank(page - round * kBanks, buffer + (round << page_bits)), local);
+    local += 1U << page_bits;
+  };
+  if (kCount == Count::four) return move(0, in_l1), move(1, in_l1), move(2, in_l1), move(3, in_l1);
   const uint32_t pages = std::min(transfers, kPagesPerRound);
   for (uint32_t done = 0; done < transfers; done += pages) {
-    for (uint32_t page = 0; page < pages; ++page) {
-      // tt-metal divides by multiplying, too.
-      const uint32_t round = page * uint64_t{0xFFFFFFFF / kBanks + 1} >> 32;
-      transfer(in_bank(page - round * kBanks, kInDram + round * bytes), page * bytes);
-    }
+    for (uint32_t page = 0, local = in_l1; page < pages; ++page) move(page, local);
   }
 }
 
-// The measured code knew its counts when it was compiled, and had no loop for what ran once.
-template <bool kLong, bool kOnce>
+template <bool kLong, Count kCount>
 [[gnu::noinline, gnu::flatten]] void measure(const Arguments& arguments, Burst burst) {
   uint32_t transfers = burst.transfers, bytes = burst.bytes;
   uint32_t bank = arguments.bank, peers = arguments.peer_count;
@@ -104,8 +115,11 @@ template <bool kLong, bool kOnce>
     places = all.places;
     control = kWrite | kAcknowledged | all.control;
   }
-  have_ready(transfers, bytes, bank, peers, control, receivers, places);
-  if (kOnce) transfers = 1;
+  // The test of one bank writes after what it has read.
+  uint32_t in_dram = kInDram + (kPattern == Pattern::bank_write ? bytes : 0), page_bits = 0;
+  while (bytes > 1U << page_bits) ++page_bits;
+  have_ready(transfers, bytes, bank, peers, control, receivers, places, in_dram, page_bits);
+  if (kCount == Count::one) transfers = 1;
   const uint64_t source = address_at(places, kSource),
                  destination = address_at(places, kDestination);
   const auto repeat = [&](auto body) {
@@ -122,12 +136,12 @@ template <bool kLong, bool kOnce>
   switch (kPattern) {
     case Pattern::read: repeat([&] { read_all<kLong, false>(source, kDestination, bytes); }); break;
     case Pattern::bank_read:
-      repeat([&] { read_all<kLong, true>(in_bank(bank, kInDram), kDestination, bytes); });
+      repeat([&] { read_all<kLong, true>(in_bank(bank, in_dram), kDestination, bytes); });
       break;
     case Pattern::page_read:
-      for_each_page(transfers, bytes, [&](uint64_t page, uint32_t offset) {
-        read_all<kLong, true>(page, kDestination + offset, bytes);
-      });
+      for_each_page<kCount>(
+          transfers, in_dram, kDestination, page_bits,
+          [=](uint64_t page, uint32_t local) { read_all<kLong, true>(page, local, bytes); });
       break;
     case Pattern::read_from_each:
       for_each_peer(kSource,
@@ -137,12 +151,12 @@ template <bool kLong, bool kOnce>
       repeat([&] { write_all<kLong>(control, kSource, destination, bytes); });
       break;
     case Pattern::bank_write:
-      repeat([&] { write_all<kLong>(control, kSource, in_bank(bank, kInDram), bytes); });
+      repeat([&] { write_all<kLong>(control, kSource, in_bank(bank, in_dram), bytes); });
       break;
     case Pattern::page_write:
-      for_each_page(transfers, bytes, [&](uint64_t page, uint32_t offset) {
-        write_all<kLong>(control, kSource + offset, page, bytes);
-      });
+      for_each_page<kCount>(
+          transfers, in_dram, kSource, page_bits,
+          [=](uint64_t page, uint32_t local) { write_all<kLong>(control, local, page, bytes); });
       break;
     case Pattern::write_to_each:
       for_each_peer(kDestination,
@@ -166,8 +180,12 @@ template <bool kLong, bool kOnce>
   stamp();
 }
 
-constexpr void (*kMeasures[2][2])(const Arguments&, Burst) = {
-    {measure<false, false>, measure<false, true>}, {measure<true, false>, measure<true, true>}};
+template <bool kLong>
+auto measure_for(uint32_t transfers) {
+  return transfers == 1   ? measure<kLong, Count::one>
+         : transfers == 4 ? measure<kLong, kFour>
+                          : measure<kLong, Count::any>;
+}
 
 // It passes the time in divisions, which are cheap to simulate.
 void wait_for_launch(uint32_t cycles) {
@@ -198,7 +216,8 @@ void kernel_main() {
   for (uint32_t index = 0; index < arguments.burst_count; ++index) {
     evict_instructions();
     const Burst burst = bursts[index];
-    kMeasures[burst.bytes > kMaxPacketBytes][burst.transfers == 1](arguments, burst);
+    (burst.bytes > kMaxPacketBytes ? measure_for<true>(burst.transfers)
+                                   : measure_for<false>(burst.transfers))(arguments, burst);
   }
   const Peer results = arguments.results;
   noc_async_write(kStamps, get_noc_addr(results.x, results.y, arguments.results_address),

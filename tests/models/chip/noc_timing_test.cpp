@@ -34,9 +34,10 @@ TEST_CASE("A lone header passes the data of another channel, but not of its own"
 
 TEST_CASE("Senders that share a link are held back to its pace, and take turns") {
   constexpr uint32_t kPackets = 16;
+  const uint32_t flags = GENERATE(0U, on_channel(1));
   NocBench bench(plain_chip("blackhole"));
   for (const GridPoint tile : {GridPoint{1, 2}, {2, 2}})
-    bench.issue(tile, write_of(kPackets * kLongest, tile, {3, 2}));
+    bench.issue(tile, write_of(kPackets * kLongest, tile, {3, 2}, flags));
   bench.advance(kPackets * 257);
   for (const GridPoint tile : {GridPoint{1, 2}, {2, 2}}) {
     CHECK(bench.counter(tile, kLeaving) >= kPackets / 2 - 2);
@@ -69,7 +70,7 @@ TEST_CASE("A channel takes time to pass to data that waits, but not to an acknow
                   {kWrite | kMarked | kMulticast, {{1, 2}, kFrom}, {{7, 11}, kTo, {1, 2}}, 4});
     } else {
       for (const GridPoint tile : {GridPoint{1, 2}, {2, 2}})
-        bench.issue(tile, write_of(kLongest, tile, {3, 2}));
+        bench.issue(tile, write_of(kLongest, tile, {3, 2}, on_channel(1)));
     }
     return bench.settle();
   };
@@ -120,6 +121,70 @@ TEST_CASE("DRAM charges for each request, and acknowledges writes that it has bu
   CHECK(cycles(reads, [](auto& dram) { dram.extra_write_latency = 9; }) == plain + (reads ? 0 : 9));
   CHECK(cycles(reads, [](auto& dram) { dram.write_buffer_bytes = 400; }) ==
         plain - (reads ? 0 : 100));
+}
+
+TEST_CASE("A response changes channel to pass one that is held up") {
+  // The long answer from 1,2 waits at 4,2 for the link down, with its tail still in row 2.
+  const auto cycles = [](bool crowded) {
+    NocBench bench(plain_chip("blackhole"));
+    bench.write_word({2, 2}, kFrom, 7);
+    if (crowded) bench.issue({4, 3}, {kRead, {{1, 2}, kFrom}, {{4, 3}, kTo}, kLongest});
+    bench.advance(200);
+    bench.issue({3, 2}, {kRead, {{2, 2}, kFrom}, {{3, 2}, kTo}, 4});
+    bench.advance(30);
+    if (crowded) bench.issue({4, 11}, write_of(kLongest, {4, 11}, {4, 3}));
+    return bench.await({3, 2}, kTo, 7);
+  };
+  // It waits until the long answer's turn on the link ends, but not for the channel that it holds.
+  const Cycle turn_ends = (26 + 25 * 9) + 21 + 9 + 257;
+  const Cycle at_router = 200 + (26 + 16 * 9) + 21;
+  CHECK(cycles(true) == cycles(false) + turn_ends - at_router);
+}
+
+TEST_CASE("Writes to DRAM on four channels of a link leave each other a quarter of its rate") {
+  constexpr uint32_t kPackets = 32;
+  const auto [writers, flags, cycles_per_packet] = GENERATE(table<unsigned, uint32_t, double>(
+      {{4, on_channel(1), 8192 / 24.0}, {3, 0, 8192 / 24.0}, {4, 0, 257 * 16 / 4}}));
+  ChipDescription chip = plain_chip("wormhole");
+  chip.dram.efficiency_percent = 100;
+  NocBench bench(chip);
+  for (unsigned x = 1; x <= writers; ++x)
+    bench.issue({x, 2}, write_of(kPackets * 8192, {x, 2}, {5, 2}, flags));
+  CHECK(bench.settle() == Approx(writers * kPackets * cycles_per_packet).epsilon(0.04));
+}
+
+TEST_CASE("A tile's requests stay in order, whichever channel the hardware gives them") {
+  NocBench bench(plain_chip("wormhole"));
+  bench.write({2, 2}, kFrom, ramp(8192));
+  for (const unsigned x : {1U, 3U, 4U}) bench.issue({x, 2}, write_of(4 * 8192, {x, 2}, {5, 2}));
+  bench.advance(100);
+  bench.issue({2, 2}, {kWrite, {{2, 2}, kFrom}, {{5, 2}, 0}, 8192});
+  bench.issue({2, 2}, {kRead, {{5, 2}, 0}, {{2, 2}, kTo}, 8192, 0, 0, 0, 1});
+  bench.settle();
+  CHECK(bench.bytes_at({2, 2}, kTo, 8192) == ramp(8192));
+}
+
+TEST_CASE("DRAM is slow to write again the same short part of a row") {
+  const auto [address, length, stride, is_slow] =
+      GENERATE(table<uint32_t, uint32_t, uint32_t, bool>({{0, 64, 0, true},
+                                                          {0, 64, 64, false},
+                                                          {0, 128, 0, false},
+                                                          {2048 - 64, 256, 0, true},
+                                                          {2048 - 192, 256, 0, true},
+                                                          {2048 - 128, 256, 0, false}}));
+  const auto cycles = [first = address, bytes = length, step = stride](uint32_t rewrite_cycles) {
+    ChipDescription chip = plain_chip("wormhole");
+    chip.dram.rewrite_cycles = rewrite_cycles;
+    NocBench bench(chip);
+    for (unsigned turn = 0; turn < 4; ++turn) {
+      bench.issue({1, 2},
+                  {kWrite | kMarked, {{1, 2}, kFrom}, {{0, 1}, first + turn * step}, bytes});
+      bench.advance(20);
+    }
+    while (bench.counter({1, 2}, kWriteAcks) < 4 && bench.now() < 9999) bench.advance(1);
+    return bench.now();
+  };
+  CHECK(cycles(100) - cycles(0) == (is_slow ? 3 * (100 - 20) : 0));
 }
 
 const std::vector<GridPoint> kCrowd = {{1, 2}, {2, 2}, {7, 2}, {1, 3}, {2, 3}, {2, 9}, {7, 9}};

@@ -7,135 +7,122 @@
 #define TENSIM_MATRIX_ACCUMULATOR_INL
 #endif
 
-#include <hwy/highway.h>
-
-#include <cstdint>
 #include <type_traits>
 
-#include "models/numeric/matrix_formats.hpp"
 #include "models/numeric/matrix_lanes-inl.hpp"
 
+#if TENSIM_TARGET_HAS_TWINS
 HWY_BEFORE_NAMESPACE();
-namespace tensim::numeric::HWY_NAMESPACE {
+namespace tensim::HWY_NAMESPACE {
 
-// What a first adder hands over: signed fixed-point numbers with kSrcFractionBits, and their
-// exponents in DEST's bias.
-template <typename Lane>
-struct alignas(32) Sums {
-  Grid<Lane> exponents;
-  Grid<Lane> values;
+// An input of the adder has one bit more than kDestFractionBits, to round by. A first adder's sum
+// is shifted left by this much to have as many.
+inline constexpr int kSumShift = kFractionGap + 1;
+
+// Signed fixed-point numbers, and their exponents in DEST's bias.
+struct alignas(64) Sums {
+  Grid<int32_t> exponents;
+  Grid<int32_t> values;
 };
 
-struct DestLanes {
-  Wide sign;
-  Wide exponent;
-  Wide fraction;  // Has kDestFractionBits.
-};
-
+// A total has kDestFractionBits for a 32-bit DEST, and otherwise kSrcFractionBits.
 template <DestFormat kFormat>
-HWY_INLINE DestLanes load_dest(const DestBlock& dest, unsigned row, unsigned column) {
-  const Wide high = load_wide(&dest.high[row][column]);
-  constexpr int kDistance = kFormat.high_fraction_shift() - kFormat.exponent_bits;
-  Wide fraction =
-      hn::ShiftLeft<kDistance>(hn::And(high, wide(0x7fff - kFormat.highest_exponent())));
-  if constexpr (kFormat.is_32b()) fraction = hn::Or(fraction, load_wide(&dest.low[row][column]));
-  return {hn::VecFromMask(kWide, hn::Gt(high, wide(0x7fff))),
-          hn::And(high, wide(kFormat.highest_exponent())), fraction};
+HWY_INLINE Wide aligned(Wide input, Wide places) {
+  const Wide scaled = scale_down(input, places);
+  if constexpr (kFormat.is_32b()) return hn::ShiftRight<1>(scaled + wide(1));
+  return hn::ShiftRight<kSumShift>(scaled + wide(1 + (1 << kFractionGap)));  // Both roundings.
 }
 
-// `bits` is the exponent above kDestFractionBits of fraction, as in a float.
+// `high` holds the high halves in DEST's order. A 32-bit format takes its low halves from `bits`.
 template <DestFormat kFormat>
-HWY_INLINE void store_dest(Wide sign, Wide bits, DestBlock& dest, unsigned row, unsigned column) {
-  constexpr int kDistance = kFormat.high_fraction_shift() - kFormat.exponent_bits;
-  const Wide fraction =
-      hn::And(hn::ShiftRight<kDistance>(bits), wide(0x7fff - kFormat.highest_exponent()));
-  store_wide(
-      hn::Or3(hn::And(sign, wide(0x8000)), fraction, hn::ShiftRight<kDestFractionBits>(bits)),
-      &dest.high[row][column]);
-  if constexpr (kFormat.is_32b()) store_wide(hn::And(bits, wide(0xffff)), &dest.low[row][column]);
+HWY_INLINE void store_dest(Wide high, Wide bits, DestBlock& dest, unsigned at) {
+  store_wide(high, datums_of(dest.high) + at);
+  if constexpr (kFormat.is_32b()) store_wide(bits & wide(0xffff), datums_of(dest.low) + at);
 }
 
-// The host's conversion to float normalises. This returns the bits of the float that is twice
-// `magnitude`, rounded to the format's precision with ties away from zero. Bits beyond that
-// precision are left as they fall.
+// `bits` is the exponent above the format's fraction, and `sign` has its sign in bit 31.
 template <DestFormat kFormat>
-HWY_INLINE Wide doubled_as_float(Wide magnitude) {
-  Wide doubled = hn::Add(magnitude, magnitude);
+HWY_INLINE Wide high_half(Wide sign, Wide bits) {
+  Wide fraction;
+  if constexpr (kFormat.is_32b()) {
+    fraction = hn::ShiftRight<16 - kFormat.exponent_bits>(bits);
+  } else {
+    fraction = hn::ShiftLeft<kFormat.exponent_bits>(bits);
+  }
+  const Wide exponent = hn::ShiftRight<kFormat.fraction_bits>(bits);
+  return hn::OrAnd(hn::OrAnd(exponent, hn::ShiftRight<16>(sign), wide(0x8000)), fraction,
+                   wide(0x7fff - kFormat.highest_exponent()));
+}
+
+// The host's conversion to float normalises.
+template <DestFormat kFormat>
+HWY_INLINE void store_normalised(Wide total, Wide exponent, DestBlock& dest, unsigned at) {
+  constexpr int kPoint = kFormat.fraction_bits;
+  constexpr int kOverflow = kFormat.highest_exponent() << kPoint |
+                            kFormat.overflow_fraction >> (kDestFractionBits - kPoint);
+  const Wide magnitude = hn::Abs(total);
+  Wide bits;
+  Wide result_exponent;
   if constexpr (kFormat.is_32b()) {
     // The conversion rounds ties to even. Where it has to round at all, an odd input has no tie.
-    const auto inexact = hn::Gt(magnitude, wide(2 * kDestImplicitOne - 1));
-    doubled = hn::Sub(doubled, hn::VecFromMask(kWide, inexact));
+    const Wide inexact = hn::VecFromMask(kWide, magnitude > wide(2 * kDestImplicitOne - 1));
+    const Wide doubled = as_bits(hn::ConvertTo(kFloats, magnitude + magnitude - inexact));
+    const Wide rescale = exponent - wide(kWideBias + kPoint + 1);
+    result_exponent = hn::ShiftRight<kPoint>(doubled) + rescale;
+    bits = hn::IfThenElse(result_exponent < wide(kFormat.overflow_exponent()),
+                          doubled + hn::ShiftLeft<kPoint>(rescale), wide(kOverflow));
+  } else {
+    constexpr int kDropped = kDestFractionBits - kPoint;
+    constexpr int kHalfLessBias =
+        (1 << (kDropped - 1)) - ((kWideBias + kSrcFractionBits) << kDestFractionBits);
+    const Wide rounded =
+        hn::ShiftRight<kDropped>(as_bits(hn::ConvertTo(kFloats, magnitude)) + wide(kHalfLessBias));
+    bits = hn::Min(rounded + hn::ShiftLeft<kPoint>(exponent), wide(kOverflow));
+    result_exponent = hn::ShiftRight<kPoint>(bits);
   }
-  const Wide bits = hn::BitCast(kWide, hn::ConvertTo(hn::RebindToFloat<WideTag>(), doubled));
-  return hn::Add(bits, wide((kDestImplicitOne >> kFormat.fraction_bits) / 2));
+  const WideMask nonzero = hn::Min(hn::Min(magnitude, exponent), result_exponent) > wide(0);
+  store_dest<kFormat>(hn::IfThenElseZero(nonzero, high_half<kFormat>(total, bits)),
+                      hn::IfThenElseZero(nonzero, bits), dest, at);
 }
 
 template <DestFormat kFormat>
-HWY_INLINE void store_normalised(Wide total, Wide exponent, DestBlock& dest, unsigned row,
-                                 unsigned column) {
-  const Wide magnitude = hn::Abs(total);
-  const Wide as_float = doubled_as_float<kFormat>(magnitude);
-  const Wide rescale = hn::Sub(exponent, wide(kWideBias + kDestFractionBits + 1));
-  const Wide result_exponent = hn::Add(hn::ShiftRight<kDestFractionBits>(as_float), rescale);
-  const Wide in_range = hn::Add(as_float, hn::ShiftLeft<kDestFractionBits>(rescale));
-  const Wide bits = hn::IfThenElse(
-      hn::Lt(result_exponent, wide(kFormat.overflow_exponent())), in_range,
-      wide(kFormat.highest_exponent() << kDestFractionBits | kFormat.overflow_fraction));
-  const auto nonzero = hn::Gt(hn::Min(hn::Min(result_exponent, exponent), magnitude), wide(0));
-  store_dest<kFormat>(hn::IfThenElseZero(nonzero, hn::BroadcastSignBit(total)),
-                      hn::IfThenElseZero(nonzero, bits), dest, row, column);
-}
-
-// Brings a value with kDestFractionBits to the common exponent, and to the adder's precision.
-template <DestFormat kFormat>
-HWY_INLINE Wide aligned(Wide value, Wide places) {
-  const Wide shifted = shift_ties_up(value, places);
-  if constexpr (kFormat.is_32b()) return shifted;
-  return hn::And(hn::Add(shifted, wide(1 << (kFractionGap - 1))), wide(~low_bits(kFractionGap)));
-}
-
-template <DestFormat kFormat, typename Lane>
-HWY_INLINE Wide aligned_sum(const Sums<Lane>& sums, Wide exponent, unsigned row, unsigned column) {
-  return aligned<kFormat>(hn::ShiftLeft<kFractionGap>(load_wide(&sums.values[row][column])),
-                          hn::Sub(exponent, load_wide(&sums.exponents[row][column])));
-}
-
-// Overwrites DEST. The values lack the lowest `kMissingBits` of kDestFractionBits.
-template <DestFormat kFormat, int kMissingBits>
-HWY_NOINLINE void store_totals(DestBlock& dest, unsigned rows, const Sums<int32_t>& totals) {
-  for (unsigned row = 0; row < rows; ++row) {
-    for (unsigned column = 0; column < kColumns; column += kWideLanes) {
-      store_normalised<kFormat>(hn::ShiftLeft<kMissingBits>(load_wide(&totals.values[row][column])),
-                                load_wide(&totals.exponents[row][column]), dest, row, column);
-    }
+HWY_INLINE void store_totals(DestBlock& dest, unsigned rows, const Sums& totals) {
+  for (unsigned at = 0; at < rows * kColumns; at += kWideLanes) {
+    store_normalised<kFormat>(load_wide(datums_of(totals.values) + at),
+                              load_wide(datums_of(totals.exponents) + at), dest, at);
   }
 }
 
 // Adding and normalising are separate loops: together they form a chain of dependent instructions
 // too long for a CPU to overlap with the next.
-template <DestFormat kFormat, typename... Lanes>
+template <DestFormat kFormat, typename... Addends>
 HWY_NOINLINE void accumulate_floats(DestBlock& dest, unsigned rows, MatrixMode mode,
-                                    const Sums<Lanes>&... sums) {
-  Sums<int32_t> totals;
+                                    const Addends&... sums) {
+  Sums totals;
   const Wide minus_one = wide(mode.misreads_minus_one ? kMisreadMinusOne : -1);
-  for (unsigned row = 0; row < rows; ++row) {
-    for (unsigned column = 0; column < kColumns; column += kWideLanes) {
-      const DestLanes old = load_dest<kFormat>(dest, row, column);
-      Wide exponent = old.exponent;
-      ((exponent = hn::Max(exponent, load_wide(&sums.exponents[row][column]))), ...);
-
-      const Wide significand = hn::IfThenElseZero(hn::Gt(old.exponent, wide(0)),
-                                                  hn::Or(old.fraction, wide(kDestImplicitOne)));
-      Wide total =
-          with_sign(old.sign, aligned<kFormat>(significand, hn::Sub(exponent, old.exponent)));
-      ((total = hn::Add(total, aligned_sum<kFormat>(sums, exponent, row, column))), ...);
-      if constexpr (kFormat.is_32b())
-        total = hn::IfThenElse(hn::Eq(total, wide(-1)), minus_one, total);
-      store_wide(exponent, &totals.exponents[row][column]);
-      store_wide(total, &totals.values[row][column]);
+  for (unsigned at = 0; at < rows * kColumns; at += kWideLanes) {
+    const Wide high = load_wide(datums_of(dest.high) + at);
+    const Wide old_exponent = high & wide(kFormat.highest_exponent());
+    // The implicit one takes the place of the sign.
+    Wide significand = hn::ShiftLeft<kDestFractionBits + 1 - 15>(
+        hn::OrAnd(wide(0x8000), high, wide(0x7fff - kFormat.highest_exponent())));
+    if constexpr (kFormat.is_32b()) {
+      significand = significand | hn::ShiftLeft<1>(load_wide(datums_of(dest.low) + at));
     }
+    significand = hn::IfThenElseZero(old_exponent > wide(0), significand);
+
+    Wide exponent = old_exponent;
+    ((exponent = hn::Max(exponent, load_wide(datums_of(sums.exponents) + at))), ...);
+    const Wide old = aligned<kFormat>(significand, exponent - old_exponent);
+    Wide total = hn::IfThenElse(high > wide(0x7fff), hn::Neg(old), old);
+    ((total = total + aligned<kFormat>(load_wide(datums_of(sums.values) + at),
+                                       exponent - load_wide(datums_of(sums.exponents) + at))),
+     ...);
+    if constexpr (kFormat.is_32b()) total = hn::IfThenElse(total == wide(-1), minus_one, total);
+    store_wide(exponent, datums_of(totals.exponents) + at);
+    store_wide(total, datums_of(totals.values) + at);
   }
-  store_totals<kFormat, 0>(dest, rows, totals);
+  store_totals<kFormat>(dest, rows, totals);
 }
 
 // Calls `action` with DEST's format as a compile-time constant, in its argument's `value`.
@@ -146,18 +133,25 @@ HWY_INLINE void with_dest_format(MatrixMode mode, Action action) {
   action(std::integral_constant<DestFormat, kDestBf16>());
 }
 
-HWY_INLINE void accumulate_integer(DestBlock& dest, unsigned row, unsigned column, Wide addend) {
-  const DestLanes old = load_dest<kDestFp32>(dest, row, column);
-  const Wide value =
-      with_sign(old.sign, hn::Or(hn::ShiftLeft<kDestFractionBits>(old.exponent), old.fraction));
-  // Saturate before adding, so that nothing overflows.
-  const Wide highest = hn::Sub(wide(INT32_MAX), hn::Max(addend, wide(0)));
-  const Wide lowest = hn::Sub(wide(-INT32_MAX), hn::Min(addend, wide(0)));
-  const Wide total = hn::Add(hn::Min(hn::Max(value, lowest), highest), addend);
-  store_dest<kDestFp32>(hn::BroadcastSignBit(total), hn::Abs(total), dest, row, column);
+HWY_INLINE void store_integer(Wide total, DestBlock& dest, unsigned at) {
+  const Wide magnitude = hn::Abs(total);
+  store_dest<kDestFp32>(high_half<kDestFp32>(total, magnitude), magnitude, dest, at);
 }
 
-}  // namespace tensim::numeric::HWY_NAMESPACE
+HWY_INLINE void accumulate_integer(Wide addend, DestBlock& dest, unsigned at) {
+  const Wide high = load_wide(datums_of(dest.high) + at);
+  const Wide magnitude =
+      hn::Or3(hn::ShiftLeft<kDestFractionBits>(high & wide(0xff)),
+              hn::ShiftLeft<8>(high & wide(0x7f00)), load_wide(datums_of(dest.low) + at));
+  const Wide value = hn::IfThenElse(high > wide(0x7fff), hn::Neg(magnitude), magnitude);
+  // Saturate before adding, so that nothing overflows.
+  const Wide highest = wide(INT32_MAX) - hn::Max(addend, wide(0));
+  const Wide lowest = wide(-INT32_MAX) - hn::Min(addend, wide(0));
+  store_integer(hn::Min(hn::Max(value, lowest), highest) + addend, dest, at);
+}
+
+}  // namespace tensim::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
+#endif
 
 #endif

@@ -2,26 +2,30 @@
 #include <algorithm>
 #include <cstdint>
 
+#include "models/numeric/highway_targets.hpp"
 #include "models/numeric/matrix_arithmetic.hpp"
-#include "models/numeric/matrix_formats.hpp"
+#include "models/numeric/matrix_reference.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "models/numeric/matrix_element_wise.cpp"
 #include <hwy/foreach_target.h>  // Includes this file again for each target.
 
-#include <hwy/highway.h>
-
 #include "models/numeric/matrix_accumulator-inl.hpp"
-#include "models/numeric/matrix_lanes-inl.hpp"
 
+#if TENSIM_TARGET_HAS_TWINS
 HWY_BEFORE_NAMESPACE();
-namespace tensim::numeric::HWY_NAMESPACE {
+namespace tensim::HWY_NAMESPACE {
 namespace {
 
 struct Terms {
   Wide exponent;
   Wide value;
 };
+
+// Divides by 2^places and rounds to nearest, ties upwards.
+HWY_INLINE Wide shift_ties_up(Wide value, Wide places) {
+  return hn::ShiftRight<1>(scale_down(value + value, places) + wide(1));
+}
 
 HWY_INLINE Terms zero_if_underflowed(Wide exponent, Wide value) {
   const auto survives = hn::Gt(exponent, wide(0));
@@ -97,40 +101,36 @@ class Sum {
   bool flush_b_;
 };
 
-// Most element-wise instructions start from zeros, and then there is nothing to align.
-void add_to_dest(const Sums<int32_t>& sums, MatrixMode mode, DestBlock& dest) {
-  static constexpr Grid<uint16_t> kZeros{};
-  const bool from_zero = dest.high == kZeros;
-  with_dest_format(mode, [&](auto format) {
-    if (from_zero) return store_totals<format.value, kFractionGap>(dest, kBlockRows, sums);
-    accumulate_floats<format.value>(dest, kBlockRows, mode, sums);
-  });
-}
-
 // One loop for each kind of result, so that none has to decide anything.
 template <typename Operation, bool kInteger>
 void combine_as(bool negate_b, const SrcBlock& a_rows, const SrcBlock& b_rows, MatrixMode mode,
-                DestBlock& dest) {
+                bool accumulates, DestBlock& dest) {
   const Operation operation(mode);
   const SrcReader a_reader(mode.a, true);
   const SrcReader b_reader(mode.b, mode.flush_b);
   const Wide sign_flip = wide(negate_b ? -1 : 0);
-  Sums<int32_t> sums;
-  for (unsigned row = 0; row < kBlockRows; ++row) {
-    for (unsigned column = 0; column < kColumns; column += kWideLanes) {
-      const SrcLanes a = a_reader.load(&a_rows[row][column]);
-      SrcLanes b = b_reader.load(&b_rows[row][column]);
-      b.sign = hn::Xor(b.sign, sign_flip);
-      if constexpr (kInteger) {
-        accumulate_integer(dest, row, column, operation.of_integers(a, b));
-      } else {
-        const Terms result = operation.of_floats(a, b);
-        store_wide(result.exponent, &sums.exponents[row][column]);
-        store_wide(result.value, &sums.values[row][column]);
-      }
+  // With nothing to add it to, a result is already a total.
+  const Wide scale = wide(accumulates ? kSumShift : mode.dest_32b ? kFractionGap : 0);
+  Sums sums;
+  for (unsigned at = 0; at < kBlockRows * kColumns; at += kWideLanes) {
+    const SrcLanes a = a_reader.load(datums_of(a_rows) + at);
+    SrcLanes b = b_reader.load(datums_of(b_rows) + at);
+    b.sign = hn::Xor(b.sign, sign_flip);
+    if constexpr (kInteger) {
+      const Wide result = operation.of_integers(a, b);
+      accumulates ? accumulate_integer(result, dest, at) : store_integer(result, dest, at);
+    } else {
+      const Terms result = operation.of_floats(a, b);
+      store_wide(result.exponent, datums_of(sums.exponents) + at);
+      store_wide(hn::Shl(result.value, scale), datums_of(sums.values) + at);
     }
   }
-  if constexpr (!kInteger) add_to_dest(sums, mode, dest);
+  if constexpr (!kInteger) {
+    with_dest_format(mode, [&](auto format) HWY_ATTR {
+      if (accumulates) return accumulate_floats<format.value>(dest, kBlockRows, mode, sums);
+      store_totals<format.value>(dest, kBlockRows, sums);
+    });
+  }
 }
 
 template <typename Operation>
@@ -138,26 +138,24 @@ constexpr auto loop_for(MatrixMode mode) {
   return mode.a == SrcStyle::int8 ? combine_as<Operation, true> : combine_as<Operation, false>;
 }
 
-void combine(ElementOp op, const SrcBlock& a, const SrcBlock& b, MatrixMode mode, DestBlock& dest) {
+void combine(ElementOp op, const SrcBlock& a, const SrcBlock& b, MatrixMode mode, bool accumulates,
+             DestBlock& dest) {
   const auto loop = op == ElementOp::multiply ? loop_for<Product>(mode) : loop_for<Sum>(mode);
-  loop(op == ElementOp::subtract, a, b, mode, dest);
+  loop(op == ElementOp::subtract, a, b, mode, accumulates, dest);
 }
 
 }  // namespace
-}  // namespace tensim::numeric::HWY_NAMESPACE
+}  // namespace tensim::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
+#endif
 
 #if HWY_ONCE
 namespace tensim {
-namespace numeric {
-HWY_EXPORT(combine);
-}  // namespace numeric
 
-void element_wise(ElementOp op, const SrcBlock& a, const SrcBlock& b, MatrixMode mode,
-                  DestBlock& dest) {
-  using namespace numeric;
-  HWY_DYNAMIC_DISPATCH(combine)(op, a, b, mode, dest);
-}
+decltype(element_wise) element_wise = TENSIM_TWINS(
+    [](ElementOp op, const SrcBlock& a, const SrcBlock& b, MatrixMode mode, bool accumulates,
+       DestBlock& dest) { reference::element_wise(op, a, b, mode, accumulates, dest); },
+    combine);
 
 }  // namespace tensim
 #endif

@@ -185,7 +185,11 @@ void multiply_accumulate(const SrcBlock& a_top, const SrcBlock& a_bottom, const 
 }
 
 void element_wise(ElementOp op, const SrcBlock& a, const SrcBlock& b, MatrixMode mode,
-                  DestBlock& dest, Noise* noise) {
+                  bool accumulates, DestBlock& dest, Noise* noise) {
+  if (!accumulates) {
+    dest.high = {};
+    if (mode.dest_32b) dest.low = {};
+  }
   const bool multiply = op == ElementOp::multiply;
   const uint32_t sign_flip = op == ElementOp::subtract ? 1U << 31 : 0;
   for (unsigned row = 0; row < kBlockRows; ++row) {

@@ -12,6 +12,6 @@ void multiply_accumulate(const SrcBlock& a_top, const SrcBlock& a_bottom, const 
                          unsigned rows, MatrixMode mode, DestBlock& dest, Noise* noise = nullptr);
 
 void element_wise(ElementOp op, const SrcBlock& a, const SrcBlock& b, MatrixMode mode,
-                  DestBlock& dest, Noise* noise = nullptr);
+                  bool accumulates, DestBlock& dest, Noise* noise = nullptr);
 
 }  // namespace tensim::reference

@@ -8,17 +8,27 @@ namespace tensim {
 
 inline constexpr unsigned kColumns = 16;
 inline constexpr unsigned kBlockRows = 8;
+inline constexpr unsigned kFaceRows = 16;
+
+template <typename Datum>
+using Grid = std::array<std::array<Datum, kColumns>, kBlockRows>;
+
+// The rows of a Grid, end to end.
+template <typename Rows>
+auto* datums_of(Rows& rows) {
+  return reinterpret_cast<decltype(rows[0].data())>(&rows);
+}
 
 // SrcA and SrcB datums have 19 bits, kept where a float has them: the sign in bit 31, the exponent
 // in bits 30..23 (a 5-bit one in 27..23) and ten bits of mantissa or magnitude in bits 22..13.
 using SrcRow = std::array<uint32_t, kColumns>;
-using SrcBlock = std::array<SrcRow, kBlockRows>;
+using SrcBlock = Grid<uint32_t>;
 
 // DEST rows in DEST's own bit order: sign, mantissa, exponent. 16-bit data uses `high` alone.
 using DestRow = std::array<uint16_t, kColumns>;
-struct alignas(32) DestBlock {
-  std::array<DestRow, kBlockRows> high;
-  std::array<DestRow, kBlockRows> low;
+struct alignas(64) DestBlock {
+  Grid<uint16_t> high;
+  Grid<uint16_t> low;
   bool operator==(const DestBlock&) const = default;
 };
 

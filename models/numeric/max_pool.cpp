@@ -28,22 +28,38 @@ constexpr std::array<unsigned, kBlockRows> kTopRowOrder = {4, 5, 6, 7, 0, 1, 2, 
 
 // A float's magnitude is its exponent, biased twice, above kSrcFractionBits of fraction.
 struct Candidate {
-  bool negative = false;
+  int sign = 0;  // -1 if negative.
   int magnitude = 0;
 
-  int rank() const { return negative ? -magnitude : magnitude; }
+  int rank() const { return (magnitude ^ sign) - sign; }
 };
-constexpr Candidate kLowest{true, low_bits(kIntegerInputBits)};
+constexpr Candidate kLowest{-1, low_bits(kIntegerInputBits)};
 
+// The tests for zero see eight bits of exponent, whatever the style.
+bool counts_as_zero(uint32_t datum) { return src_fields(datum, SrcStyle::tf32).exponent == 0; }
+
+// In a form that the compiler can vectorise.
 Candidate scaled(uint32_t datum, uint32_t scale, SrcStyle style) {
-  // The tests for zero see eight bits of exponent, whatever the style.
-  if (src_fields(scale, SrcStyle::tf32).exponent == 0) return kLowest;
-  if (src_fields(datum, SrcStyle::tf32).exponent == 0) return {};
   const Fields src = src_fields(datum, style);
-  if (style == SrcStyle::int8) return {src.negative, src.fraction};
   const int exponent = src.exponent + src_fields(scale, style).exponent;
-  return {src.negative, exponent << kSrcFractionBits | src.fraction};
+  const int magnitude = (exponent << kSrcFractionBits | src.fraction) &
+                        (style == SrcStyle::int8 ? low_bits(kSrcFractionBits) : -1);
+  const int counts = counts_as_zero(datum) ? 0 : -1;
+  const int lowest = counts_as_zero(scale) ? -1 : 0;
+  return {(static_cast<int>(datum) >> 31 & counts) | lowest,
+          (magnitude & counts & ~lowest) | (kLowest.magnitude & lowest)};
 }
+
+// The leader of each column, and the name of the last winner.
+struct Standings {
+  std::array<int, kColumns> signs;
+  std::array<int, kColumns> magnitudes;
+  std::array<int, kColumns> winners;
+
+  Candidate leader(unsigned column) const { return {signs[column], magnitudes[column]}; }
+};
+
+void replace(int& value, int where, int with) { value ^= (value ^ with) & where; }
 
 // How the running maximum is kept in row 0 of DEST.
 class RunningMaximum {
@@ -59,8 +75,8 @@ class RunningMaximum {
 
   Candidate read(const DestBlock& dest, unsigned column) const {
     const Fields old = read_dest(dest, 0, column, format_);
-    if (integer_) return {old.negative, old.fraction & low_bits(kIntegerInputBits)};
-    return {old.negative,
+    if (integer_) return {-int{old.negative}, old.fraction & low_bits(kIntegerInputBits)};
+    return {-int{old.negative},
             (old.exponent + bias_) << kSrcFractionBits | old.fraction >> kFractionGap};
   }
 
@@ -70,10 +86,10 @@ class RunningMaximum {
 
  private:
   Fields fields_of(Candidate maximum) const {
-    if (integer_) return {maximum.negative, 0, maximum.magnitude & low_bits(kIntegerOutputBits)};
+    if (integer_) return {maximum.sign != 0, 0, maximum.magnitude & low_bits(kIntegerOutputBits)};
     const int exponent = maximum.magnitude >> kSrcFractionBits;
     if (exponent == 0) return {};
-    return {maximum.negative, exponent - bias_,
+    return {maximum.sign != 0, exponent - bias_,
             (maximum.magnitude & low_bits(kSrcFractionBits)) << kFractionGap};
   }
 
@@ -83,40 +99,52 @@ class RunningMaximum {
   int bias_;
 };
 
+void pool(const SrcBlock& a_top, const SrcBlock& a_bottom, const SrcRow& b, bool arg_max,
+          MatrixMode mode, DestBlock& dest) {
+  const RunningMaximum running(arg_max, mode);
+  Standings standings;
+  std::array<int, kColumns> passes;
+  for (unsigned column = 0; column < kColumns; ++column) {
+    const Candidate old = running.read(dest, column);
+    const int history = mode.dest_32b ? dest.low[0][column] : 0;
+    standings.signs[column] = old.sign;
+    standings.magnitudes[column] = old.magnitude;
+    standings.winners[column] = history & kWinnerMask;
+    passes[column] = next_pass(history);
+  }
+
+  for (unsigned turn = 0; turn < kFaceRows; ++turn) {
+    // The bottom rows can raise the maximum, but are never named as the winner.
+    const bool in_top = turn < kBlockRows;
+    const unsigned row = in_top ? kTopRowOrder[turn] : turn;
+    const SrcRow& datums = in_top ? a_top[row] : a_bottom[row - kBlockRows];
+#pragma GCC unroll 1
+    for (unsigned column = 0; column < kColumns; ++column) {
+      const Candidate challenger = scaled(datums[column], b[row], mode.a);
+      const int leads = challenger.rank() >= standings.leader(column).rank() ? -1 : 0;
+      replace(standings.signs[column], leads, challenger.sign);
+      replace(standings.magnitudes[column], leads, challenger.magnitude);
+      replace(standings.winners[column], in_top ? leads : 0, winner_code(passes[column], row));
+    }
+  }
+
+  for (unsigned column = 0; column < kColumns; ++column) {
+    running.write(dest, column, standings.leader(column));
+    if (arg_max && mode.dest_32b)
+      dest.low[0][column] = static_cast<uint16_t>(passes[column] | standings.winners[column]);
+  }
+  for (unsigned row = 1; row < kPoolRows; ++row) {
+    dest.high[row] = {};
+    if (!mode.dest_32b) continue;
+    for (uint16_t& low : dest.low[row]) low = static_cast<uint16_t>(arg_max ? next_pass(low) : 0);
+  }
+}
+
 }  // namespace
 
 void max_pool(const SrcBlock& a_top, const SrcBlock& a_bottom, const SrcRow& b, bool arg_max,
               MatrixMode mode, DestBlock& dest) {
-  const RunningMaximum running(arg_max, mode);
-  for (unsigned column = 0; column < kColumns; ++column) {
-    Candidate maximum = running.read(dest, column);
-    const auto takes_lead = [&](uint32_t datum, uint32_t scale) {
-      const Candidate challenger = scaled(datum, scale, mode.a);
-      const bool leads = challenger.rank() >= maximum.rank();
-      if (leads) maximum = challenger;
-      return leads;
-    };
-
-    const int history = mode.dest_32b ? dest.low[0][column] : 0;
-    const int pass = next_pass(history);
-    int winner = history & kWinnerMask;
-    for (const unsigned row : kTopRowOrder) {
-      if (takes_lead(a_top[row][column], b[row])) winner = winner_code(pass, row);
-    }
-    // The bottom rows can raise the maximum, but are never named as the winner.
-    for (unsigned row = 0; row < kBlockRows; ++row) {
-      takes_lead(a_bottom[row][column], b[kBlockRows + row]);
-    }
-
-    running.write(dest, column, maximum);
-    if (arg_max && mode.dest_32b) dest.low[0][column] = static_cast<uint16_t>(pass | winner);
-    for (unsigned row = 1; row < kPoolRows; ++row) {
-      dest.high[row][column] = 0;
-      if (!mode.dest_32b) continue;
-      uint16_t& low = dest.low[row][column];
-      low = static_cast<uint16_t>(arg_max ? next_pass(low) : 0);
-    }
-  }
+  kRecompiled<pool>(a_top, a_bottom, b, arg_max, mode, dest);
 }
 
 }  // namespace tensim

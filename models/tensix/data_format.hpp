@@ -64,6 +64,9 @@ constexpr const FormatTraits& traits_of(FormatCode code) {
 constexpr unsigned stride_bytes_of(FormatCode code) {
   return traits_of(code).bits > 8 ? traits_of(code).bits / 8 : 1;
 }
+constexpr uint32_t datums_in(uint32_t stride_bytes, FormatCode code) {
+  return stride_bytes >> traits_of(code).bits / 16;
+}
 
 // Between L1 and DEST a datum is handled "widened": laid out as a float, with the sign in bit 31,
 // the exponent ending at bit 23 and the mantissa below it. A 5-bit exponent keeps its own bias.
@@ -79,6 +82,12 @@ inline constexpr uint32_t kLargestFp16 = 0x0FFFE000;
 inline constexpr uint32_t kRebias = 112U << 23;
 
 constexpr bool is_zero_or_denormal(uint32_t value) { return (value & kExponent) == 0; }
+constexpr uint32_t flushed(uint32_t value) { return is_zero_or_denormal(value) ? 0 : value; }
+
+template <size_t kCount, typename Convert>
+void convert_each(std::array<uint32_t, kCount>& datums, Convert convert) {
+  for (uint32_t& value : datums) value = convert(value);
+}
 
 constexpr uint32_t from_fp16(uint32_t half) {
   return (half & 0x8000) << 16 | (half & 0x7FFF) << 13;

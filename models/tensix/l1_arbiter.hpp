@@ -4,6 +4,7 @@
 #include <array>
 
 #include "models/chip/chip_description.hpp"
+#include "models/tensix/data_format.hpp"
 
 namespace tensim {
 
@@ -22,7 +23,23 @@ class L1Arbiter {
     uint32_t cycles_per_line = 1;
   };
 
-  void book(L1Client client, const Request& request, Cycle now);
+  [[gnu::always_inline]] void book(L1Client client, const Request& request, Cycle now) {
+    Client& own = clients_[index_of(client)];
+    Lines lines{static_cast<uint32_t>(request.address / kLineBytes),
+                static_cast<uint32_t>(request.address % kLineBytes + request.bytes) / kLineBytes,
+                std::clamp(request.bytes_per_cycle / kLineBytes, 1U, kMaxPorts),
+                request.cycles_per_line};
+    if (own.booked_at != now) own.next_port = 0;
+    own.booked_at = now;
+    if (takes_shortcuts_ && own.next_port == 0) {
+      if (lines.ports == 1 && own.ports_in_step == 1) return book_on_one_port(own, lines, now);
+      while (book_abreast(own, lines, now)) {
+        if (lines.count == 0) return;
+      }
+    }
+    book_each(own, lines, now);
+  }
+
   // The cycle after the client's last line.
   Cycle served_at(L1Client client) const { return clients_[index_of(client)].served_at; }
   // From when the client's ports have room for more requests.
@@ -33,12 +50,24 @@ class L1Arbiter {
  private:
   static constexpr unsigned kMaxPorts = 8;
   static constexpr unsigned kHorizon = 64;
+  static constexpr uint64_t kSharedPort = uint64_t{1} << 63;
+
+  struct Lines {
+    uint32_t first;
+    uint32_t count;
+    uint32_t ports;
+    uint32_t cycles_each;
+  };
 
   struct Client {
-    std::array<Cycle, kMaxPorts> port_free_at{};
-    unsigned next_port = 0;
     Cycle booked_at = kNever;
     Cycle served_at = 0;
+    uint64_t shared_port = 0;  // kSharedPort, if its first port is also its rival's.
+    uint8_t rival = 0;
+    uint8_t next_port = 0;
+    // This many ports are free from the same cycle, which only the first one's entry need hold.
+    uint8_t ports_in_step = 1;
+    std::array<Cycle, kMaxPorts> port_free_at{};
   };
 
   // What is taken in one cycle: a bit for each bank, and one for the port that two clients share.
@@ -48,12 +77,65 @@ class L1Arbiter {
   };
 
   static unsigned index_of(L1Client client) { return static_cast<unsigned>(client); }
-  const Client* rival_of(L1Client client) const;
-  Cycle take_first_free(uint64_t resources, Cycle from);
+  // While both want the shared port they take turns, so each leaves the other a cycle.
+  bool yields(const Client& own, Cycle now) const {
+    return own.shared_port != 0 && clients_[own.rival].served_at > now;
+  }
+  uint64_t taken_in(Cycle cycle) const {
+    const Slot& slot = slots_[cycle % kHorizon];
+    return slot.taken & -static_cast<uint64_t>(slot.cycle == cycle);
+  }
+  Cycle take_first_free(uint64_t resources, Cycle cycle) {
+    uint64_t taken = taken_in(cycle);
+    while ((taken & resources) != 0) taken = taken_in(++cycle);
+    slots_[cycle % kHorizon] = {cycle, taken | resources};
+    return cycle;
+  }
+
+  // The definition. The other two are shortcuts to the same result.
+  void book_each(Client& own, Lines lines, Cycle now);
+
+  [[gnu::always_inline]] void book_on_one_port(Client& own, Lines lines, Cycle now) {
+    const Cycle gap = yields(own, now) ? 1 : 0;
+    Cycle free_at = own.port_free_at[0];
+    for (uint32_t line = lines.first; line != lines.first + lines.count; ++line) {
+      const uint64_t resources = uint64_t{1} << (line & (banks_ - 1)) | own.shared_port;
+      uint32_t left = lines.cycles_each;
+      do {
+        free_at = take_first_free(resources, std::max(now, free_at + gap)) + 1;
+      } while (--left != 0);
+    }
+    own.port_free_at[0] = free_at;
+    own.served_at = std::max(own.served_at, free_at);
+  }
+
+  // Takes a line for each port from `lines`, if they all get the same cycle.
+  [[gnu::always_inline]] bool book_abreast(Client& own, Lines& lines, Cycle now) {
+    const uint32_t count = std::min(lines.count, lines.ports);
+    if (count == 0 || lines.cycles_each != 1 || yields(own, now) ||
+        (count != own.ports_in_step && own.served_at > now)) {
+      return false;
+    }
+    const uint64_t unwrapped = ((uint64_t{1} << count) - 1) << (lines.first & (banks_ - 1));
+    const uint64_t banks = (unwrapped | unwrapped >> banks_) & ((uint64_t{1} << banks_) - 1);
+    Cycle cycle = std::max(now, own.port_free_at[0]);
+    uint64_t taken = taken_in(cycle);
+    while ((taken & banks) == banks) taken = taken_in(++cycle);
+    if ((taken & banks) != 0) return false;
+
+    slots_[cycle % kHorizon] = {cycle, taken | banks | own.shared_port};
+    own.port_free_at[0] = cycle + 1;
+    own.served_at = std::max(own.served_at, cycle + 1);
+    own.ports_in_step = count;
+    own.next_port = count == lines.ports ? 0 : count;
+    lines.first += count;
+    lines.count -= count;
+    return true;
+  }
 
   uint32_t banks_;
   uint32_t queue_depth_;
-  bool has_shared_port_;
+  bool takes_shortcuts_;
   std::array<Client, 6> clients_{};
   std::array<Slot, kHorizon> slots_{};
 };

@@ -60,11 +60,11 @@ DestWindowAccess::DestWindowAccess(const riscv::BusAccess& access, const ConfigS
   row_ = mapping.rows(element / kColumns, 1, element_bits_ == 32);
 }
 
-Stall DestWindowAccess::admitted(const DestIf& dest, Cycle now) const {
+Stall DestWindowAccess::admitted(const DestStorage& dest, Cycle now) const {
   return dest.is_free(row_, now) ? Stall{} : Stall{StallReason::dest_half};
 }
 
-uint32_t DestWindowAccess::load(const DestIf& dest) const {
+uint32_t DestWindowAccess::load(const DestStorage& dest) const {
   DestBlock data{};
   dest.read(row_, InvalidRows::zeros, data);
   uint32_t word = 0;
@@ -76,7 +76,7 @@ uint32_t DestWindowAccess::load(const DestIf& dest) const {
   return word;
 }
 
-void DestWindowAccess::store(DestIf& dest, uint32_t value) const {
+void DestWindowAccess::store(DestStorage& dest, uint32_t value) const {
   DestBlock data{};
   dest.read(row_, InvalidRows::as_stored, data);
   for (uint32_t i = 0; i < count_; ++i) {

@@ -16,10 +16,10 @@ class DestWindowAccess {
   DestWindowAccess(const riscv::BusAccess& access, const ConfigState& config);
 
   const DestRows& row() const { return row_; }
-  Stall admitted(const DestIf& dest, Cycle now) const;
+  Stall admitted(const DestStorage& dest, Cycle now) const;
   // The value stands where it would in the aligned word.
-  uint32_t load(const DestIf& dest) const;
-  void store(DestIf& dest, uint32_t value) const;
+  uint32_t load(const DestStorage& dest) const;
+  void store(DestStorage& dest, uint32_t value) const;
 
  private:
   enum class Type : uint32_t { fp32, int32, fp16, bf16, int16, int8 };

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <span>
@@ -17,8 +18,13 @@ struct ConfigReads {
   // In the order of reading, with repeats.
   class List {
    public:
-    void add(uint32_t word, uint32_t mask) {
+    [[gnu::noinline]] void add(uint32_t word, uint32_t mask) {
       if (mask != 0 && count_ < bits_.size()) bits_[count_++] = {word, mask};
+    }
+    void add(std::span<const Bits> more) {
+      const size_t count = std::min(more.size(), bits_.size() - count_);
+      std::copy_n(more.begin(), count, bits_.begin() + static_cast<ptrdiff_t>(count_));
+      count_ += count;
     }
     void clear() { count_ = 0; }
     std::span<const Bits> all() const { return {bits_.data(), count_}; }

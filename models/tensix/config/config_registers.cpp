@@ -17,6 +17,7 @@ void ConfigRegisters::write(unsigned bank, uint32_t word, uint32_t value) {
   modify(bank, word, ~0U, value);
   if (word == cfg::STATE_RESET_EN.on(state_.chip).word) {
     std::fill_n(state_.banks[bank].begin(), state_.layout().first_global_word, 0);
+    ++state_.version;
     if (on_core_control) on_core_control(word, value);
   }
 }
@@ -24,6 +25,7 @@ void ConfigRegisters::write(unsigned bank, uint32_t word, uint32_t value) {
 void ConfigRegisters::modify(unsigned bank, uint32_t word, uint32_t mask, uint32_t value) {
   uint32_t& stored = state_.banks[bank][state_.checked_word(word)];
   watchpoint_.notify();
+  if (((stored ^ value) & mask & state_.decoded_bits[word]) != 0) ++state_.version;
   stored = (stored & ~mask) | (value & mask);
   if (word == cfg::PRNG_SEED_Seed_Val.on(state_.chip).word) ++state_.prng_seedings;
   if (word >= state_.layout().first_global_word) state_.banks[bank ^ 1][word] = stored;
@@ -37,7 +39,9 @@ void ConfigRegisters::write_thread(unsigned thread, uint32_t word, uint16_t valu
     throw_undefined(fmt::format("thread configuration word {} does not exist", word));
   }
   watchpoint_.notify();
-  state_.threads[thread][word] = value;
+  uint16_t& stored = state_.threads[thread][word];
+  if (((stored ^ value) & state_.decoded_thread_bits[word]) != 0) ++state_.version;
+  stored = value;
 }
 
 void ConfigRegisters::set_feature_disable(uint32_t value) {
@@ -45,6 +49,7 @@ void ConfigRegisters::set_feature_disable(uint32_t value) {
     throw_not_modelled(fmt::format("DBG_FEATURE_DISABLE bits {:#x}", value & ~kDest16IsHighHalf));
   }
   state_.feature_disable = value;
+  ++state_.version;
 }
 
 }  // namespace tensim

@@ -28,6 +28,11 @@ struct ConfigState {
   uint32_t feature_disable = 0;  // The tile's DBG_FEATURE_DISABLE register.
   ConfigReads* reads = nullptr;  // Only while somebody listens.
 
+  // Moves on when one of the bits changes that a unit holds in decoded form: see decoded.hpp.
+  uint64_t version = 1;
+  mutable ConfigBank decoded_bits{};
+  mutable ThreadConfig decoded_thread_bits{};
+
   cfg::Layout layout() const { return cfg::layout_of(chip); }
   // A field that the chip does not have reads as zero. `words` and `bits` lead from the named
   // field to a later member of its group.
@@ -73,6 +78,7 @@ class ConfigRegisters final : public sc_core::sc_module, public ConfigIf {
   void log_reads() {
     if (!reads_) reads_ = std::make_unique<ConfigReads>();
     state_.reads = reads_.get();
+    ++state_.version;
   }
 
  private:

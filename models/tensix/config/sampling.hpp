@@ -3,8 +3,11 @@
 
 #include "models/tensix/config/config_registers.hpp"
 #include "models/tensix/data_format.hpp"
+#include "models/tensix/direct_port.hpp"
 
 namespace tensim {
+
+using ConfigPort = DirectPort<ConfigIf, &ConfigIf::state>;
 
 enum class Reader { unpacker, matrix, vector, packer };
 enum class Sampling {
@@ -46,25 +49,30 @@ class ConfigView {
     cfg::Name field;
   };
 
+  // A unit that exists on only one chip names it, so that its fields' places are constants.
+  ConfigView(const ConfigState& state, unsigned thread, unsigned bank, Generation chip)
+      : state_(state), reads_(state.reads), thread_(thread), bank_(bank), chip_(chip) {}
   ConfigView(const ConfigState& state, unsigned thread, unsigned bank)
-      : state_(state), thread_(thread), bank_(bank) {}
+      : ConfigView(state, thread, bank, state.chip) {}
   ConfigView(const ConfigState& state, unsigned thread)
       : ConfigView(state, thread, state.bank_of(thread)) {}
 
-  Generation chip() const { return state_.chip; }
+  Generation chip() const { return chip_; }
+  unsigned bank() const { return bank_; }
   bool on_wormhole() const { return chip() == Generation::wormhole; }
-  uint32_t section_stride() const { return state_.layout().section_stride; }
+  // Whether observers hear of each field that is read.
+  bool is_observed() const { return reads_ != nullptr; }
+  uint32_t section_stride() const { return cfg::layout_of(chip()).section_stride; }
   uint32_t words_between(cfg::Name first, cfg::Name second) const {
     return second.on(chip()).word - first.on(chip()).word;
   }
   bool dest_16b_is_high_half() const { return (state_.feature_disable & kDest16IsHighHalf) != 0; }
 
   // Tells observers of a live field as the instruction issues.
-  void will_read(cfg::Name name, uint32_t words = 0, int bits = 0) const {
-    if (state_.reads == nullptr) [[likely]]
-      return;
+  [[gnu::always_inline]] void will_read(cfg::Name name, uint32_t words = 0, int bits = 0) const {
     const cfg::Field field = name.on(chip()).plus(words, static_cast<uint32_t>(bits));
-    if (field.exists()) state_.reads->shared.add(field.word, field.mask());
+    if (is_observed()) [[unlikely]]
+      reads_->shared.add(field.word, field.mask());
   }
   void will_map_dest() const {
     will_read(cfg::DEST_ACCESS_CFG_remap_addrs);
@@ -72,28 +80,64 @@ class ConfigView {
   }
 
   // The arguments are those of ConfigState::get.
-  uint32_t operator()(Sampled named, uint32_t words = 0, int bits = 0) const {
+  [[gnu::always_inline]] uint32_t operator()(Sampled named, uint32_t words = 0,
+                                             int bits = 0) const {
     if constexpr (kWhen == Sampling::latched) will_read(named.field, words, bits);
-    return state_.get(bank_, named.field, words, bits);
+    const auto on = [&](cfg::Field field) __attribute__((always_inline)) {
+      field = field.plus(words, static_cast<uint32_t>(bits));
+      return field.exists() ? field.extract(state_.banks[bank_][field.word]) : 0;
+    };
+    return on_wormhole() ? on(named.field.wormhole) : on(named.field.blackhole);
   }
-  uint32_t operator()(cfg::ThreadName named, uint32_t words = 0) const {
+  [[gnu::always_inline]] uint32_t operator()(cfg::ThreadName named, uint32_t words = 0) const {
     static_assert(kWhen == Sampling::latched);
-    if (state_.reads != nullptr) [[unlikely]]
-      state_.reads->own.add(named.on(chip()).word + words, named.on(chip()).mask());
-    return state_.get(thread_, named, words);
+    if (is_observed()) [[unlikely]]
+      reads_->own.add(named.on(chip()).word + words, named.on(chip()).mask());
+    const auto on = [&](cfg::ThreadField field) __attribute__((always_inline)) {
+      return field.exists() ? field.extract(state_.threads[thread_][field.word + words]) : 0;
+    };
+    return on_wormhole() ? on(named.wormhole) : on(named.blackhole);
   }
-  bool flag(Sampled named, uint32_t words = 0, int bits = 0) const {
+  [[gnu::always_inline]] bool flag(Sampled named, uint32_t words = 0, int bits = 0) const {
     return (*this)(named, words, bits) != 0;
   }
-  bool flag(cfg::ThreadName named, uint32_t words = 0) const { return (*this)(named, words) != 0; }
-  FormatCode format(Sampled named, uint32_t words = 0, int bits = 0) const {
+  [[gnu::always_inline]] bool flag(cfg::ThreadName named, uint32_t words = 0) const {
+    return (*this)(named, words) != 0;
+  }
+  [[gnu::always_inline]] FormatCode format(Sampled named, uint32_t words = 0, int bits = 0) const {
     return static_cast<FormatCode>((*this)(named, words, bits));
   }
 
+  // Calls `read` with a copy of this view. Unless it is observed the compiler then knows that, and
+  // the chip, and so each field costs an instruction or two.
+  template <typename Read>
+  [[gnu::always_inline]] auto specialised(Read read) const {
+    if (is_observed()) [[unlikely]]
+      return read_slowly(read);
+    return on_wormhole() ? read_quickly<Generation::wormhole>(read)
+                         : read_quickly<Generation::blackhole>(read);
+  }
+
  private:
+  template <typename Value>
+  friend class Decoded;
+
+  template <typename Read>
+  [[gnu::noinline]] auto read_slowly(Read read) const {
+    return read(*this);
+  }
+  template <Generation kChip, typename Read>
+  [[gnu::flatten]] auto read_quickly(Read read) const {
+    ConfigView known(state_, thread_, bank_, kChip);
+    known.reads_ = nullptr;
+    return read(known);
+  }
+
   const ConfigState& state_;
+  ConfigReads* reads_;
   unsigned thread_;
   unsigned bank_;
+  Generation chip_;
 };
 
 }  // namespace tensim

@@ -1,45 +1,45 @@
 #include "models/tensix/dest/dest.hpp"
 
-#include "models/common/bits.hpp"
+#include <cstring>
 
 namespace tensim {
 
-Dest::Dest(const sc_core::sc_module_name& name) : sc_module(name) { valid_.fill(true); }
+constinit const std::array<DestStorage::Identity, 2> DestStorage::kIdentities = [] {
+  std::array<Identity, 2> identities{};
+  for (DestRow& row : identities[static_cast<unsigned>(InvalidRows::ones)]) row.fill(0xFFFF);
+  return identities;
+}();
 
-void Dest::read(const DestRows& rows, InvalidRows invalid, DestBlock& data) const {
+// The C library copies a run of rows with the host's widest instructions.
+void DestStorage::read(const DestRows& rows, InvalidRows invalid, DestBlock& data) const {
+  if (rows.adjacent && (invalid == InvalidRows::as_stored || all_valid(rows))) {
+    const DestRow* from = &storage_[rows.storage[0]];
+    std::memcpy(&data.high, from, rows.count * sizeof(DestRow));
+    if (rows.wide) std::memcpy(&data.low, from + kLowHalfDistance, rows.count * sizeof(DestRow));
+    return;
+  }
   for (unsigned i = 0; i < rows.count; ++i) {
-    if (valid_[rows.valid_bit[i]] || invalid == InvalidRows::as_stored) {
-      data.high[i] = storage_[rows.storage[i]];
-      if (rows.wide) data.low[i] = storage_[rows.storage[i] + kLowHalfDistance];
-    } else {
-      data.high[i].fill(invalid == InvalidRows::ones ? 0xFFFF : 0);
-      data.low[i] = data.high[i];
+    const DestRow* from = view(rows, i, invalid);
+    data.high[i] = from[0];
+    if (rows.wide) data.low[i] = from[kLowHalfDistance];
+  }
+}
+
+void DestStorage::write(const DestRows& rows, const DestBlock& data, unsigned validate) {
+  if (rows.adjacent && bits(~validate, 0, rows.count) == 0) {
+    DestRow* to = &storage_[rows.storage[0]];
+    for (const unsigned first : {0U, rows.count - kDestGroupRows}) {
+      std::memcpy(&valid_[rows.valid_bit[0] + first], &kValidGroup, sizeof kValidGroup);
     }
+    std::memcpy(to, &data.high, rows.count * sizeof(DestRow));
+    if (rows.wide) std::memcpy(to + kLowHalfDistance, &data.low, rows.count * sizeof(DestRow));
+    return;
   }
-}
-
-void Dest::write(const DestRows& rows, const DestBlock& data, unsigned validate) {
   for (unsigned i = 0; i < rows.count; ++i) {
-    storage_[rows.storage[i]] = data.high[i];
-    if (rows.wide) storage_[rows.storage[i] + kLowHalfDistance] = data.low[i];
-    if (bit(validate, i)) valid_[rows.valid_bit[i]] = true;
+    DestRow* to = edit(rows, i, bit(validate, i));
+    to[0] = data.high[i];
+    if (rows.wide) to[kLowHalfDistance] = data.low[i];
   }
-}
-
-void Dest::set_valid_bits(unsigned first, unsigned count, bool valid) {
-  std::fill_n(valid_.begin() + first, count, valid);
-}
-
-void Dest::reserve(DestClient client, const DestRows& rows, Cycle until) {
-  std::array<Cycle, 2>& ends = reserved_until_[static_cast<unsigned>(client)];
-  for (unsigned half = 0; half < 2; ++half) {
-    if (bit(rows.halves(), half)) ends[half] = std::max(ends[half], until);
-  }
-}
-
-bool Dest::is_reserved(DestClient by, const DestRows& rows, Cycle now) const {
-  const std::array<Cycle, 2>& ends = reserved_until_[static_cast<unsigned>(by)];
-  return (bit(rows.halves(), 0) && now < ends[0]) || (bit(rows.halves(), 1) && now < ends[1]);
 }
 
 }  // namespace tensim

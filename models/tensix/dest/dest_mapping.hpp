@@ -1,6 +1,8 @@
 // From the row numbers that instructions use to the rows that store the data.
 #pragma once
 
+#include <cstring>
+
 #include "models/common/bits.hpp"
 #include "models/isa/config_fields.hpp"
 #include "models/numeric/matrix_types.hpp"
@@ -10,20 +12,23 @@ namespace tensim {
 inline constexpr unsigned kDestRows = 1024;
 // A 32-bit row keeps its low halves this many storage rows after its high halves.
 inline constexpr unsigned kLowHalfDistance = 8;
+// Every mapping keeps an aligned group of this many rows together.
+inline constexpr unsigned kDestGroupRows = 4;
 
 // Up to eight rows of one access, after mapping.
 struct DestRows {
   bool wide = false;  // 32-bit
+  // The rows are whole groups, and follow one another, as do their valid bits.
+  bool adjacent = false;
   unsigned count = 0;
   std::array<uint16_t, kBlockRows> storage{};
   std::array<uint16_t, kBlockRows> valid_bit{};
 
-  // Bit 0 for the lower half of DEST, bit 1 for the upper.
-  unsigned halves() const {
-    return count == 0
-               ? 0
-               : 1U << storage[0] / (kDestRows / 2) | 1U << storage[count - 1] / (kDestRows / 2);
-  }
+  // 0 for the lower half of DEST, 1 for the upper.
+  unsigned first_half() const { return storage[0] / (kDestRows / 2); }
+  unsigned last_half() const { return storage[count - 1] / (kDestRows / 2); }
+  // A bit for each of those.
+  unsigned halves() const { return count == 0 ? 0 : 1U << first_half() | 1U << last_half(); }
 };
 
 struct DestMapping {
@@ -32,28 +37,61 @@ struct DestMapping {
   bool always_spread = false;  // A 16-bit row is the high half of a 32-bit one.
 
   template <typename View>
-  static DestMapping from(const View& config) {
+  [[gnu::always_inline]] static DestMapping from(const View& config) {
     return {config.flag(cfg::DEST_ACCESS_CFG_remap_addrs),
             config.flag(cfg::DEST_ACCESS_CFG_swizzle_32b), config.dest_16b_is_high_half()};
   }
 
   void append(DestRows& rows, unsigned row) const {
-    row %= kDestRows;
-    if (remap) row = remapped(row);
-    const bool spreads = rows.wide || always_spread;
-    // The valid bits stay where they would be without the swizzle.
-    rows.valid_bit[rows.count] = spreads ? spread(row) : row;
-    rows.storage[rows.count] = spreads ? spread(swizzle ? swizzled(row) : row) : row;
+    const Place place = place_of(row, rows.wide);
+    rows.storage[rows.count] = place.storage;
+    rows.valid_bit[rows.count] = place.valid_bit;
     ++rows.count;
   }
 
-  DestRows rows(unsigned first, unsigned count, bool wide, unsigned stride = 1) const {
+  [[gnu::always_inline]] DestRows rows(unsigned first, unsigned count, bool wide,
+                                       unsigned stride = 1) const {
     DestRows mapped{wide};
-    for (unsigned i = 0; i < count; ++i) append(mapped, first + i * stride);
+    if (stride != 1 || (first | count) % kDestGroupRows != 0) {
+      for (unsigned i = 0; i < count; ++i) append(mapped, first + i * stride);
+      return mapped;
+    }
+    const Place place = place_group(mapped, 0, first);
+    mapped.adjacent = true;
+    if (count > kDestGroupRows) {
+      const Place next = place_group(mapped, kDestGroupRows, first + kDestGroupRows);
+      mapped.adjacent = next.storage == place.storage + kDestGroupRows &&
+                        next.valid_bit == place.valid_bit + kDestGroupRows;
+    }
+    mapped.count = count;
     return mapped;
   }
 
  private:
+  struct Place {
+    unsigned storage;
+    unsigned valid_bit;
+  };
+
+  [[gnu::always_inline]] Place place_of(unsigned row, bool wide) const {
+    row %= kDestRows;
+    if (remap) row = remapped(row);
+    if (!wide && !always_spread) return {row, row};
+    // The valid bits stay where they would be without the swizzle.
+    return {spread(swizzle ? swizzled(row) : row), spread(row)};
+  }
+
+  [[gnu::always_inline]] Place place_group(DestRows& rows, unsigned index, unsigned row) const {
+    const auto count_from = [](uint64_t first, uint16_t* numbers) {
+      const uint64_t four = first * 0x0001'0001'0001'0001 + 0x0003'0002'0001'0000;
+      std::memcpy(numbers, &four, sizeof four);
+    };
+    const Place place = place_of(row, rows.wide);
+    count_from(place.storage, &rows.storage[index]);
+    count_from(place.valid_bit, &rows.valid_bit[index]);
+    return place;
+  }
+
   // Bit 3 moves up to bit 5, and bits 4 and 5 move down one.
   static constexpr unsigned remapped(unsigned row) {
     return (row & ~0x38U) | bits(row, 3, 1) << 5 | bits(row, 4, 2) << 3;

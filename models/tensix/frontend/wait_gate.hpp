@@ -24,8 +24,8 @@ class WaitGate final : public sc_core::sc_module {
   sc_core::sc_port<ExecutionUnitIf> vector{"vector"};
   sc_core::sc_port<PackersIf> packer{"packer"};
   sc_core::sc_port<ExecutionUnitIf> mover{"mover"};
-  sc_core::sc_port<SrcIf> srca{"srca"};
-  sc_core::sc_port<SrcIf> srcb{"srcb"};
+  SrcPort srca{"srca"};
+  SrcPort srcb{"srcb"};
 
   WaitGate(const sc_core::sc_module_name& name, unsigned thread, uint32_t release_lag,
            Generation chip);

@@ -7,15 +7,15 @@ namespace {
 
 using isa::Opcode;
 
-const SrcBlock& block_at(const SrcBank& bank, unsigned row) {
-  return bank.blocks[row % kSrcRows / kBlockRows];
-}
-
 SrcBlock broadcast(const SrcBank& bank, unsigned row, bool one_row, bool one_column) {
-  SrcBlock block = block_at(bank, row);
-  if (one_row) block.fill(bank.row(row));
-  if (one_column) {
-    for (SrcRow& datums : block) datums.fill(uint32_t{datums[0]});
+  SrcBlock block;
+  for (unsigned i = 0; i < kBlockRows; ++i) {
+    const SrcRow& from = one_row ? bank.row(row) : bank.block_with(row)[i];
+    if (one_column) {
+      block[i].fill(from[0]);
+    } else {
+      block[i] = from;
+    }
   }
   return block;
 }
@@ -23,7 +23,7 @@ SrcBlock broadcast(const SrcBank& bank, unsigned row, bool one_row, bool one_col
 }  // namespace
 
 // SrcA's format decides how both operands are read; SrcB's can only drop TF32's extra bits.
-MatrixMode MatrixUnit::mode_of(const Issue& issue) {
+MatrixMode MatrixUnit::configured_mode(const Issue& issue) {
   if (issue.config.flag(cfg::ALU_ROUNDING_MODE_GS_LF))
     throw_not_modelled("ALU_ROUNDING_MODE_GS_LF");
   MatrixMode mode;
@@ -33,8 +33,18 @@ MatrixMode MatrixUnit::mode_of(const Issue& issue) {
   mode.b =
       mode.a == SrcStyle::tf32 && issue.srcb_style() == SrcStyle::bf16 ? SrcStyle::bf16 : mode.a;
   mode.flush_b = issue.flushes_src();
-  mode.phase = (issue.counters.phase.value() + issue.config(cfg::FIDELITY_BASE_Phase)) % 4;
+  mode.phase = issue.config(cfg::FIDELITY_BASE_Phase);
   mode.misreads_minus_one = issue.config.on_wormhole();
+  return mode;
+}
+
+MatrixMode MatrixUnit::mode_of(const Issue& issue) {
+  const uint32_t implied = static_cast<uint32_t>(issue.a.implied_format) << 4 |
+                           static_cast<uint32_t>(issue.b.implied_format);
+  MatrixMode mode = mode_.get(issue.config, implied, [&](const MatrixConfig& view) {
+    return configured_mode(issue.reading(view));
+  });
+  mode.phase = (mode.phase + issue.counters.phase.value()) % 4;
   return mode;
 }
 
@@ -49,8 +59,9 @@ Stall MatrixUnit::accumulate(const Issue& issue, const DestRows& rows, Compute c
   announce(issue, rows, overwrites ? event::Use::write : event::Use::update);
   if (is_following_data(observer_)) observer_->on(event::MatrixArithmetic{mode_of(issue)});
   compute(launch(issue, rows, parameters_.arithmetic_latency).data);
-  release_banks(issue, isa::MVMUL{issue.instruction.word}.clear_dvalid());
-  issue.counters.apply_address_mode(issue.config, issue.address_mode());
+  if (const uint32_t done_with = isa::MVMUL{issue.instruction.word}.clear_dvalid())
+    release_banks(issue, done_with);
+  issue.apply_address_mode();
   return {};
 }
 
@@ -67,24 +78,36 @@ Stall MatrixUnit::multiply(const Issue& issue) {
                             : issue.dest_rows(operands.dst(), pool ? 4 : 8, mode.dest_32b);
 
   return accumulate(issue, rows, [&](DestBlock& result) {
-    const unsigned a_row = issue.counters.srca.value();
-    const unsigned b_row = issue.counters.srcb.value();
     dest->read(rows, issue.invalid_rows_read_as(InvalidRows::zeros), result);
-    if (issue.rounds_stochastically()) {
-      return reference::multiply_accumulate(
-          block_at(issue.a, a_row), block_at(issue.a, a_row + kBlockRows),
-          broadcast(issue.b, b_row, one_row, false), rows.count, mode, result, &noise_);
-    }
-    if (!decoded_) decoded_ = std::make_unique<DecodedOperands>();
-    OperandB repeated;
-    if (one_row) {
-      decode_operand(broadcast(issue.b, b_row, true, false), mode.b, mode.flush_b, repeated);
-    }
-    multiply_accumulate(decoded_->a.get(issue.a, a_row, mode.a),
-                        decoded_->a.get(issue.a, a_row + kBlockRows, mode.a),
-                        one_row ? repeated : decoded_->b.get(issue.b, b_row, mode.b, mode.flush_b),
-                        rows.count, mode, result);
+    multiply_blocks(issue, one_row, rows.count, mode, result);
   });
+}
+
+void MatrixUnit::multiply_blocks(const Issue& issue, bool one_row, unsigned rows, MatrixMode mode,
+                                 DestBlock& result) {
+  const unsigned a_row = issue.counters.srca.value();
+  const unsigned b_row = issue.counters.srcb.value();
+  const bool stochastic = issue.rounds_stochastically();
+  if (!stochastic) {
+    if (!decoded_) decoded_ = std::make_unique_for_overwrite<DecodedOperands>();
+    const OperandA* top = decoded_->a.get(issue.a, a_row, mode.a);
+    const OperandA* bottom = decoded_->a.get(issue.a, a_row + kBlockRows, mode.a);
+    OperandB repeated;
+    const OperandB* b = nullptr;
+    if (!one_row) {
+      b = decoded_->b.get(issue.b, b_row, mode.b, mode.flush_b);
+    } else if (decode_b(broadcast(issue.b, b_row, true, false), mode.b, mode.flush_b, repeated)) {
+      b = &repeated;
+    }
+    if (top != nullptr && bottom != nullptr && b != nullptr)
+      return multiply_accumulate_decoded(*top, *bottom, *b, rows, mode, result);
+  }
+  const SrcBlock& top = issue.a.block_with(a_row);
+  const SrcBlock& bottom = issue.a.block_with(a_row + kBlockRows);
+  const SrcBlock b = broadcast(issue.b, b_row, one_row, false);
+  if (stochastic)
+    return reference::multiply_accumulate(top, bottom, b, rows, mode, result, &noise_);
+  multiply_accumulate(top, bottom, b, rows, mode, result);
 }
 
 // DEST (+)= SrcA op SrcB, on 8 rows. ELWMUL always accumulates.
@@ -93,15 +116,19 @@ Stall MatrixUnit::element_wise(const Issue& issue, ElementOp op) {
   const MatrixMode mode = mode_of(issue);
   const DestRows rows = issue.dest_rows(operands.dst(), kBlockRows, mode.dest_32b);
   return accumulate(issue, rows, [&](DestBlock& result) {
-    if (op == ElementOp::multiply || operands.dest_accum_en() != 0) {
-      dest->read(rows, issue.invalid_rows_read_as(InvalidRows::zeros), result);
-    }
-    const SrcBlock b = broadcast(issue.b, issue.counters.srcb.value(), bit(operands.instr_mod(), 1),
-                                 bit(operands.instr_mod(), 0));
-    const SrcBlock& a = block_at(issue.a, issue.counters.srca.value());
-    if (issue.rounds_stochastically())
-      return reference::element_wise(op, a, b, mode, result, &noise_);
-    tensim::element_wise(op, a, b, mode, result);
+    const bool accumulates = op == ElementOp::multiply || operands.dest_accum_en() != 0;
+    if (accumulates) dest->read(rows, issue.invalid_rows_read_as(InvalidRows::zeros), result);
+    const auto combine = [&](const SrcBlock& b) {
+      const SrcBlock& a = issue.a.block_with(issue.counters.srca.value());
+      if (issue.rounds_stochastically())
+        return reference::element_wise(op, a, b, mode, accumulates, result, &noise_);
+      tensim::element_wise(op, a, b, mode, accumulates, result);
+    };
+    const unsigned b_row = issue.counters.srcb.value();
+    const bool one_row = bit(operands.instr_mod(), 1);
+    const bool one_column = bit(operands.instr_mod(), 0);
+    if (!one_row && !one_column) return combine(issue.b.block_with(b_row));
+    combine(broadcast(issue.b, b_row, one_row, one_column));
   });
 }
 
@@ -112,7 +139,7 @@ Stall MatrixUnit::add_nothing(const Issue& issue) {
       issue.dest_rows(isa::CONV3S1{issue.instruction.word}.dst(), 4, mode.dest_32b);
   return accumulate(issue, rows, [&](DestBlock& result) {
     dest->read(rows, issue.invalid_rows_read_as(InvalidRows::zeros), result);
-    tensim::element_wise(ElementOp::add, {}, {}, mode, result);
+    tensim::element_wise(ElementOp::add, {}, {}, mode, true, result);
   });
 }
 
@@ -124,8 +151,8 @@ Stall MatrixUnit::max_pool(const Issue& issue) {
   return accumulate(issue, rows, [&](DestBlock& result) {
     const unsigned face = issue.counters.srca.value() & ~15U;
     dest->read(rows, issue.invalid_rows_read_as(InvalidRows::ones), result);
-    tensim::max_pool(block_at(issue.a, face), block_at(issue.a, face + kBlockRows),
-                     block_at(issue.b, issue.counters.srcb.value())[0],
+    tensim::max_pool(issue.a.block_with(face), issue.a.block_with(face + kBlockRows),
+                     issue.b.block_with(issue.counters.srcb.value())[0],
                      operands.max_pool_index_en() != 0, mode, result);
   });
 }

@@ -5,7 +5,6 @@ namespace tensim {
 
 using isa::Opcode;
 
-constexpr unsigned kFaceRows = 16;
 constexpr unsigned kQuarterRows = kDestRows / 4;
 
 void MatrixUnit::control(const Issue& issue) {
@@ -74,7 +73,7 @@ void MatrixUnit::clear_dest(const Issue& issue) {
     case kHalf: mark_range(operands.where() % 2 * (kDestRows / 2), kDestRows / 2); return;
     default: mark_range(0, kDestRows); return;
   }
-  issue.counters.apply_address_mode(issue.config, issue.address_mode());
+  issue.apply_address_mode();
 }
 
 // Wormhole ignores a face past the end. Blackhole counts from the half that the thread works in.

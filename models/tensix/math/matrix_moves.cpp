@@ -1,15 +1,12 @@
 // The matrix unit's moves among SrcA, SrcB and DEST. A write to Src happens at issue, since every
 // later instruction passes through the stage that reads Src after it.
+#include "models/tensix/dest/dest_layout.hpp"
 #include "models/tensix/math/matrix_unit.hpp"
 
 namespace tensim {
 namespace {
 
 using isa::Opcode;
-
-uint32_t flushed(uint32_t value, bool flush) {
-  return flush && datum::is_zero_or_denormal(value) ? 0 : value;
-}
 
 uint32_t from_dest(uint16_t high, uint16_t low, SrcStyle style, bool take_low) {
   const uint32_t half = take_low ? low : high;
@@ -26,9 +23,7 @@ Stall MatrixUnit::move_srca_to_dest(const Issue& issue) {
   const isa::MOVA2D operands{issue.instruction.word};
   const unsigned count = bit(operands.instr_mod(), 1) ? 8 : 1;
   const unsigned first = (operands.src() + issue.counters.srca.value()) & -count;
-  SrcBlock source;
-  for (unsigned i = 0; i < count; ++i) source[i] = issue.a.row(first + i);
-  return move_to_dest(issue, source, count, issue.srca_style(issue.a));
+  return move_to_dest(issue, &issue.a.row(first), count, issue.srca_style(issue.a));
 }
 
 // One row, four rows, or one row repeated eight times; each may repeat its first column.
@@ -46,17 +41,17 @@ Stall MatrixUnit::move_srcb_to_dest(const Issue& issue) {
   SrcBlock source;
   for (unsigned i = 0; i < count; ++i) {
     const SrcRow& row = issue.b.row(first + i % distinct_rows);
-    for (unsigned column = 0; column < kColumns; ++column) {
-      source[i][column] = row[one_column ? 0 : column] & kept;
-    }
+    source[i] = row;
+    if (one_column) source[i].fill(row[0]);
+    datum::convert_each(source[i], [=](uint32_t value) { return value & kept; });
   }
   // The hardware consults SrcA's format setting here, though it implies it from SrcB's bank.
-  return move_to_dest(issue, source, count, issue.srca_style(issue.b));
+  return move_to_dest(issue, source.data(), count, issue.srca_style(issue.b));
 }
 
 // Only TF32 writes whole 32-bit datums. The others write 16-bit rows, or the low halves of 32-bit
 // ones.
-Stall MatrixUnit::move_to_dest(const Issue& issue, const SrcBlock& source, unsigned count,
+Stall MatrixUnit::move_to_dest(const Issue& issue, const SrcRow* source, unsigned count,
                                SrcStyle style) {
   const isa::MOVA2D operands{issue.instruction.word};
   const bool whole = style == SrcStyle::tf32;
@@ -70,25 +65,20 @@ Stall MatrixUnit::move_to_dest(const Issue& issue, const SrcBlock& source, unsig
   ResultPipeline::Result& result = launch(issue, rows, parameters_.move_latency);
   result.kept_high = low_halves ? 0xFFFF : blocked_columns_;
   result.kept_low = blocked_columns_;
-  const bool flush = issue.flushes_src();
-  for (unsigned i = 0; i < count; ++i) {
-    DestRow& half = (low_halves ? result.data.low : result.data.high)[i];
-    for (unsigned column = 0; column < kColumns; ++column) {
-      const uint32_t value = flushed(source[i][column], flush);
-      half[column] =
-          style == SrcStyle::fp16 ? datum::to_dest_fp16(value) : datum::to_dest_bf16(value);
-    }
-    for (unsigned column = 0; whole && column < kColumns; ++column) {
-      result.data.low[i][column] = flushed(source[i][column], flush) & 0xFFFF;
-    }
-  }
+  DestBlock& data = result.data;
+  lay_out_for_dest(source, count, {style == SrcStyle::fp16, issue.flushes_src()},
+                   (low_halves ? data.low : data.high).data(), whole ? data.low.data() : nullptr);
   last_srca_row_ = operands.src() + issue.counters.srca.value();
   to_dest_shadow_end_ = issue.now + 1 + parameters_.move_to_dest_shadow;
-  issue.counters.apply_address_mode(issue.config, issue.address_mode());
+  issue.apply_address_mode();
   return {};
 }
 
 void MatrixUnit::move_row(const SrcRow& from, SrcRow& to) const {
+  if (blocked_columns_ == 0) {
+    to = from;
+    return;
+  }
   for (unsigned column = 0; column < kColumns; ++column) {
     if (!bit(blocked_columns_, column)) to[column] = from[column];
   }
@@ -111,23 +101,24 @@ Stall MatrixUnit::move_from_dest(const Issue& issue) {
 
   announce(issue, rows, event::Use::read);
   announce(issue, to_srca ? 0b01 : 0b10, event::SrcAction::What::move_into);
-  DestBlock held{};
+  DestBlock held;
   dest->read(rows, issue.invalid_rows_read_as(InvalidRows::zeros), held);
   dest->reserve(DestClient::matrix, rows, issue.now + latency);
-  sc_core::sc_port<SrcIf>& src = to_srca ? srca : srcb;
+  SrcPort& src = to_srca ? srca : srcb;
   SrcBank& bank = src->modify(src->bank_of(SrcSide::matrix));
   const unsigned first =
       (operands.src() + (to_srca ? issue.counters.srca : issue.counters.srcb).value()) & -count;
   for (unsigned i = 0; i < count; ++i) {
     SrcRow row;
     for (unsigned column = 0; column < kColumns; ++column) {
-      row[column] = from_dest(held.high[i][column], held.low[i][column], style, take_low);
+      row[column] =
+          from_dest(held.high[i][column], rows.wide ? held.low[i][column] : 0, style, take_low);
     }
     move_row(row, bank.row(first + i));
   }
   last_srca_row_ = operands.src() + issue.counters.srca.value();
   (to_srca ? to_srca_shadow_end_ : to_srcb_shadow_end_) = issue.now + latency;
-  issue.counters.apply_address_mode(issue.config, issue.address_mode());
+  issue.apply_address_mode();
   return {};
 }
 
@@ -141,12 +132,12 @@ Stall MatrixUnit::move_srcb_to_srca(const Issue& issue) {
   SrcBank& bank = srca->modify(srca->bank_of(SrcSide::matrix));
   for (unsigned i = 0; i < count; ++i) {
     SrcRow row = issue.b.row(from + i);
-    for (uint32_t& value : row) value = flushed(value, issue.flushes_src());
+    if (issue.flushes_src()) datum::convert_each(row, datum::flushed);
     move_row(row, bank.row(to + i));
   }
   last_srca_row_ = to;
   to_srca_shadow_end_ = issue.now + 1 + parameters_.move_to_srca_shadow;
-  issue.counters.apply_address_mode(issue.config, issue.address_mode());
+  issue.apply_address_mode();
   return {};
 }
 
@@ -188,7 +179,7 @@ Stall MatrixUnit::shift_srcb(const Issue& issue) {
                     .row(operands.shift_row() + issue.counters.srcb.value());
   std::rotate(row.begin(), row.begin() + 1, row.end());
   if (operands.rot_shift() != 0) row.back() = 0;
-  issue.counters.apply_address_mode(issue.config, issue.address_mode());
+  issue.apply_address_mode();
   return {};
 }
 

@@ -38,12 +38,13 @@ uint32_t operands_of(Opcode opcode) {
 
 }  // namespace
 
-unsigned MatrixUnit::Issue::address_mode() const {
-  if (config.on_wormhole()) return isa::wormhole::MVMUL{instruction.word}.addr_mode();
+void MatrixUnit::Issue::apply_address_mode() const {
   const bool pool =
       instruction.opcode() == Opcode::GAPOOL || instruction.opcode() == Opcode::GMPOOL;
-  return pool ? isa::GAPOOL{instruction.word}.addr_mode()
-              : isa::MVMUL{instruction.word}.addr_mode();
+  counters.apply_address_mode(config, config.on_wormhole()
+                                          ? isa::wormhole::MVMUL{instruction.word}.addr_mode()
+                                      : pool ? isa::GAPOOL{instruction.word}.addr_mode()
+                                             : isa::MVMUL{instruction.word}.addr_mode());
 }
 
 // Unless told otherwise, Blackhole's unit takes a bank's format from the unpacker that filled it.
@@ -74,7 +75,9 @@ bool MatrixUnit::Issue::dest_is_32b() const {
 }
 
 DestRows MatrixUnit::Issue::dest_rows(uint32_t offset, unsigned count, bool wide) const {
-  return DestMapping::from(config).rows(dest_row(offset) & -count, count, wide);
+  return config.specialised([=, this](const MatrixConfig& view) {
+    return DestMapping::from(view).rows(counters.dest_row(view, offset) & -count, count, wide);
+  });
 }
 
 InvalidRows MatrixUnit::Issue::invalid_rows_read_as(InvalidRows identity) const {
@@ -82,10 +85,7 @@ InvalidRows MatrixUnit::Issue::invalid_rows_read_as(InvalidRows identity) const 
 }
 
 MatrixUnit::MatrixUnit(const sc_core::sc_module_name& name, const MatrixUnitParameters& parameters)
-    : sc_module(name),
-      parameters_(parameters),
-      results_(std::max(parameters.arithmetic_latency, parameters.move_latency),
-               parameters.dest_write_to_read_stall) {}
+    : sc_module(name), parameters_(parameters), results_(parameters.dest_write_to_read_stall) {}
 
 Admission MatrixUnit::try_issue(const Instruction& instruction, Cycle now) {
   // Only Wormhole's pages describe these.
@@ -95,7 +95,7 @@ Admission MatrixUnit::try_issue(const Instruction& instruction, Cycle now) {
   }
   if (const Stall stall = check_operands(instruction.opcode())) return stall;
   if (in_shadow(instruction.opcode(), now)) return Stall{StallReason::move_shadow};
-  return execute({instruction, now, MatrixConfig(config->state(), instruction.thread),
+  return execute({instruction, now, MatrixConfig(*config, instruction.thread),
                   counters_[instruction.thread], srca->read(srca->bank_of(SrcSide::matrix)),
                   srcb->read(srcb->bank_of(SrcSide::matrix))});
 }
@@ -177,11 +177,12 @@ Stall MatrixUnit::claim(const Issue& issue, uint32_t latency, const DestRows* ro
 
 ResultPipeline::Result& MatrixUnit::launch(const Issue& issue, const DestRows& rows,
                                            uint32_t latency) {
+  const bool was_idle = results_.empty();
   ResultPipeline::Result& result = results_.launch(rows, latency, issue.now);
   Cycle& drained_at = drained_at_[issue.instruction.thread];
   drained_at = std::max(drained_at, result.due);
   dest->reserve(DestClient::matrix, rows, result.due);
-  wake();
+  if (was_idle) wake_at(result.due);
   return result;
 }
 
@@ -203,6 +204,6 @@ Stall MatrixUnit::drained(unsigned thread, Cycle now) {
   return now < drained_at_[thread] ? Stall{StallReason::matrix_drain} : Stall{};
 }
 
-Cycle MatrixUnit::step(Cycle now) { return results_.land(*dest.operator->(), now, observer_); }
+[[gnu::flatten]] Cycle MatrixUnit::step(Cycle now) { return results_.land(*dest, now, observer_); }
 
 }  // namespace tensim

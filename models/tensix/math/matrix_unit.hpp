@@ -5,6 +5,7 @@
 
 #include "models/chip/chip_description.hpp"
 #include "models/common/noise.hpp"
+#include "models/tensix/config/decoded.hpp"
 #include "models/tensix/execution_unit.hpp"
 #include "models/tensix/math/operand_cache.hpp"
 #include "models/tensix/math/result_pipeline.hpp"
@@ -21,10 +22,10 @@ class MatrixUnit final : public sc_core::sc_module,
                          public MatrixStateIf,
                          public Stepper {
  public:
-  sc_core::sc_port<ConfigIf> config{"config"};
-  sc_core::sc_port<SrcIf> srca{"srca"};
-  sc_core::sc_port<SrcIf> srcb{"srcb"};
-  sc_core::sc_port<DestIf> dest{"dest"};
+  ConfigPort config{"config"};
+  SrcPort srca{"srca"};
+  SrcPort srcb{"srcb"};
+  DestPort dest{"dest"};
   PackerSideband::Port sideband{"sideband"};
 
   MatrixUnit(const sc_core::sc_module_name& name, const MatrixUnitParameters& parameters);
@@ -48,7 +49,10 @@ class MatrixUnit final : public sc_core::sc_module,
     const SrcBank& a;
     const SrcBank& b;
 
-    unsigned address_mode() const;
+    Issue reading(const MatrixConfig& view) const {
+      return {instruction, now, view, counters, a, b};
+    }
+    void apply_address_mode() const;
     bool rounds_stochastically() const { return config.flag(cfg::ALU_ROUNDING_MODE_Fpu_srnd_en); }
     SrcStyle srca_style(const SrcBank& implied_by) const;
     SrcStyle srcb_style() const;
@@ -83,7 +87,10 @@ class MatrixUnit final : public sc_core::sc_module,
   }
 
   // matrix_compute.cpp
-  static MatrixMode mode_of(const Issue& issue);
+  static MatrixMode configured_mode(const Issue& issue);
+  MatrixMode mode_of(const Issue& issue);
+  void multiply_blocks(const Issue& issue, bool one_row, unsigned rows, MatrixMode mode,
+                       DestBlock& result);
   template <typename Compute>
   Stall accumulate(const Issue& issue, const DestRows& rows, Compute compute);
   Stall multiply(const Issue& issue);
@@ -94,7 +101,7 @@ class MatrixUnit final : public sc_core::sc_module,
   // matrix_moves.cpp
   Stall move_srca_to_dest(const Issue& issue);
   Stall move_srcb_to_dest(const Issue& issue);
-  Stall move_to_dest(const Issue& issue, const SrcBlock& source, unsigned count, SrcStyle style);
+  Stall move_to_dest(const Issue& issue, const SrcRow* source, unsigned count, SrcStyle style);
   void move_row(const SrcRow& from, SrcRow& to) const;
   Stall move_from_dest(const Issue& issue);
   Stall move_srcb_to_srca(const Issue& issue);
@@ -125,6 +132,7 @@ class MatrixUnit final : public sc_core::sc_module,
   uint16_t blocked_columns_ = 0;
   unsigned last_srca_row_ = 0;  // Of the latest instruction that worked one out.
   Noise noise_;
+  Decoded<MatrixMode> mode_;
   ResultPipeline results_;
   std::unique_ptr<DecodedOperands> decoded_;  // Made on first use.
   Cycle busy_cycles_ = 0;

@@ -11,31 +11,26 @@ namespace tensim {
 template <typename Operand>
 class OperandCache {
  public:
-  const Operand& get(const SrcBank& bank, unsigned first_row, SrcStyle style, bool flush = true) {
+  // Null for a block that cannot be decoded.
+  const Operand* get(const SrcBank& bank, unsigned first_row, SrcStyle style, bool flush = true) {
     const unsigned block = first_row % kSrcRows / kBlockRows;
-    const Key key{bank.version, style, flush, true};
-    if (keys_[block] != key) {
-      keys_[block] = key;
+    const uint64_t key = (bank.version + 1) << 3 | static_cast<unsigned>(style) << 1 | flush;
+    if (std::exchange(keys_[block], key) != key) {
       if constexpr (std::is_same_v<Operand, OperandA>) {
-        decode_operand(bank.blocks[block], style, operands_[block]);
+        decoded_[block] = decode_a(bank.blocks[block], style, operands_[block]);
       } else {
-        decode_operand(bank.blocks[block], style, flush, operands_[block]);
+        decoded_[block] = decode_b(bank.blocks[block], style, flush, operands_[block]);
       }
     }
-    return operands_[block];
+    return decoded_[block] ? &operands_[block] : nullptr;
   }
 
  private:
-  struct Key {
-    uint64_t version;
-    SrcStyle style;
-    bool flush;
-    bool filled;
-    bool operator==(const Key&) const = default;
-  };
+  static constexpr unsigned kBlocks = kSrcRows / kBlockRows;
 
-  std::array<Key, kSrcRows / kBlockRows> keys_{};
-  std::array<Operand, kSrcRows / kBlockRows> operands_;
+  std::array<uint64_t, kBlocks> keys_{};
+  std::array<bool, kBlocks> decoded_{};
+  std::array<Operand, kBlocks> operands_;
 };
 
 }  // namespace tensim

@@ -13,7 +13,8 @@ void for_each_block(const DestRows& rows, Visit visit) {
   }
 }
 
-void restore_kept_columns(const DestIf& dest, ResultPipeline::Result& result) {
+[[gnu::noinline]] void restore_kept_columns(const DestStorage& dest,
+                                            ResultPipeline::Result& result) {
   DestBlock held{};
   dest.read(result.rows, InvalidRows::zeros, held);
   for (unsigned row = 0; row < result.rows.count; ++row) {
@@ -37,19 +38,24 @@ ResultPipeline::Result& ResultPipeline::launch(const DestRows& rows, uint32_t la
   for_each_block(rows, [&](unsigned block) {
     readable_at_[block] = std::max(due, now + 1 + write_to_read_stall_);
   });
-  in_flight_.push_back({{}, rows, 0, 0, ~0U, due});
-  return in_flight_.back();
+  Result& result = in_flight_.extend();
+  result.rows = rows;
+  result.kept_high = result.kept_low = 0;
+  result.validate = ~0U;
+  result.due = due;
+  return result;
 }
 
 void ResultPipeline::cancel_validation(unsigned first_bit, unsigned count) {
-  for (Result& result : in_flight_) {
+  for (unsigned age = 0; age < in_flight_.size(); ++age) {
+    Result& result = in_flight_[age];
     for (unsigned i = 0; i < result.rows.count; ++i) {
       if (result.rows.valid_bit[i] - first_bit < count) result.validate &= ~(1U << i);
     }
   }
 }
 
-Cycle ResultPipeline::land(DestIf& dest, Cycle now, NodeObserver* observer) {
+Cycle ResultPipeline::land(DestStorage& dest, Cycle now, NodeObserver* observer) {
   for (; !in_flight_.empty(); in_flight_.pop_front()) {
     Result& result = in_flight_.front();
     if (result.due > now) return result.due;

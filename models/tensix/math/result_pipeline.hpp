@@ -1,7 +1,6 @@
 #pragma once
 
-#include <boost/circular_buffer.hpp>
-
+#include "models/common/ring.hpp"
 #include "models/observe/observer.hpp"
 #include "models/tensix/dest/dest.hpp"
 
@@ -16,13 +15,14 @@ class ResultPipeline {
     // The columns whose high and low halves keep what they hold on landing.
     uint16_t kept_high;
     uint16_t kept_low;
-    unsigned validate;  // As in DestIf::write.
+    unsigned validate;  // As in DestStorage::write.
     Cycle due;
   };
 
-  ResultPipeline(uint32_t longest_latency, uint32_t write_to_read_stall)
-      : in_flight_(longest_latency + 1), write_to_read_stall_(write_to_read_stall) {}
+  explicit ResultPipeline(uint32_t write_to_read_stall)
+      : write_to_read_stall_(write_to_read_stall) {}
 
+  bool empty() const { return in_flight_.empty(); }
   // Whether an earlier result still keeps these rows from being read.
   bool blocks_read(const DestRows& rows, Cycle now) const;
   // The caller fills in the data.
@@ -30,10 +30,10 @@ class ResultPipeline {
   // A ZEROACC takes effect sooner than the results before it, but must outlast them.
   void cancel_validation(unsigned first_bit, unsigned count);
   // Returns the cycle of the next landing.
-  Cycle land(DestIf& dest, Cycle now, NodeObserver* observer);
+  Cycle land(DestStorage& dest, Cycle now, NodeObserver* observer);
 
  private:
-  boost::circular_buffer<Result> in_flight_;
+  Ring<Result> in_flight_{1};
   uint32_t write_to_read_stall_;
   std::array<Cycle, kDestRows / kBlockRows> readable_at_{};
 };

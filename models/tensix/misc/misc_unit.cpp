@@ -82,7 +82,7 @@ Admission MiscUnit::try_issue(const Instruction& instruction, Cycle /*now*/) {
 void MiscUnit::hand_over_banks(const Instruction& instruction) {
   for (unsigned unpacker = 0; unpacker < 2; ++unpacker) {
     if (!bit(isa::SETDVALID{instruction.word}.setvalid(), unpacker)) continue;
-    sc_core::sc_port<SrcIf>& src = unpacker == 0 ? srca : srcb;
+    SrcPort& src = unpacker == 0 ? srca : srcb;
     src->give_away(SrcSide::unpacker);
     src->flip(SrcSide::unpacker);
     counters_[instruction.thread][unpacker].src_row =

@@ -33,8 +33,8 @@ class AddressCountersIf : public virtual sc_core::sc_interface {
 class MiscUnit final : public sc_core::sc_module, public ExecutionUnitIf, public AddressCountersIf {
  public:
   sc_core::sc_port<ConfigIf> config{"config"};
-  sc_core::sc_port<SrcIf> srca{"srca"};
-  sc_core::sc_port<SrcIf> srcb{"srcb"};
+  SrcPort srca{"srca"};
+  SrcPort srcb{"srcb"};
 
   explicit MiscUnit(const sc_core::sc_module_name& name) : sc_module(name) {}
 

@@ -15,13 +15,13 @@ BlackholePacker::BlackholePacker(const sc_core::sc_module_name& name,
                                  const PackerParameters& parameters, L1Arbiter& arbiter)
     : Packers(name),
       parameters_(parameters),
-      pipeline_(parameters.queue_depth + parameters.write_latency + 1),
       pace_(L1Client::packer0, arbiter, parameters_, kReadInterfaces * kColumns) {}
 
-Admission BlackholePacker::try_issue(const Instruction& instruction, Cycle now) {
+[[gnu::flatten]] Admission BlackholePacker::try_issue(const Instruction& instruction, Cycle now) {
   if (instruction.opcode() != isa::Opcode::PACR) throw_opcode_not_modelled(instruction);
   const unsigned thread = instruction.thread;
-  if (pipeline_.size() - read_ == parameters_.queue_depth || pipeline_.full() ||
+  if (pipeline_.size() - read_ == parameters_.queue_depth ||
+      pipeline_.size() == parameters_.queue_depth + parameters_.write_latency + 1 ||
       !port_.grant(thread, now)) {
     return Stall{StallReason::unit_busy};
   }
@@ -31,14 +31,16 @@ Admission BlackholePacker::try_issue(const Instruction& instruction, Cycle now) 
   const unsigned named_thread =
       operands.ovrd_thread_id() != 0 ? operands.addr_cnt_context() : thread;
   if (named_thread >= kThreads) throw_undefined("PACR names the counters of a fourth thread");
-  const unsigned bank = config->state().bank_of(thread);
-  if (const std::optional<PackRequest> request =
-          planner_.plan(operands, PackerConfig(config->state(), thread), bank,
-                        adcs->counters(named_thread, AdcUser::packer))) {
-    pipeline_.push_back(
-        {instruction, bank, *request, now + parameters_.read_latency + jitter_.delay()});
+  const PackerConfig latched(*config, thread, config->bank_of(thread), Generation::blackhole);
+  AddressCounters& counters = adcs->counters(named_thread, AdcUser::packer);
+  Work* work = PackPlanner::packs(operands) ? &pipeline_.extend() : nullptr;
+  planner_.plan(operands, latched, counters, work != nullptr ? &work->request : nullptr);
+  if (work != nullptr) {
+    work->instruction = instruction;
+    work->config_bank = latched.bank();
+    work->due = now + parameters_.read_latency + jitter_.delay();
     in_flight_.enter(thread);
-    wake();
+    expect_work(work->due, read_ + 1 == pipeline_.size());
   }
   return {};
 }
@@ -47,9 +49,9 @@ Stall BlackholePacker::drained(unsigned thread, Cycle /*now*/) {
   return in_flight_.drained(thread, StallReason::packer_drain);
 }
 
-Cycle BlackholePacker::step(Cycle now) {
+[[gnu::flatten]] Cycle BlackholePacker::step(Cycle now) {
   if (read_ > 0 && pipeline_.front().due <= now) {
-    const Work& work = pipeline_.front();
+    Work& work = pipeline_.front();
     on_behalf_of(work.instruction, now, [&] { write(work); });
     if (observer_ != nullptr) observer_->on(event::Completion{work.instruction, now});
     in_flight_.leave(work.instruction.thread);
@@ -69,11 +71,12 @@ Cycle BlackholePacker::step(Cycle now) {
 }
 
 LivePackerConfig BlackholePacker::live_config(const Work& work) const {
-  return {config->state(), work.instruction.thread, work.config_bank};
+  return {*config, work.instruction.thread, work.config_bank, Generation::blackhole};
 }
 
 bool BlackholePacker::accumulates(const Work& work) const {
-  return live_config(work).flag(cfg::THCON_SEC0_REG1_Pack_L1_Acc, work.request.context_words);
+  return live_config(work).flag(cfg::THCON_SEC0_REG1_Pack_L1_Acc,
+                                work.request.settings->context_words);
 }
 
 // Strided, the interfaces read one row each from four faces, which is how untilizing gathers a
@@ -81,11 +84,13 @@ bool BlackholePacker::accumulates(const Work& work) const {
 DestRows BlackholePacker::rows_to_read(const Work& work) const {
   const PackRequest& request = work.request;
   const DestMapping mapping = DestMapping::from(live_config(work));
-  DestRows rows{request.conversion.dest_32b};
+  DestRows rows{request.settings->conversion().dest_32b};
   if (request.zeros) return rows;
   if (request.strided && rows.wide && !mapping.swizzle) {
     throw_not_modelled("a strided read of 32-bit DEST while swizzle_32b is clear");
   }
+  if (!request.strided && request.interfaces == 0xF)
+    return mapping.rows(request.first_row, kReadInterfaces, rows.wide);
   const unsigned stride = !request.strided ? 1 : mapping.remap ? 16 : 8;
   for (unsigned interface = 0; interface < kReadInterfaces; ++interface) {
     if (bit(request.interfaces, interface))
@@ -96,27 +101,29 @@ DestRows BlackholePacker::rows_to_read(const Work& work) const {
 
 void BlackholePacker::read(Work& work, Cycle now) {
   const PackRequest& request = work.request;
+  const PackConversion& conversion = request.settings->conversion();
   const DestRows rows = rows_to_read(work);
   if (!dest->is_free(rows, now)) return;
 
-  DestBlock data;
-  dest->read(rows, InvalidRows::zeros, data);
   if (observer_ != nullptr)
     observer_->on(event::DestAccess{work.instruction, rows, DestMapping::from(live_config(work)),
                                     event::Use::read});
-  for (unsigned i = 0; i < rows.count; ++i) {
-    PackRow converted =
-        request.conversion.from_dest(data.high[i], data.low[i], request.edge_masks[i], noise_);
-    request.conversion.finish(converted);
-    std::copy_n(converted.begin() + request.first_column, request.columns, work.rows[i].begin());
+  const RowPacker& pack_row = request.settings->row_packer;
+  work.packed = pack_row && !request.zeros && request.columns == kColumns;
+  if (work.packed) {
+    for (unsigned i = 0; i < rows.count; ++i) {
+      work.exponents[i] = pack_row(dest->view(rows, i, InvalidRows::zeros), request.edge_masks[i],
+                                   work.bytes() + i * pack_row.row_bytes);
+    }
+  } else {
+    convert(work, rows);
   }
 
   if (rows.count != 0 && is_following_data(observer_))
-    observer_->on(
-        event::Conversion{Part::packer, request.conversion.intermediate, request.conversion.out});
+    observer_->on(event::Conversion{Part::packer, conversion.intermediate, conversion.out});
   if (request.start) pace_.start_at(request.start->data);
   const uint32_t datums = request.rows * columns_written(request);
-  const PackPace::Beat paced = pace_.beat(request.conversion, datums, accumulates(work), now);
+  const PackPace::Beat paced = pace_.beat(conversion, datums, accumulates(work), now);
   announce_activity(observer_, Part::packer, paced.cycles, StallReason::latency, &work.instruction,
                     datums);
   work.due = paced.lands_at + jitter_.delay();
@@ -124,19 +131,40 @@ void BlackholePacker::read(Work& work, Cycle now) {
   ++read_;
 }
 
-void BlackholePacker::write(const Work& work) {
+[[gnu::noinline]] void BlackholePacker::convert(Work& work, const DestRows& rows) {
   const PackRequest& request = work.request;
-  const FormatCode format = request.conversion.out;
+  const PackConversion& conversion = request.settings->conversion();
+  work.rows = {};
+  for (unsigned i = 0; i < rows.count; ++i) {
+    PackRow converted = conversion.from_dest(dest->view(rows, i, InvalidRows::zeros),
+                                             request.edge_masks[i], noise_);
+    conversion.finish(converted);
+    std::copy_n(converted.begin() + request.first_column, request.columns, work.rows[i].begin());
+  }
+}
+
+void BlackholePacker::write(Work& work) {
+  const PackRequest& request = work.request;
+  const PackSettings& settings = *request.settings;
+  const FormatCode format = settings.conversion().out;
   if (request.start) writer_.start(*request.start);
-  for (unsigned i = 0; i < request.rows; ++i) {
-    // Only a run of zeros has more rows than there are interfaces.
-    writer_.append(work.rows[i % kReadInterfaces], columns_written(request), request.conversion);
+  if (work.packed) {
+    writer_.append_packed(
+        {work.bytes(), request.rows * settings.row_packer.row_bytes},
+        {work.exponents.data(), settings.row_packer.shares_exponent ? request.rows : 0},
+        request.rows);
+  } else {
+    for (unsigned i = 0; i < request.rows; ++i) {
+      // Only a run of zeros has more rows than there are interfaces.
+      writer_.append(work.rows[i % kReadInterfaces], columns_written(request),
+                     settings.conversion());
+    }
   }
   if (request.last) {
-    writer_.complete_batch(request.late_from, format);
+    writer_.complete_batch(settings.late_from, format);
     writer_.finish();
   }
-  writer_.write_lines(*l1.operator->(), format, accumulates(work), work.instruction, observer_);
+  writer_.write_lines({*l1.operator->(), format, accumulates(work), work.instruction, observer_});
 }
 
 }  // namespace tensim

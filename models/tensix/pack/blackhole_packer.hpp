@@ -1,7 +1,6 @@
 #pragma once
 
-#include <boost/circular_buffer.hpp>
-
+#include "models/common/ring.hpp"
 #include "models/tensix/pack/blackhole_request.hpp"
 #include "models/tensix/pack/pack_pace.hpp"
 #include "models/tensix/pack/packers.hpp"
@@ -27,23 +26,29 @@ class BlackholePacker final : public Packers {
  private:
   struct Work {
     Instruction instruction;
-    unsigned config_bank;
+    unsigned config_bank = 0;
+    Cycle due = 0;  // Of the read, and then of the write.
     PackRequest request;
-    Cycle due;  // Of the read, and then of the write.
-    std::array<PackRow, kReadInterfaces> rows{};
+    // If so, `rows` holds the bytes that a RowPacker has made, end to end.
+    bool packed = false;
+    std::array<uint8_t, kReadInterfaces> exponents{};
+    alignas(32) std::array<PackRow, kReadInterfaces> rows{};
+
+    uint8_t* bytes() { return reinterpret_cast<uint8_t*>(&rows); }
   };
 
   LivePackerConfig live_config(const Work& work) const;
   bool accumulates(const Work& work) const;
   DestRows rows_to_read(const Work& work) const;
   void read(Work& work, Cycle now);
-  void write(const Work& work);
+  void convert(Work& work, const DestRows& rows);
+  void write(Work& work);
 
   PackerParameters parameters_;
   IssuePort port_;
   PackPlanner planner_;
   // The oldest `read_` of these have been read, and wait to be written.
-  boost::circular_buffer<Work> pipeline_;
+  Ring<Work> pipeline_{1};
   unsigned read_ = 0;
   PackPace pace_;
   Noise noise_;

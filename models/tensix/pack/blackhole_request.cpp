@@ -5,28 +5,25 @@
 namespace tensim {
 namespace {
 
-void refuse_unmodelled_modes(isa::PACR operands, const PackContext& context) {
-  if (operands.flush() != 0) throw_undefined("PACR with Flush; end a tile with Last instead");
+const PackContext& refusing_unmodelled_modes(const PackContext& context) {
   context.refuse_unmodelled_modes();
-  const auto refuse = [](bool used, const char* feature) {
-    if (used) throw_not_modelled(feature);
-  };
-  refuse(operands.row_pad_zero() > 4, "PACR padding to a running count");
-  refuse(context.get(cfg::THCON_SEC0_REG1_Source_interface_selection) != 0,
-         "packing from L1 on Blackhole");
-  refuse(context.displaced_flag(cfg::THCON_SEC0_REG1_Add_tile_header_size) ||
-             context.get(cfg::THCON_SEC0_REG1_Add_l1_dest_addr_offset) != 0,
-         "the sizes and offsets that Blackhole's packer shares with the cores");
-  refuse(context.get(cfg::THCON_SEC0_REG1_Auto_set_last_pacr_intf_sel) != 0,
-         "Auto_set_last_pacr_intf_sel");
+  refuse_if(context.get(cfg::THCON_SEC0_REG1_Source_interface_selection) != 0,
+            "packing from L1 on Blackhole");
+  refuse_if(context.displaced_flag(cfg::THCON_SEC0_REG1_Add_tile_header_size) ||
+                context.get(cfg::THCON_SEC0_REG1_Add_l1_dest_addr_offset) != 0,
+            "the sizes and offsets that Blackhole's packer shares with the cores");
+  refuse_if(context.get(cfg::THCON_SEC0_REG1_Auto_set_last_pacr_intf_sel) != 0,
+            "Auto_set_last_pacr_intf_sel");
   const uint32_t kept = context.get(cfg::THCON_SEC0_REG1_Downsample_mask);
-  refuse(kept != 0 && kept != 0xFFFF, "downsampling in Blackhole's packer");
-  refuse(context.config().flag(cfg::PACK_COUNTERS_SEC0_pack_yz_transposed, context.index()),
-         "pack_yz_transposed on Blackhole");
+  refuse_if(kept != 0 && kept != 0xFFFF, "downsampling in Blackhole's packer");
+  refuse_if(context.config().flag(cfg::PACK_COUNTERS_SEC0_pack_yz_transposed, context.index()),
+            "pack_yz_transposed on Blackhole");
+  return context;
 }
 
-void locate_input(PackRequest& request, isa::PACR operands, const PackContext& context,
-                  const AddressCounters& counters) {
+// Returns the configured offset into DEST, if that matters.
+uint32_t locate_input(PackRequest& request, isa::PACR operands, const PackContext& context,
+                      const AddressCounters& counters) {
   const AddressChannel& input = counters.channel[0];
   const uint32_t first_x = input.x.value();
   const uint32_t end_x = counters.channel[1].x.value() + 1;
@@ -38,16 +35,21 @@ void locate_input(PackRequest& request, isa::PACR operands, const PackContext& c
     if (first_x != 0 || end_x % kColumns != 0)
       throw_not_modelled("PACR ZeroWrite of part of a row");
     request.rows = end_x / kColumns;
+    request.first_column = 0;
     request.columns = kColumns;
-    return;
+    return 0;
   }
   if (first_x >= end_x || end_x > kColumns) throw_not_modelled("a packer X range outside one row");
-  request.rows = std::popcount(request.interfaces);
+  request.rows = 0x4332322132212110 >> request.interfaces * 4 & 0xF;  // The bits that are set.
   request.first_column = first_x;
   request.columns = end_x - first_x;
 
-  request.first_row = context.input_offset(input) / stride_bytes_of(request.late_from) / kColumns +
-                      context.config()(cfg::DEST_TARGET_REG_CFG_PACK_SEC0_Offset, context.index());
+  const PackSettings& settings = *request.settings;
+  const uint32_t offset =
+      context.config()(cfg::DEST_TARGET_REG_CFG_PACK_SEC0_Offset, context.index());
+  request.first_row =
+      datums_in(settings.input.offset_of(input), settings.late_from) / kColumns + offset;
+  return offset;
 }
 
 bool pads_rows(isa::PACR operands) {
@@ -61,53 +63,75 @@ bool pads_rows(isa::PACR operands) {
 
 }  // namespace
 
-std::optional<PackRequest> PackPlanner::plan(isa::PACR operands, const PackerConfig& config,
-                                             unsigned config_bank, AddressCounters& counters) {
-  // Bit 0 of the control cycles through the contexts, one for each output tile; 2 only rewinds.
-  const bool cycles = bit(operands.ctxt_ctrl(), 0);
-  const PackContext context(config, cycles ? next_context_[config_bank] : operands.cfg_context());
-  next_context_[config_bank] = cycles ? (context.index() + operands.last()) % 4 : 0;
-
-  std::optional<PackRequest> planned;
-  if (operands.ctxt_ctrl() != 2) {
-    refuse_unmodelled_modes(operands, context);
-    PackRequest& request = planned.emplace();
-    request.conversion = context.conversion();
-    request.context_words = context.words();
-    request.late_from = context.late_from();
-    request.pad_rows = pads_rows(operands);
-    request.last = operands.last() != 0;
-    locate_input(request, operands, context, counters);
-    if (!tile_open_) {
-      request.start = context.output_addresses(
-          context.first_output_line() + context.output_offset(counters.channel[1]) / kLineBytes);
-    }
-    if (!request.zeros) choose_edge_masks(request, context);
-    tile_open_ = !request.last;
-    if (request.last) tile_row_ = tile_face_ = 0;
+BlackholePackSettings::BlackholePackSettings(const PackContext& context, bool addresses_dest,
+                                             bool reads_dest)
+    : PackSettings(refusing_unmodelled_modes(context)) {
+  const PackerConfig& config = context.config();
+  late_from = context.late_from();
+  if (addresses_dest) input = context.input_strides();
+  if (!reads_dest) return;
+  offset_shifts_rows = !context.displaced_flag(cfg::THCON_SEC0_REG1_pack_dis_y_pos_start_offset);
+  if (offset_shifts_rows) {
+    const uint32_t stride_rows = datums_in(input.y, late_from) / kColumns;
+    row_group_bit = stride_rows == 0 ? 0 : std::countr_zero(stride_rows);
+    first_interface = config(cfg::THCON_SEC0_REG1_pack_start_intf_pos, context.section_words());
   }
-  apply_pack_address_mode(config, operands.addr_mode(), counters);
-  return planned;
+  edge_masks = context.edge_masks();
+  rows_per_face = config(cfg::PACK_COUNTERS_SEC0_pack_reads_per_xy_plane, context.index());
 }
 
-void PackPlanner::choose_edge_masks(PackRequest& request, const PackContext& context) {
-  const PackerConfig& config = context.config();
-  // A DEST offset that is not a whole number of row groups shifts the rows' positions.
-  unsigned first = 0;
-  if (!context.displaced_flag(cfg::THCON_SEC0_REG1_pack_dis_y_pos_start_offset)) {
-    const uint32_t stride_rows = config(cfg::PCK0_ADDR_CTRL_XY_REG_0_Ystride) /
-                                 stride_bytes_of(request.late_from) / kColumns;
-    const unsigned shift = stride_rows == 0 ? 0 : std::countr_zero(stride_rows);
-    first = bits(config(cfg::DEST_TARGET_REG_CFG_PACK_SEC0_Offset, context.index()), shift, 2) * 4 |
-            config(cfg::THCON_SEC0_REG1_pack_start_intf_pos, context.section_words());
+void PackPlanner::plan(isa::PACR operands, const PackerConfig& config, AddressCounters& counters,
+                       PackRequest* request) {
+  // Bit 0 of the control cycles through the contexts, one for each output tile.
+  const bool cycles = bit(operands.ctxt_ctrl(), 0);
+  uint8_t& next_context = next_context_[config.bank()];
+  const unsigned context = cycles ? next_context : operands.cfg_context();
+  next_context = cycles ? (context + operands.last()) % 4 : 0;
+  if (request != nullptr) fill(*request, operands, {config, context}, counters);
+  apply_pack_address_mode(config, operands.addr_mode(), counters);
+}
+
+void PackPlanner::fill(PackRequest& request, isa::PACR operands, const PackContext& context,
+                       const AddressCounters& counters) {
+  if (operands.flush() != 0) throw_undefined("PACR with Flush; end a tile with Last instead");
+  refuse_if(operands.row_pad_zero() > 4, "PACR padding to a running count");
+  const bool reads_dest = operands.zero_write() == 0;
+  const bool addresses_dest = reads_dest || operands.read_intf_sel() != 0;
+  latch(request.settings,
+        settings_[context.index()].get(context.config(), addresses_dest << 1 | reads_dest,
+                                       [=, index = context.index()](const PackerConfig& view) {
+                                         return std::make_shared<const BlackholePackSettings>(
+                                             PackContext(view, index), addresses_dest, reads_dest);
+                                       }));
+  request.pad_rows = pads_rows(operands);
+  request.last = operands.last() != 0;
+  const uint32_t dest_offset = locate_input(request, operands, context, counters);
+  request.start.reset();
+  if (!tile_open_) {
+    request.start = context.output_addresses(
+        context.first_output_line() +
+        context.output_strides().offset_of(counters.channel[1]) / kLineBytes);
   }
-  const EdgeMasks masks = context.edge_masks();
-  for (unsigned i = 0; i < request.rows; ++i) {
-    request.edge_masks[i] = masks.at(tile_face_, first + tile_row_ + i);
+  if (reads_dest) choose_edge_masks(request, dest_offset);
+  tile_open_ = !request.last;
+  if (request.last) tile_row_ = tile_face_ = 0;
+}
+
+void PackPlanner::choose_edge_masks(PackRequest& request, uint32_t dest_offset) {
+  const BlackholePackSettings& settings = *request.settings;
+  request.edge_masks.fill(kNoEdges);
+  if (settings.edge_masks.any) {
+    const unsigned first =
+        settings.offset_shifts_rows
+            ? bits(dest_offset, settings.row_group_bit, 2) * 4 | settings.first_interface
+            : 0;
+    for (unsigned i = 0; i < request.rows; ++i) {
+      request.edge_masks[i] = settings.edge_masks.at(tile_face_, first + tile_row_ + i);
+    }
   }
   // The face ends only if the count lands exactly on its size.
   tile_row_ += request.rows;
-  if (tile_row_ == config(cfg::PACK_COUNTERS_SEC0_pack_reads_per_xy_plane, context.index())) {
+  if (tile_row_ == settings.rows_per_face) {
     tile_row_ = 0;
     ++tile_face_;
   }

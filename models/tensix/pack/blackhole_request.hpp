@@ -3,16 +3,24 @@
 
 #include <optional>
 
-#include "models/tensix/pack/pack_context.hpp"
+#include "models/tensix/pack/pack_settings.hpp"
 
 namespace tensim {
 
 inline constexpr unsigned kReadInterfaces = 4;
 
+struct BlackholePackSettings : PackSettings {
+  // `reads_dest` and `addresses_dest` say which fields the instruction consults. Throws Fault.
+  BlackholePackSettings(const PackContext& context, bool addresses_dest, bool reads_dest);
+
+  // A DEST offset that is not a whole number of row groups shifts the rows' positions in the tile.
+  bool offset_shifts_rows = false;
+  unsigned row_group_bit = 0;  // In that offset.
+  unsigned first_interface = 0;
+};
+
 struct PackRequest {
-  PackConversion conversion;
-  FormatCode late_from = FormatCode::fp32;
-  uint32_t context_words = 0;  // From context 0's THCON fields to this request's.
+  std::shared_ptr<const BlackholePackSettings> settings;
 
   // Interface i reads `first_row` + i, or + i strides.
   unsigned first_row = 0;
@@ -33,18 +41,23 @@ struct PackRequest {
 // The packer's state from one PACR to the next, as far as the address generators hold it.
 class PackPlanner {
  public:
-  // Steps `counters`. Empty for a PACR that packs nothing. Throws Fault.
-  std::optional<PackRequest> plan(isa::PACR operands, const PackerConfig& config,
-                                  unsigned config_bank, AddressCounters& counters);
+  // Otherwise it only rewinds the contexts.
+  static bool packs(isa::PACR operands) { return operands.ctxt_ctrl() != 2; }
+  // Steps `counters`. `request` is null unless the instruction packs. Throws Fault.
+  void plan(isa::PACR operands, const PackerConfig& config, AddressCounters& counters,
+            PackRequest* request);
 
  private:
-  void choose_edge_masks(PackRequest& request, const PackContext& context);
+  void fill(PackRequest& request, isa::PACR operands, const PackContext& context,
+            const AddressCounters& counters);
+  void choose_edge_masks(PackRequest& request, uint32_t dest_offset);
 
   bool tile_open_ = false;
   // The position within the output tile, which picks the edge masks.
   uint8_t tile_row_ = 0;
   uint8_t tile_face_ = 0;
   std::array<uint8_t, 2> next_context_{};  // For each configuration bank.
+  std::array<Decoded<std::shared_ptr<const BlackholePackSettings>>, 4> settings_;
 };
 
 }  // namespace tensim

@@ -4,19 +4,6 @@
 
 namespace tensim {
 
-uint16_t EdgeMasks::at(unsigned face, unsigned row) const {
-  const uint32_t table = bits(table_of_face, (first_face + face) % 16 * 2, 2);
-  return masks[bits(mask_of_row[table], row % 16 * 2, 2)];
-}
-
-// Contexts 0 and 2 are the REG1 of each THCON section, and 1 and 3 its REG8.
-PackContext::PackContext(const PackerConfig& config, unsigned index)
-    : config_(config),
-      index_(index),
-      words_(section_words() + index % 2 *
-                                   config.words_between(cfg::THCON_SEC0_REG1_L1_Dest_addr,
-                                                        cfg::THCON_SEC0_REG8_L1_Dest_addr)) {}
-
 bool PackContext::compresses() const {
   if (config_.on_wormhole() &&
       config_.flag(cfg::THCON_SEC0_REG1_All_pack_disable_zero_compress_ovrd)) {
@@ -26,14 +13,11 @@ bool PackContext::compresses() const {
 }
 
 void PackContext::refuse_unmodelled_modes() const {
-  const auto refuse = [](bool used, const char* feature) {
-    if (used) throw_not_modelled(feature);
-  };
-  refuse(compresses(), "packing with compression (is Disable_zero_compress set?)");
-  refuse(get(cfg::THCON_SEC0_REG1_Enable_out_fifo) != 0, "the packers' metadata FIFO");
-  refuse(get(cfg::THCON_SEC0_REG1_Dis_shared_exp_assembler) != 0, "Dis_shared_exp_assembler");
-  refuse(config_.flag(cfg::INT_DESCALE_Enable) && config_.flag(cfg::INT_DESCALE_Mode),
-         "integer descaling by face");
+  refuse_if(compresses(), "packing with compression (is Disable_zero_compress set?)");
+  refuse_if(get(cfg::THCON_SEC0_REG1_Enable_out_fifo) != 0, "the packers' metadata FIFO");
+  refuse_if(get(cfg::THCON_SEC0_REG1_Dis_shared_exp_assembler) != 0, "Dis_shared_exp_assembler");
+  refuse_if(config_.flag(cfg::INT_DESCALE_Enable) && config_.flag(cfg::INT_DESCALE_Mode),
+            "integer descaling by face");
 }
 
 PackConversion PackContext::conversion() const {
@@ -86,21 +70,25 @@ EdgeMasks PackContext::edge_masks() const {
     edge.mask_of_row[i] = config_(cfg::TILE_ROW_SET_MAPPING_0, i);
     edge.masks[i] = config_(cfg::PCK_EDGE_OFFSET_SEC0_mask, i);
   }
+  for (unsigned face = 0; face < 16; ++face) {
+    const uint32_t rows = edge.mask_of_row[bits(edge.table_of_face, 2 * face, 2)];
+    for (unsigned row = 0; row < (rows == 0 ? 1 : kFaceRows); ++row) {
+      edge.any |= edge.masks[bits(rows, 2 * row, 2)] != kNoEdges;
+    }
+  }
   return edge;
 }
 
-uint32_t PackContext::input_offset(const AddressChannel& input) const {
-  return config_(cfg::PCK0_ADDR_BASE_REG_0_Base) +
-         input.y.value() * config_(cfg::PCK0_ADDR_CTRL_XY_REG_0_Ystride) +
-         input.z.value() * config_(cfg::PCK0_ADDR_CTRL_ZW_REG_0_Zstride) +
-         input.w.value() * config_(cfg::PCK0_ADDR_CTRL_ZW_REG_0_Wstride);
+ChannelStrides PackContext::input_strides() const {
+  return {config_(cfg::PCK0_ADDR_BASE_REG_0_Base), config_(cfg::PCK0_ADDR_CTRL_XY_REG_0_Ystride),
+          config_(cfg::PCK0_ADDR_CTRL_ZW_REG_0_Zstride),
+          config_(cfg::PCK0_ADDR_CTRL_ZW_REG_0_Wstride)};
 }
 
-uint32_t PackContext::output_offset(const AddressChannel& output) const {
-  return config_(cfg::PCK0_ADDR_BASE_REG_1_Base) +
-         output.y.value() * config_(cfg::PCK0_ADDR_CTRL_XY_REG_1_Ystride) +
-         output.z.value() * config_(cfg::PCK0_ADDR_CTRL_ZW_REG_1_Zstride) +
-         output.w.value() * config_(cfg::PCK0_ADDR_CTRL_ZW_REG_1_Wstride);
+ChannelStrides PackContext::output_strides() const {
+  return {config_(cfg::PCK0_ADDR_BASE_REG_1_Base), config_(cfg::PCK0_ADDR_CTRL_XY_REG_1_Ystride),
+          config_(cfg::PCK0_ADDR_CTRL_ZW_REG_1_Zstride),
+          config_(cfg::PCK0_ADDR_CTRL_ZW_REG_1_Wstride)};
 }
 
 uint32_t PackContext::first_output_line() const {
@@ -122,19 +110,21 @@ PackOutputAddresses PackContext::output_addresses(uint32_t line) const {
           uint64_t{bits(line + exponent_lines, 0, 17)} * kLineBytes};
 }
 
-void apply_pack_address_mode(const PackerConfig& config, unsigned mode, AddressCounters& counters) {
-  AddressChannel& input = counters.channel[0];
-  AddressChannel& output = counters.channel[1];
-  input.y.advance(config(cfg::ADDR_MOD_PACK_SEC0_YsrcIncr, mode),
-                  config.flag(cfg::ADDR_MOD_PACK_SEC0_YsrcCR, mode),
-                  config.flag(cfg::ADDR_MOD_PACK_SEC0_YsrcClear, mode));
-  input.z.advance(config(cfg::ADDR_MOD_PACK_SEC0_ZsrcIncr, mode), false,
-                  config.flag(cfg::ADDR_MOD_PACK_SEC0_ZsrcClear, mode));
-  output.y.advance(config(cfg::ADDR_MOD_PACK_SEC0_YdstIncr, mode),
-                   config.flag(cfg::ADDR_MOD_PACK_SEC0_YdstCR, mode),
-                   config.flag(cfg::ADDR_MOD_PACK_SEC0_YdstClear, mode));
-  output.z.advance(config(cfg::ADDR_MOD_PACK_SEC0_ZdstIncr, mode), false,
-                   config.flag(cfg::ADDR_MOD_PACK_SEC0_ZdstClear, mode));
+void apply_pack_address_mode(const PackerConfig& view, unsigned mode, AddressCounters& counters) {
+  view.specialised([mode, &counters](const PackerConfig& config) {
+    AddressChannel& input = counters.channel[0];
+    AddressChannel& output = counters.channel[1];
+    input.y.advance(config(cfg::ADDR_MOD_PACK_SEC0_YsrcIncr, mode),
+                    config.flag(cfg::ADDR_MOD_PACK_SEC0_YsrcCR, mode),
+                    config.flag(cfg::ADDR_MOD_PACK_SEC0_YsrcClear, mode));
+    input.z.advance(config(cfg::ADDR_MOD_PACK_SEC0_ZsrcIncr, mode), false,
+                    config.flag(cfg::ADDR_MOD_PACK_SEC0_ZsrcClear, mode));
+    output.y.advance(config(cfg::ADDR_MOD_PACK_SEC0_YdstIncr, mode),
+                     config.flag(cfg::ADDR_MOD_PACK_SEC0_YdstCR, mode),
+                     config.flag(cfg::ADDR_MOD_PACK_SEC0_YdstClear, mode));
+    output.z.advance(config(cfg::ADDR_MOD_PACK_SEC0_ZdstIncr, mode), false,
+                     config.flag(cfg::ADDR_MOD_PACK_SEC0_ZdstClear, mode));
+  });
 }
 
 }  // namespace tensim

@@ -1,8 +1,9 @@
 // One of the four sets of packer configuration: a context on Blackhole, a packer's on Wormhole.
 #pragma once
 
+#include "models/common/bits.hpp"
+#include "models/tensix/channel_strides.hpp"
 #include "models/tensix/config/sampling.hpp"
-#include "models/tensix/misc/misc_unit.hpp"
 #include "models/tensix/pack/pack_conversion.hpp"
 
 namespace tensim {
@@ -21,13 +22,24 @@ struct EdgeMasks {
   uint32_t first_face = 0;
   std::array<uint32_t, 4> mask_of_row{};
   std::array<uint16_t, 4> masks{};
+  bool any = false;  // Of the masks has a clear bit that some row can pick.
 
-  uint16_t at(unsigned face, unsigned row) const;
+  uint16_t at(unsigned face, unsigned row) const {
+    if (!any) return kNoEdges;
+    const uint32_t table = bits(table_of_face, (first_face + face) % 16 * 2, 2);
+    return masks[bits(mask_of_row[table], row % 16 * 2, 2)];
+  }
 };
 
 class PackContext {
  public:
-  PackContext(const PackerConfig& config, unsigned index);
+  // Contexts 0 and 2 are the REG1 of each THCON section, and 1 and 3 its REG8.
+  PackContext(const PackerConfig& config, unsigned index)
+      : config_(config),
+        index_(index),
+        words_(section_words() + index % 2 *
+                                     config.words_between(cfg::THCON_SEC0_REG1_L1_Dest_addr,
+                                                          cfg::THCON_SEC0_REG8_L1_Dest_addr)) {}
 
   const PackerConfig& config() const { return config_; }
   unsigned index() const { return index_; }
@@ -35,7 +47,7 @@ class PackContext {
   uint32_t words() const { return words_; }
   uint32_t section_words() const { return index_ / 2 * config_.section_stride(); }
   // `field` is named as context 0 has it.
-  uint32_t get(PackerConfig::Sampled field, int bits = 0) const {
+  [[gnu::always_inline]] uint32_t get(PackerConfig::Sampled field, int bits = 0) const {
     return config_(field, words_, bits);
   }
   FormatCode late_from() const {
@@ -55,9 +67,8 @@ class PackContext {
   void refuse_unmodelled_modes() const;
   PackConversion conversion() const;
   EdgeMasks edge_masks() const;
-  // In bytes, from the Y, Z and W counters.
-  uint32_t input_offset(const AddressChannel& input) const;
-  uint32_t output_offset(const AddressChannel& output) const;
+  ChannelStrides input_strides() const;
+  ChannelStrides output_strides() const;
   // In 16-byte lines, past the tile's header.
   uint32_t first_output_line() const;
   PackOutputAddresses output_addresses(uint32_t line) const;
@@ -67,6 +78,10 @@ class PackContext {
   unsigned index_;
   uint32_t words_;
 };
+
+inline void refuse_if(bool used, const char* feature) {
+  if (used) throw_not_modelled(feature);
+}
 
 void apply_pack_address_mode(const PackerConfig& config, unsigned mode, AddressCounters& counters);
 

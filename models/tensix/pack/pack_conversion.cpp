@@ -6,18 +6,12 @@
 
 #include "models/common/bits.hpp"
 #include "models/common/fault.hpp"
+#include "models/tensix/dest/dest_mapping.hpp"
 
 namespace tensim {
 namespace {
 
 using namespace datum;
-
-template <typename Convert>
-void for_each(PackRow& row, Convert convert) {
-  for (uint32_t& value : row) value = convert(value);
-}
-
-uint32_t flushed(uint32_t value) { return is_zero_or_denormal(value) ? 0 : value; }
 
 uint32_t truncated(uint32_t value, unsigned mantissa_bits) {
   return value & ~0U << (23 - mantissa_bits);
@@ -33,22 +27,18 @@ uint32_t rounded(uint32_t value, unsigned mantissa_bits, uint32_t limit, uint32_
   return flushed(truncated((value & kSign) | magnitude, mantissa_bits));
 }
 
-// Whether datums carry a 5-bit exponent between the early and the late conversion. FP32 on its way
-// to FP16 narrows only after ReLU.
-bool has_narrow_exponent(const PackConversion& conversion) {
-  const FormatTraits& format = traits_of(conversion.intermediate);
-  return format.five_bit_exponent && !format.integer && !conversion.dest_32b;
-}
-
-void read_dest(const PackConversion& conversion, const DestRow& high, const DestRow& low,
-               PackRow& row) {
-  std::copy(high.begin(), high.end(), row.begin());
-  if (conversion.intermediate == FormatCode::int16) return;
-  if (has_narrow_exponent(conversion) && !conversion.round_to_tf32)
-    return for_each(row, from_dest_fp16);
-  for_each(row, from_dest_bf16);
-  if (!conversion.dest_32b) return;
-  for (unsigned column = 0; column < kColumns; ++column) row[column] |= low[column];
+PackRow read_dest(DestReading reading, const DestRow* stored) {
+  PackRow row;
+  std::copy(stored->begin(), stored->end(), row.begin());
+  if (reading == DestReading::fp16) {
+    convert_each(row, from_dest_fp16);
+  } else if (reading != DestReading::opaque) {
+    convert_each(row, from_dest_bf16);
+  }
+  for (unsigned column = 0; reading == DestReading::fp32 && column < kColumns; ++column) {
+    row[column] |= stored[kLowHalfDistance][column];
+  }
+  return row;
 }
 
 // Sign and magnitude stay where INT32 has them.
@@ -61,62 +51,46 @@ uint32_t to_8_bits(const PackConversion& conversion, uint32_t value) {
   return sign | std::min(((value & kMagnitude) + (1U << shift >> 1)) >> shift, largest);
 }
 
-void convert_early(const PackConversion& conversion, PackRow& row, Noise& noise) {
-  const auto reduce_to = [&](unsigned mantissa_bits, uint32_t limit) {
-    if (conversion.raw) {
-      for_each(row, [=](uint32_t value) { return truncated(value, mantissa_bits); });
-    } else if (conversion.stochastic_early) {
-      for_each(row,
-               [&](uint32_t value) { return rounded(value, mantissa_bits, limit, noise.next()); });
-    } else {
-      for_each(row, [=](uint32_t value) { return rounded(value, mantissa_bits, limit, kHalf); });
-    }
+void convert_early(const PackConversion& conversion, EarlyConversion early, PackRow& row,
+                   Noise& noise) {
+  using enum EarlyConversion::Kind;
+  if (early.flushes_first) convert_each(row, flushed);
+  const auto round_up_by = [&](auto fraction) {
+    convert_each(row, [&](uint32_t value) {
+      return rounded(value, early.mantissa_bits, early.limit, fraction());
+    });
   };
-  const bool narrow = has_narrow_exponent(conversion);
-  if (narrow && conversion.round_to_tf32) return for_each(row, narrow_exponent);
-  switch (conversion.intermediate) {
-    case FormatCode::fp32:
-    case FormatCode::tf32:
-      if (conversion.raw) return;
-      if (conversion.round_to_tf32 || conversion.intermediate == FormatCode::tf32)
-        reduce_to(10, kExponent);
-      return;
-    case FormatCode::bf16:
-      return reduce_to(conversion.round_to_tf32 && conversion.out == FormatCode::fp16 ? 10 : 7,
-                       kExponent);
-    case FormatCode::bfp8:
-      // A BF16 denormal is gone before it can round up to the smallest normal.
-      if (!conversion.dest_32b && !conversion.raw) for_each(row, flushed);
-      return reduce_to(conversion.raw ? 7 : 6, kExponent);
-    case FormatCode::fp16: return reduce_to(10, narrow ? kLargestFp16 : kExponent);
-    case FormatCode::bfp8a: return reduce_to(conversion.raw ? 7 : 6, truncated(kLargestFp16, 6));
-    case FormatCode::fp8: return for_each(row, [](uint32_t value) { return truncated(value, 2); });
-    case FormatCode::int8:
-      return for_each(row, [&](uint32_t value) { return to_8_bits(conversion, value); });
-    default: return;
+  switch (early.kind) {
+    case none: return;
+    case narrow: return convert_each(row, narrow_exponent);
+    case truncate:
+      return convert_each(row,
+                          [=](uint32_t value) { return truncated(value, early.mantissa_bits); });
+    case round:
+      if (conversion.stochastic_early) return round_up_by([&] { return noise.next(); });
+      return round_up_by([] { return kHalf; });
+    case integer:
+      return convert_each(row, [&](uint32_t value) { return to_8_bits(conversion, value); });
   }
 }
 
 void mask_edges(const PackConversion& conversion, uint16_t mask, PackRow& row) {
-  const uint32_t minus_infinity =
-      kSign | (has_narrow_exponent(conversion) ? kLargestFp16 : kExponent);
   for (unsigned column = 0; column < kColumns; ++column) {
-    if (!bit(mask, column)) row[column] = conversion.mask_to_minus_infinity ? minus_infinity : 0;
+    if (!bit(mask, column)) row[column] = conversion.masked_value();
   }
 }
 
 void apply_relu(const PackConversion& conversion, PackRow& row) {
   const uint32_t sign = conversion.intermediate == FormatCode::int16 ? 0x8000 : kSign;
-  for_each(row, [=](uint32_t value) { return (value & sign) != 0 ? 0 : value; });
-  const uint32_t threshold = has_narrow_exponent(conversion)
-                                 ? from_fp16(conversion.relu_threshold)
-                                 : uint32_t{conversion.relu_threshold} << 16;
+  convert_each(row, [=](uint32_t value) { return (value & sign) != 0 ? 0 : value; });
+  const uint32_t threshold = conversion.widened_relu_threshold();
   if (conversion.relu == Relu::above_threshold) {
-    for_each(row, [=](uint32_t value) { return value > threshold ? value : 0; });
+    convert_each(row, [=](uint32_t value) { return value > threshold ? value : 0; });
   } else if (conversion.relu == Relu::capped) {
     // The cap sees only the top half of an FP32 datum.
     const uint32_t seen = conversion.intermediate == FormatCode::fp32 ? kBf16Bits : ~0U;
-    for_each(row, [=](uint32_t value) { return (value & seen) > threshold ? threshold : value; });
+    convert_each(row,
+                 [=](uint32_t value) { return (value & seen) > threshold ? threshold : value; });
   }
 }
 
@@ -134,39 +108,78 @@ uint32_t to_e4m3(uint32_t value) {
   return sign | (exponent - kRebiasFromFp16) << 3 | bits(value, 20, 3);
 }
 
-void convert_late(const PackConversion& conversion, PackRow& row) {
-  const FormatCode out = conversion.out;
-  if (traits_of(conversion.intermediate).integer || traits_of(out).integer) {
-    if (out == FormatCode::int8)
-      for_each(row, [](uint32_t value) { return (value >> 24 & 0x80) | (value & 0xFF); });
-    return;
-  }
-  bool narrow = has_narrow_exponent(conversion);
-  if (!narrow &&
-      (traits_of(conversion.intermediate).five_bit_exponent || traits_of(out).five_bit_exponent)) {
-    for_each(row, narrow_exponent);
-    narrow = true;
-  }
-  if (narrow && !traits_of(out).five_bit_exponent) for_each(row, widen_exponent);
-
-  // Denormals do not survive a loss of mantissa bits.
-  const bool wider_than_bf16 = narrow || traits_of(conversion.intermediate).bits == 32;
-  if (traits_of(out).shares_exponent || out == FormatCode::bf16) {
-    if (wider_than_bf16) for_each(row, flushed);
-    if (out == FormatCode::bf16) for_each(row, [](uint32_t value) { return value >> 16; });
-  } else if (out == FormatCode::tf32) {
-    for_each(row, [](uint32_t value) { return truncated(value, 10); });
-  } else if (out == FormatCode::fp16) {
-    for_each(row, to_fp16);
-  } else if (out == FormatCode::fp8 && conversion.fp8_is_e4m3) {
-    for_each(row, to_e4m3);
-  } else if (out == FormatCode::fp8) {
-    const bool exact = conversion.intermediate == FormatCode::fp8;
-    for_each(row, [=](uint32_t value) { return to_fp16(exact ? value : flushed(value)) >> 8; });
+void encode(LateConversion::Encoding encoding, PackRow& row) {
+  using enum LateConversion::Encoding;
+  switch (encoding) {
+    case unchanged: return;
+    case bf16: return convert_each(row, [](uint32_t value) { return value >> 16; });
+    case tf32: return convert_each(row, [](uint32_t value) { return truncated(value, 10); });
+    case fp16: return convert_each(row, to_fp16);
+    case e5m2: return convert_each(row, [](uint32_t value) { return to_fp16(value) >> 8; });
+    case e4m3: return convert_each(row, to_e4m3);
+    case int8:
+      return convert_each(row,
+                          [](uint32_t value) { return (value >> 24 & 0x80) | (value & 0xFF); });
   }
 }
 
 }  // namespace
+
+EarlyConversion PackConversion::early() const {
+  using enum EarlyConversion::Kind;
+  const bool is_narrow = has_narrow_exponent();
+  const DestReading reading = intermediate == FormatCode::int16 ? DestReading::opaque
+                              : is_narrow && !round_to_tf32     ? DestReading::fp16
+                              : dest_32b                        ? DestReading::fp32
+                                                                : DestReading::bf16;
+  const auto reduce_to = [&](uint8_t mantissa_bits, uint32_t limit, bool flushes_first = false) {
+    return EarlyConversion{reading, raw ? truncate : round, mantissa_bits, limit, flushes_first};
+  };
+  if (is_narrow && round_to_tf32) return {reading, narrow};
+  switch (intermediate) {
+    case FormatCode::fp32:
+    case FormatCode::tf32:
+      if (raw || (intermediate == FormatCode::fp32 && !round_to_tf32)) return {reading};
+      return reduce_to(10, kExponent);
+    case FormatCode::bf16:
+      return reduce_to(round_to_tf32 && out == FormatCode::fp16 ? 10 : 7, kExponent);
+    // A BF16 denormal is gone before it can round up to the smallest normal.
+    case FormatCode::bfp8: return reduce_to(raw ? 7 : 6, kExponent, !dest_32b && !raw);
+    case FormatCode::fp16: return reduce_to(10, is_narrow ? kLargestFp16 : kExponent);
+    case FormatCode::bfp8a: return reduce_to(raw ? 7 : 6, truncated(kLargestFp16, 6));
+    case FormatCode::fp8: return {reading, truncate, 2};
+    case FormatCode::int8: return {reading, integer};
+    default: return {reading};
+  }
+}
+
+LateConversion PackConversion::late() const {
+  using enum LateConversion::Encoding;
+  const FormatTraits& from = traits_of(intermediate);
+  const FormatTraits& to = traits_of(out);
+  LateConversion late{.exponent_threshold = from.integer ? uint8_t{0} : exponent_threshold};
+  if (from.integer || to.integer) {
+    if (out == FormatCode::int8) late.encoding = int8;
+    return late;
+  }
+  const bool is_narrow = from.five_bit_exponent || to.five_bit_exponent;
+  late.narrows = is_narrow && !has_narrow_exponent();
+  late.widens = is_narrow && !to.five_bit_exponent;
+
+  // Denormals do not survive a loss of mantissa bits.
+  if (to.shares_exponent || out == FormatCode::bf16) {
+    late.flushes = is_narrow || from.bits == 32;
+    if (out == FormatCode::bf16) late.encoding = bf16;
+  } else if (out == FormatCode::tf32) {
+    late.encoding = tf32;
+  } else if (out == FormatCode::fp16) {
+    late.encoding = fp16;
+  } else if (out == FormatCode::fp8) {
+    late.flushes = !fp8_is_e4m3 && intermediate != FormatCode::fp8;
+    late.encoding = fp8_is_e4m3 ? e4m3 : e5m2;
+  }
+  return late;
+}
 
 void PackConversion::validate() const {
   const FormatTraits& middle = traits_of(intermediate);
@@ -186,12 +199,11 @@ void PackConversion::validate() const {
   }
 }
 
-PackRow PackConversion::from_dest(const DestRow& high, const DestRow& low, uint16_t edge_mask,
-                                  Noise& noise) const {
-  PackRow row;
-  read_dest(*this, high, low, row);
-  convert_early(*this, row, noise);
-  if (edge_mask != 0xFFFF) mask_edges(*this, edge_mask, row);
+PackRow PackConversion::from_dest(const DestRow* stored, uint16_t edge_mask, Noise& noise) const {
+  const EarlyConversion first = early();
+  PackRow row = read_dest(first.reading, stored);
+  convert_early(*this, first, row, noise);
+  if (edge_mask != kNoEdges) mask_edges(*this, edge_mask, row);
   if (relu != Relu::off) apply_relu(*this, row);
   return row;
 }
@@ -209,12 +221,16 @@ uint32_t PackConversion::from_l1(uint32_t raw) const {
 }
 
 void PackConversion::finish(PackRow& row) const {
-  if (exponent_threshold != 0 && !traits_of(intermediate).integer) {
-    for_each(row, [this](uint32_t value) {
-      return bits(value, 23, 8) < exponent_threshold ? 0 : value;
+  const LateConversion steps = late();
+  if (steps.exponent_threshold != 0) {
+    convert_each(row, [=](uint32_t value) {
+      return bits(value, 23, 8) < steps.exponent_threshold ? 0 : value;
     });
   }
-  convert_late(*this, row);
+  if (steps.narrows) convert_each(row, narrow_exponent);
+  if (steps.widens) convert_each(row, widen_exponent);
+  if (steps.flushes) convert_each(row, flushed);
+  encode(steps.encoding, row);
 }
 
 // The magnitudes are rounded to seven bits and then truncated to their width. A sign on a zero

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <bit>
+
 #include "models/tensix/l1_arbiter.hpp"
 #include "models/tensix/pack/pack_conversion.hpp"
 
@@ -19,8 +21,21 @@ class PackPace {
     Cycle lands_at;   // In L1.
   };
 
-  void start_at(uint64_t address) { address_ = address; }
-  Beat beat(const PackConversion& conversion, uint32_t datums, bool accumulates, Cycle now);
+  void start_at(uint64_t address) { request_.address = address; }
+  [[gnu::always_inline]] Beat beat(const PackConversion& conversion, uint32_t datums,
+                                   bool accumulates, Cycle now) {
+    const Load load{datums, conversion.dest_32b, conversion.intermediate, conversion.out,
+                    accumulates};
+    if (std::bit_cast<uint64_t>(load) != std::bit_cast<uint64_t>(load_)) take_on(load);
+    arbiter_->book(client_, request_, now);
+    request_.address += request_.bytes;
+
+    const Cycle done = now + cycles_;
+    busy_cycles_ += cycles_;
+    next_read_ = std::max(done, arbiter_->room_at(client_));
+    held_by_l1_ = next_read_ > done;
+    return {cycles_, std::max(done, arbiter_->served_at(client_)) - 1 + parameters_->write_latency};
+  }
   // The packer flushes its output, and the next beat needs a new address.
   void end_run() { next_read_ += parameters_->restart_cycles; }
 
@@ -30,13 +45,24 @@ class PackPace {
   Cycle busy_cycles() const { return busy_cycles_; }
 
  private:
-  uint32_t cycles_to_convert(const PackConversion& conversion, uint32_t datums) const;
+  // All that decides what a beat costs. One is mostly like the last.
+  struct Load {
+    uint32_t datums;
+    bool dest_32b;
+    FormatCode from;
+    FormatCode to;
+    bool accumulates;
+  };
+
+  void take_on(Load load);
 
   L1Client client_;
   L1Arbiter* arbiter_;
   const PackerParameters* parameters_;
   uint32_t beat_datums_;
-  uint64_t address_ = 0;
+  Load load_{UINT32_MAX, false, {}, {}, false};
+  uint32_t cycles_ = 0;
+  L1Arbiter::Request request_{};
   Cycle next_read_ = 0;
   bool held_by_l1_ = false;
   Cycle busy_cycles_ = 0;

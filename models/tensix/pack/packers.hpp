@@ -20,9 +20,9 @@ class PackersIf : public ExecutionUnitIf {
 // What takes rows from DEST to L1: one packer on Blackhole, and four on Wormhole.
 class Packers : public sc_core::sc_module, public PackersIf, public Stepper {
  public:
-  sc_core::sc_port<ConfigIf> config{"config"};
+  ConfigPort config{"config"};
   sc_core::sc_port<AddressCountersIf> adcs{"adcs"};
-  sc_core::sc_port<DestIf> dest{"dest"};
+  DestPort dest{"dest"};
   sc_core::sc_port<L1If> l1{"l1"};
   sc_core::sc_port<RegisterBusIf, 1, sc_core::SC_ZERO_OR_MORE_BOUND> registers{"registers"};
 
@@ -31,6 +31,15 @@ class Packers : public sc_core::sc_module, public PackersIf, public Stepper {
 
  protected:
   explicit Packers(const sc_core::sc_module_name& name) : sc_module(name) {}
+
+  // For new work, which can start in cycle `due` if nothing is ahead of it.
+  void expect_work(Cycle due, bool is_next) {
+    if (observer_ != nullptr) {
+      wake();  // To say what it waits for.
+    } else if (is_next) {
+      wake_at(due);
+    }
+  }
 
   // At the end of each step, with the oldest instruction that it has.
   void announce_state(const Instruction* oldest, bool refused_by_dest, bool held_by_l1) {

@@ -41,16 +41,14 @@ void PackerSideband::record_tile(unsigned packer, unsigned thread, uint32_t line
 
 void PackerSideband::record_exponent(unsigned packer, uint32_t exponent, bool binned) {
   Packer& record = packers_[packer];
-  record.largest_exponent = std::max<uint32_t>(record.largest_exponent, exponent);
+  if (packer == 0) largest_exponents_[0] = std::max<uint32_t>(largest_exponents_[0], exponent);
   uint8_t& bin = record.histogram[exponent % record.histogram.size()];
   if (binned && bin != UINT8_MAX) ++bin;
 }
 
 void PackerSideband::clear_histograms() {
-  for (Packer& packer : packers_) {
-    packer.histogram = {};
-    packer.largest_exponent = 0;
-  }
+  for (Packer& packer : packers_) packer.histogram = {};
+  largest_exponents_ = {};
 }
 
 // The value is a count of tiles, and above it their size, scaled for the output format.
@@ -90,7 +88,7 @@ PackerSideband::Signals PackerSideband::signals(unsigned source, unsigned which,
       if (bit(which, i)) packers_[i].total_lines = {};
     }
   } else if (source == kLargest) {
-    values[0] = packers_[0].largest_exponent;
+    values[0] = *std::max_element(largest_exponents_.begin(), largest_exponents_.end());
   }
   return values;
 }

@@ -23,6 +23,10 @@ class PackerSideband final : public virtual sc_core::sc_interface {
   // For the packers.
   void record_tile(unsigned packer, unsigned thread, uint32_t lines, bool counts_header);
   void record_exponent(unsigned packer, uint32_t exponent, bool binned);
+  // Of each column. Only packer 0's can be read, so the others have none.
+  DestRow* largest_exponents(unsigned packer) {
+    return packer == 0 ? &largest_exponents_ : nullptr;
+  }
   void set_busy_for_thread2(unsigned packer, bool busy) { packers_[packer].busy = busy; }
   uint32_t output_offset(unsigned packer) const { return packers_[packer].output_offset; }
   // Empty for an address that nothing answers. Throws Fault.
@@ -45,13 +49,13 @@ class PackerSideband final : public virtual sc_core::sc_interface {
     std::array<uint16_t, kThreads> total_lines{};
     uint16_t output_offset = 0;
     std::array<uint8_t, 32> histogram{};
-    uint8_t largest_exponent = 0;
     bool busy = false;
 
     uint32_t last_lines_of(unsigned thread) const { return thread == last_thread ? last_lines : 0; }
   };
 
   std::array<Packer, kWormholePackers> packers_;
+  DestRow largest_exponents_{};
   uint32_t register_bases_ = 0;
   std::array<uint32_t, 4> scalers_{};
 };

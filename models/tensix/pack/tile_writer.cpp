@@ -1,7 +1,6 @@
 #include "models/tensix/pack/tile_writer.hpp"
 
 #include "models/common/bits.hpp"
-#include "models/tensix/pack/l1_accumulate.hpp"
 
 namespace tensim {
 namespace {
@@ -39,7 +38,9 @@ void TileWriter::start(const PackOutputAddresses& addresses) {
   datums_ = 0;
 }
 
-void TileWriter::append(PackRow row, unsigned count, const PackConversion& conversion) {
+[[gnu::noinline]] void TileWriter::append(PackRow row, unsigned count,
+                                          const PackConversion& conversion) {
+  take_borrowed();
   const unsigned width = traits_of(conversion.out).bits;
   if (traits_of(conversion.out).shares_exponent) {
     exponents_.bytes.push_back(
@@ -59,32 +60,29 @@ void TileWriter::append(PackRow row, unsigned count, const PackConversion& conve
   datums_ += count;
 }
 
-void TileWriter::complete_batch(FormatCode late_from, FormatCode format) {
+[[gnu::noinline]] void TileWriter::complete_batch(FormatCode late_from, FormatCode format) {
   const uint32_t zeros = datums_written(datums_, late_from, format) - datums_;
+  if (zeros == 0) return;
+  take_borrowed();
   data_.bytes.resize(data_.bytes.size() + zeros * traits_of(format).bits / 8);
 }
 
-void TileWriter::finish() {
+[[gnu::noinline]] void TileWriter::finish() {
   for (Stream* stream : {&exponents_, &data_}) {
     stream->bytes.resize(kLineBytes * divide_rounding_up(stream->bytes.size(), kLineBytes));
   }
 }
 
-void TileWriter::write_lines(L1If& l1, FormatCode format, bool accumulate,
-                             const Instruction& instruction, NodeObserver* observer) {
-  for (Stream* stream : {&exponents_, &data_}) {
-    const std::span<uint8_t> lines(stream->bytes.data(),
-                                   stream->bytes.size() / kLineBytes * kLineBytes);
-    if (lines.empty()) continue;
-    if (accumulate) accumulate_in_l1(format, l1.view(stream->address, lines.size()), lines);
-    l1.write(stream->address, lines);
-    if (observer != nullptr)
-      observer->on(event::UnitAccess{instruction, stream->address,
-                                     static_cast<uint32_t>(lines.size()),
-                                     accumulate ? event::Use::update : event::Use::write});
-    stream->address += lines.size();
-    stream->bytes.erase(stream->bytes.begin(), stream->bytes.begin() + std::ssize(lines));
-  }
+[[gnu::noinline]] void TileWriter::take_borrowed() {
+  data_.bytes.insert(data_.bytes.end(), borrowed_.begin(), borrowed_.end());
+  borrowed_ = {};
+}
+
+[[gnu::noinline]] void TileWriter::drain(Stream& stream, Target target) {
+  const std::span<uint8_t> lines(stream.bytes.data(),
+                                 stream.bytes.size() / kLineBytes * kLineBytes);
+  write(stream, lines, target);
+  stream.bytes.erase(stream.bytes.begin(), stream.bytes.begin() + std::ssize(lines));
 }
 
 }  // namespace tensim

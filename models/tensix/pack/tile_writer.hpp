@@ -4,6 +4,7 @@
 
 #include "models/memory/l1_memory.hpp"
 #include "models/tensix/execution_unit.hpp"
+#include "models/tensix/pack/l1_accumulate.hpp"
 #include "models/tensix/pack/pack_context.hpp"
 
 namespace tensim {
@@ -11,9 +12,24 @@ namespace tensim {
 // The packer's last stage: it lays rows end to end, and writes L1 in whole 16-byte lines.
 class TileWriter {
  public:
+  struct Target {
+    L1If& l1;
+    FormatCode format;
+    bool accumulates;
+    const Instruction& instruction;
+    NodeObserver* observer;
+  };
+
   void start(const PackOutputAddresses& addresses);
   // In a block format, each call makes one block.
   void append(PackRow row, unsigned count, const PackConversion& conversion);
+  // The same for whole rows from a RowPacker. They must stay where they are until write_lines().
+  void append_packed(std::span<uint8_t> bytes, std::span<const uint8_t> exponents, unsigned rows) {
+    for (const uint8_t exponent : exponents) exponents_.bytes.push_back(exponent);
+    datums_ += rows * kColumns;
+    borrowed_ = bytes;
+    if (!data_.bytes.empty() || bytes.size() % kLineBytes != 0) take_borrowed();
+  }
   // Adds the zeros that Blackhole's late conversion makes past the end of a partial tile.
   void complete_batch(FormatCode late_from, FormatCode format);
   // Fills the last lines with zeros.
@@ -21,8 +37,14 @@ class TileWriter {
   // Of the tile so far, with the room for its exponents.
   uint32_t lines_written() const { return (data_.address - first_address_) / kLineBytes; }
   // Writes, or adds to L1, every line that is complete.
-  void write_lines(L1If& l1, FormatCode format, bool accumulate, const Instruction& instruction,
-                   NodeObserver* observer);
+  [[gnu::always_inline]] void write_lines(const Target& target) {
+    if (exponents_.bytes.size() >= kLineBytes) drain(exponents_, target);
+    if (!borrowed_.empty()) {
+      write(data_, std::exchange(borrowed_, {}), target);
+    } else if (data_.bytes.size() >= kLineBytes) {
+      drain(data_, target);
+    }
+  }
 
  private:
   struct Stream {
@@ -30,6 +52,21 @@ class TileWriter {
     std::vector<uint8_t> bytes;
   };
 
+  void take_borrowed();
+  static void drain(Stream& stream, Target target);
+  [[gnu::always_inline]] static void write(Stream& stream, std::span<uint8_t> lines,
+                                           const Target& target) {
+    if (target.accumulates)
+      accumulate_lines_in_l1(target.format, target.l1.view(stream.address, lines.size()), lines);
+    target.l1.write(stream.address, lines);
+    if (target.observer != nullptr) [[unlikely]]
+      target.observer->on(
+          event::UnitAccess{target.instruction, stream.address, static_cast<uint32_t>(lines.size()),
+                            target.accumulates ? event::Use::update : event::Use::write});
+    stream.address += lines.size();
+  }
+
+  std::span<uint8_t> borrowed_;  // Whole lines that come next in `data_`, which is then empty.
   Stream exponents_;
   Stream data_;
   uint64_t first_address_ = 0;

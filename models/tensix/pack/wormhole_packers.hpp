@@ -1,7 +1,6 @@
 #pragma once
 
-#include <boost/circular_buffer.hpp>
-
+#include "models/common/ring.hpp"
 #include "models/tensix/pack/pack_pace.hpp"
 #include "models/tensix/pack/packers.hpp"
 #include "models/tensix/pack/tile_writer.hpp"
@@ -28,8 +27,8 @@ class WormholePackers final : public Packers {
  private:
   struct Work {
     Instruction instruction;
-    unsigned config_bank;
-    Cycle start;
+    unsigned config_bank = 0;
+    Cycle start = 0;
     PackRun run;
     // Shared by the packers that a PACR_SETREG flushes. The last one to finish carries it out.
     std::shared_ptr<PackerSideband::RegisterWrite> register_write;
@@ -37,10 +36,15 @@ class WormholePackers final : public Packers {
 
   // Datums between their read from DEST and their write to L1.
   struct Beat {
-    PackRow datums{};
-    unsigned count = 0;
-    bool ends_work = false;
     Cycle due = 0;
+    uint8_t count = 0;
+    bool ends_work = false;
+    // If so, `datums` holds the bytes that a RowPacker has made of a whole row.
+    bool packed = false;
+    uint8_t exponent = 0;
+    alignas(16) PackRow datums{};
+
+    uint8_t* bytes() { return reinterpret_cast<uint8_t*>(&datums); }
   };
 
   // Where in its output tile a packer is, which picks the edge masks.
@@ -48,43 +52,56 @@ class WormholePackers final : public Packers {
     unsigned column = 0;
     unsigned row = 0;
     unsigned face = 0;
-    void advance(unsigned datums, const PackRun& run);
+    void advance(unsigned datums, const WormholePackSettings& settings);
   };
 
   struct Packer {
-    explicit Packer(const PackPace& pace) : pace(pace) {}
+    Packer(unsigned index, const PackPace& pace) : index(index), pace(pace) {}
 
-    PackPace pace;
-    // The oldest `read` of these have only their writes left.
-    boost::circular_buffer<Work> queue;
+    Cycle read_due = kNever;
+    Cycle write_due = kNever;
+    unsigned index;
+    // The oldest `read` of the queue have only their writes left.
     unsigned read = 0;
-    boost::circular_buffer<Beat> beats;
-    bool reads_tile = false;
+    Ring<Work> queue{1};
+    Ring<Beat> beats{1};
+    PackPace pace;
     TilePosition position;
-    bool tile_open = false;
-    Beat block;  // The datums of a block format that wait for the rest of their sixteen.
-    TileWriter writer;
+    // Whether each stage is in the middle of a tile.
+    bool plans_tile = false;
+    bool reads_tile = false;
+    bool writes_tile = false;
+    unsigned read_of_block = 0;  // What `block` will hold once every beat has been written.
     InFlight in_flight;
-
-    Cycle read_due() const;
+    Decoded<std::shared_ptr<const WormholePackSettings>> settings;
+    TileWriter writer;
+    Beat block;  // The datums of a block format that wait for the rest of their sixteen.
   };
 
-  LivePackerConfig live_config(const Work& work) const;
-  bool accumulates(const Work& work) const;
-  void enqueue(unsigned index, Work work);
+  // wormhole_packers.cpp
+  Work& enqueue(Packer& packer, const Instruction& instruction, unsigned config_bank, Cycle start);
   void issue_runs(const Instruction& instruction, unsigned named, Cycle now);
   void issue_register_write(const Instruction& instruction, unsigned named, Cycle now);
-  std::optional<PackRow> read_dest(unsigned index, unsigned count, Cycle now);
-  PackRow read_l1(const PackRun& run, uint32_t address, unsigned count);
-  void read(unsigned index, Cycle now);
-  void write(unsigned index);
-  void retire(unsigned index);
+  void schedule_read(Packer& packer) const;
+  void announce_state(Cycle next, Cycle now);
+  void retire(Packer& packer);
+
+  // wormhole_datapath.cpp
+  LivePackerConfig live_config(const Work& work) const;
+  bool accumulates(const Work& work) const;
+  bool keeps_histograms() const;
+  const DestRow* read_dest(const Work& work, Cycle now) const;
+  PackRow read_l1(const Work& work, unsigned count);
+  void convert(Packer& packer, const DestRow* stored, unsigned count, Beat& beat);
+  void read(Packer& packer, Cycle now);
+  void append(Packer& packer, const Beat& beat, const PackConversion& conversion);
+  void write(Packer& packer);
 
   PackerParameters parameters_;
   IssuePort port_;
+  std::array<Packer, kWormholePackers> packers_;
   Noise noise_;
   PackerSideband sideband_;
-  std::vector<Packer> packers_;
 };
 
 }  // namespace tensim

@@ -6,58 +6,70 @@ namespace tensim {
 namespace {
 
 // In bytes. The strides address whole lines, and X alone picks a datum within one.
-uint32_t input_address(const PackContext& context, const AddressChannel& input) {
-  const uint32_t x_stride = context.config()(cfg::PCK0_ADDR_CTRL_XY_REG_0_Xstride) % 16;
-  const uint32_t offset = context.input_offset(input) + input.x.value() * x_stride;
+uint32_t input_address(const WormholePackSettings& settings, const AddressChannel& input) {
+  const uint32_t offset = settings.input.offset_of(input) + input.x.value() * settings.x_stride;
   return offset / kLineBytes * kLineBytes +
-         input.x.value() * stride_bytes_of(context.late_from()) % kLineBytes;
-}
-
-// Bit 31 of packer 0's address makes the other packers' addresses relative to it. The counters'
-// offset is taken as lines, in steps of 16.
-uint32_t first_line(const PackContext& context, const AddressChannel& output) {
-  const uint32_t leader = PackContext(context.config(), 0).first_output_line();
-  const bool relative = context.index() != 0 && bit(leader, 31);
-  return context.first_output_line() + (relative ? leader : 0) +
-         (context.output_offset(output) & ~15U);
+         input.x.value() * stride_bytes_of(settings.late_from) % kLineBytes;
 }
 
 }  // namespace
 
-PackRun plan_run(isa::wormhole::PACR operands, const PackContext& context,
-                 const AddressCounters& counters, const PackerSideband& sideband) {
+std::shared_ptr<const WormholePackSettings> decode_wormhole_pack_settings(
+    const PackContext& context) {
   const PackerConfig& config = context.config();
   context.refuse_unmodelled_modes();
-  PackRun run;
-  run.conversion = context.conversion();
-  run.context_words = context.words();
-  const uint32_t input = input_address(context, counters.channel[0]);
-  if (context.reads_l1()) {
+  auto settings = std::make_shared<WormholePackSettings>(context);
+  settings->x_stride = config(cfg::PCK0_ADDR_CTRL_XY_REG_0_Xstride) % 16;
+  settings->input = context.input_strides();
+  settings->late_from = context.late_from();
+  settings->reads_l1 = context.reads_l1();
+  const uint16_t kept = context.get(cfg::THCON_SEC0_REG1_Downsample_mask);
+  settings->kept = kept == 0 ? 0xFFFF : kept;
+  settings->edge_masks = context.edge_masks();
+  settings->rows_per_face =
+      config(cfg::PACK_COUNTERS_SEC0_pack_reads_per_xy_plane, context.index());
+  settings->faces_first = config.flag(cfg::PACK_COUNTERS_SEC0_pack_yz_transposed, context.index());
+  settings->counts_header = context.displaced_flag(cfg::THCON_SEC0_REG1_Add_tile_header_size);
+  return settings;
+}
+
+void plan_run(isa::wormhole::PACR operands, const PackContext& context,
+              const AddressCounters& counters, PackRun& run) {
+  const WormholePackSettings& settings = *run.settings;
+  const uint32_t input = input_address(settings, counters.channel[0]);
+  if (settings.reads_l1) {
+    run.next_datum = 0;
     run.l1_address =
         bits(context.get(cfg::THCON_SEC0_REG1_L1_source_addr) << 18 | bits(input, 0, 18), 0, 21);
   } else {
-    run.next_datum = input / stride_bytes_of(context.late_from()) +
-                     config(cfg::DEST_TARGET_REG_CFG_PACK_SEC0_Offset, context.index()) * kColumns;
+    run.next_datum =
+        datums_in(input, settings.late_from) +
+        context.config()(cfg::DEST_TARGET_REG_CFG_PACK_SEC0_Offset, context.index()) * kColumns;
   }
+  run.remaining = 0;
   if (operands.flush() == 0) {
     const uint32_t first_x = counters.channel[0].x.value();
     const uint32_t end_x = counters.channel[1].x.value() + 1;
     if (end_x < first_x) throw_undefined("the packers' X range ends before it starts");
     run.remaining = end_x - first_x;
   }
+  run.kept = settings.kept;
   run.zeros = operands.zero_write() != 0;
-  const uint16_t kept = context.get(cfg::THCON_SEC0_REG1_Downsample_mask);
-  run.kept = kept == 0 ? 0xFFFF : kept;
-  run.edge_masks = context.edge_masks();
-  run.rows_per_face = config(cfg::PACK_COUNTERS_SEC0_pack_reads_per_xy_plane, context.index());
-  run.faces_first = config.flag(cfg::PACK_COUNTERS_SEC0_pack_yz_transposed, context.index());
-  const bool offset = context.get(cfg::THCON_SEC0_REG1_Add_l1_dest_addr_offset) != 0;
-  run.start = context.output_addresses(first_line(context, counters.channel[1]) +
-                                       (offset ? sideband.output_offset(context.index()) : 0));
   run.last = operands.last() != 0 || operands.flush() != 0;
   run.records_size = operands.last() != 0;
-  run.counts_header = context.displaced_flag(cfg::THCON_SEC0_REG1_Add_tile_header_size);
-  return run;
+}
+
+// Bit 31 of packer 0's address makes the other packers' addresses relative to it. The counters'
+// offset is taken as lines, in steps of 16.
+[[gnu::noinline]] PackOutputAddresses start_of_tile(const PackContext& context,
+                                                    const AddressCounters& counters,
+                                                    const PackerSideband& sideband) {
+  const bool offset = context.get(cfg::THCON_SEC0_REG1_Add_l1_dest_addr_offset) != 0;
+  const uint32_t leader = PackContext(context.config(), 0).first_output_line();
+  const bool relative = context.index() != 0 && bit(leader, 31);
+  return context.output_addresses(context.first_output_line() + (relative ? leader : 0) +
+                                  (context.output_strides().offset_of(counters.channel[1]) & ~15U) +
+                                  (offset ? sideband.output_offset(context.index()) : 0));
 }
 
 }  // namespace tensim

@@ -87,11 +87,10 @@ void ScalarUnit::move_to_adc(const Instruction& instruction) {
 
 // Four BF16 datums go to the bank that the unpacker is filling.
 Stall ScalarUnit::try_store_to_src(const Instruction& instruction) {
-  constexpr uint32_t kFaceRows = 16;
   const isa::STOREIND operands{instruction.word};
   const unsigned thread = instruction.thread;
   const bool to_srcb = operands.reg_size_sel() != 0;
-  sc_core::sc_port<SrcIf>& src = to_srcb ? srcb : srca;
+  SrcPort& src = to_srcb ? srcb : srca;
   if (const Stall stall = src->owned_by(SrcSide::unpacker, SrcSide::unpacker)) return stall;
 
   const Quad data = read_quad(thread, operands.gpr_data());

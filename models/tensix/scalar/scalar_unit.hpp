@@ -25,8 +25,8 @@ class ScalarUnit final : public sc_core::sc_module,
   sc_core::sc_port<RegisterBusIf> registers{"registers"};
   sc_core::sc_port<ConfigIf> config{"config"};
   sc_core::sc_port<AddressCountersIf> adcs{"adcs"};
-  sc_core::sc_port<SrcIf> srca{"srca"};
-  sc_core::sc_port<SrcIf> srcb{"srcb"};
+  SrcPort srca{"srca"};
+  SrcPort srcb{"srcb"};
   // What FLUSHDMA waits for.
   sc_core::sc_port<ExecutionUnitIf> unpacker0{"unpacker0"};
   sc_core::sc_port<ExecutionUnitIf> unpacker1{"unpacker1"};

@@ -149,7 +149,7 @@ void Datapath::cast(const Operation& op) {
 }
 
 // SFPARECIP
-void Datapath::approximate(const Operation& op) {
+[[gnu::noinline]] void Datapath::approximate(const Operation& op) {
   constexpr unsigned kReciprocal = 0;
   constexpr unsigned kReciprocalWhereVbIsNegative = 1;
   const auto convert = [&](uint32_t b, uint32_t c) {

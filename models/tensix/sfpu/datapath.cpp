@@ -36,7 +36,7 @@ void Datapath::begin_cycle(Cycle now) {
   now_ = now;
   registers_.land(now);
   enabled_ = predication_.enabled() & ~settings_.lanes_in_masked_rows();
-  if (swap_) {
+  if (swap_) [[unlikely]] {
     finish_swap(*std::exchange(swap_, std::nullopt));
     registers_.land(now);  // In case it is configured to take one cycle.
   }
@@ -51,6 +51,10 @@ uint32_t Datapath::latency_of(const Operation& op) const {
 void Datapath::execute(const Operation& op) {
   if (op.opcode() == Opcode::SFPNOP) return;
   if (op.unit == SubUnit::multiply) return execute_on_multiplier(op);
+  kRecompiled<&Datapath::execute_in_lanes>(*this, op);
+}
+
+void Datapath::execute_in_lanes(const Operation& op) {
   const Lanes& b = registers_[op.vb];
   const Lanes& c = registers_[op.vc];
   switch (op.opcode()) {
@@ -110,14 +114,15 @@ void Datapath::claim_result_bus(const Operation& op) {
   claimed_for = std::max(claimed_for, due);
 }
 
-void Datapath::load(unsigned vd, DestFormat format, unsigned address, const DestBlock& block) {
+void Datapath::load(unsigned vd, DestFormat format, unsigned address, const DestRow* rows) {
   if (!is_writable(vd)) return;
   const LaneMask lanes = (enabled_ | all_lanes_if(format == DestFormat::int32_all_lanes)) &
                          ~settings_.lanes_with(LaneOption::block_load);
   const LaneMask odd = odd_lanes(address, settings_.lanes_with(LaneOption::load_odd_columns));
-  const Lanes value = from_dest(gather(block, loads_32_bits(format), odd), format, registers_[vd],
-                                settings_.lanes_with(LaneOption::fp16_infinity), traits_);
-  registers_.write(vd, lanes, value, now_ + 1);
+  registers_.produce(vd, lanes, now_ + 1, [&] {
+    return from_dest(gather(rows, loads_32_bits(format), odd), format, registers_[vd],
+                     settings_.lanes_with(LaneOption::fp16_infinity), traits_);
+  });
 
   // For an arg-max, the register four further on gets each datum's place in DEST.
   const LaneMask capturing = lanes & settings_.lanes_with(LaneOption::track_index) &
@@ -128,16 +133,16 @@ void Datapath::load(unsigned vd, DestFormat format, unsigned address, const Dest
   registers_.write(vd + 4, capturing, places, now_ + 1);
 }
 
-unsigned Datapath::store(unsigned vd, DestFormat format, unsigned address, DestBlock& block) const {
+unsigned Datapath::store(unsigned vd, DestFormat format, unsigned address, DestRow* rows) const {
   const LaneMask lanes = (enabled_ | all_lanes_if(format == DestFormat::int32_all_lanes)) &
                          ~settings_.lanes_with(LaneOption::block_store);
   const LaneMask odd = odd_lanes(address, settings_.lanes_with(LaneOption::store_odd_columns));
-  scatter(to_dest(registers_[vd], format, traits_), stores_32_bits(format), odd, lanes, block);
-  unsigned rows = 0;
+  scatter(to_dest(registers_[vd], format, traits_), stores_32_bits(format), odd, lanes, rows);
+  unsigned written = 0;
   for (unsigned row = 0; row < kLaneRows; ++row) {
-    if ((lanes & lanes_of_row(row)) != 0) rows |= 1U << row;
+    if ((lanes & lanes_of_row(row)) != 0) written |= 1U << row;
   }
-  return rows;
+  return written;
 }
 
 bool Datapath::take_as_template(const Operation& op) {
@@ -186,7 +191,7 @@ void Datapath::move(const Operation& op) {
 }
 
 // SFPCONFIG. The first row of lanes decides for all four, whatever LaneConfig's row mask says.
-void Datapath::configure(const Operation& op) {
+[[gnu::noinline]] void Datapath::configure(const Operation& op) {
   constexpr unsigned kImmediateIsValue = 1;
   constexpr unsigned kImmediateIsMask = 8;  // With two bits to a column.
   LaneMask lanes = in_every_row(predication_.enabled());

@@ -24,10 +24,9 @@ class Datapath {
 
   // Any operation that does not access DEST.
   void execute(const Operation& op);
-  // `block` holds the four rows that `address` lies in. A store returns a bit for each that it
-  // wrote.
-  void load(unsigned vd, DestFormat format, unsigned address, const DestBlock& block);
-  unsigned store(unsigned vd, DestFormat format, unsigned address, DestBlock& block) const;
+  // `rows` are the four that `address` lies in. A store returns a bit for each that it wrote.
+  void load(unsigned vd, DestFormat format, unsigned address, const DestRow* rows);
+  unsigned store(unsigned vd, DestFormat format, unsigned address, DestRow* rows) const;
   // An instruction with a VD of 12 to 15 is normally not run, but kept as a macro's template.
   bool take_as_template(const Operation& op);
 
@@ -49,6 +48,7 @@ class Datapath {
   };
 
   // datapath.cpp
+  void execute_in_lanes(const Operation& op);
   void write_result(const Operation& op, const Lanes& value) { write_result(op, value, enabled_); }
   void write_result(const Operation& op, const Lanes& value, LaneMask lanes);
   void claim_result_bus(const Operation& op);
@@ -73,6 +73,7 @@ class Datapath {
   // multiply_operations.cpp
   void claim_multiplier();
   void execute_on_multiplier(const Operation& op);
+  void multiply_prepared_operands(const Operation& op);
   Lanes multiplier_result(const Operation& op) const;
   Lanes operand_a(const Operation& op) const;
   Lanes look_up(const Operation& op) const;

@@ -1,42 +1,33 @@
 #include "models/tensix/sfpu/dest_formats.hpp"
 
-#include <cstring>
-
+#include "models/tensix/dest/dest_mapping.hpp"
 #include "models/tensix/sfpu/lane_value.hpp"
 
 namespace tensim::sfpu {
 namespace {
 
-using Plane = std::array<DestRow, kBlockRows>;
-
 constexpr uint32_t kLowHalf = 0x0000FFFF;
 constexpr uint32_t kHighHalf = 0xFFFF0000;
 
-// Each lane's two columns, the even one in the low half.
-Lanes column_pairs(const Plane& plane) {
-  Lanes pairs;
-  std::memcpy(pairs.data(), plane.data(), sizeof pairs);
-  return pairs;
+// A lane's two columns, the even one in the low half.
+using ColumnPair [[gnu::may_alias]] = uint32_t;
+
+uint32_t all_if_in(LaneMask lanes, unsigned lane) {
+  return all_lanes_if((lanes & kLaneBits[lane]) != 0);
 }
 
-Lanes column_masks(LaneMask odd) { return select(odd, broadcast(kHighHalf), broadcast(kLowHalf)); }
-
-Lanes gather_plane(const Plane& plane, const Lanes& columns) {
-  return lanewise(
-      [](uint32_t pair, uint32_t column) {
-        return (pair & column) >> 16 | (pair & column & kLowHalf);
-      },
-      column_pairs(plane), columns);
+uint32_t column_of(const DestRow* rows, unsigned lane, LaneMask odd) {
+  const uint32_t pair = reinterpret_cast<const ColumnPair*>(rows)[lane];
+  return merge(all_if_in(odd, lane), pair >> 16, pair & kLowHalf);
 }
 
-void scatter_plane(const Lanes& datums, unsigned lowest_bit, const Lanes& columns, Plane& plane) {
-  const Lanes pairs = lanewise(
-      [=](uint32_t pair, uint32_t column, uint32_t datum) {
-        const uint32_t half = bits(datum, lowest_bit, 16);
-        return with_field(pair, column, half << 16 | half);
-      },
-      column_pairs(plane), columns, datums);
-  std::memcpy(plane.data(), pairs.data(), sizeof pairs);
+void scatter_halves(const Lanes& datums, unsigned lowest_bit, LaneMask odd, LaneMask lanes,
+                    ColumnPair* __restrict pairs) {
+  for (unsigned lane = 0; lane < kLanes; ++lane) {
+    const uint32_t half = bits(datums[lane], lowest_bit, 16);
+    const uint32_t column = (kLowHalf ^ all_if_in(odd, lane)) & all_if_in(lanes, lane);
+    pairs[lane] = with_field(pairs[lane], column, half << 16 | half);
+  }
 }
 
 constexpr uint32_t load_32_bits(uint32_t datum) {
@@ -75,17 +66,17 @@ constexpr uint32_t store_int8(uint32_t value) {
 
 }  // namespace
 
-Lanes gather(const DestBlock& block, bool wide, LaneMask odd) {
-  const Lanes columns = column_masks(odd);
-  if (!wide) return gather_plane(block.high, columns);
-  return lanewise([](uint32_t high, uint32_t low) { return high << 16 | low; },
-                  gather_plane(block.high, columns), gather_plane(block.low, columns));
+Lanes gather(const DestRow* rows, bool wide, LaneMask odd) {
+  if (!wide) return by_lane([=](unsigned lane) { return column_of(rows, lane, odd); });
+  return by_lane([=](unsigned lane) {
+    return column_of(rows, lane, odd) << 16 | column_of(rows + kLowHalfDistance, lane, odd);
+  });
 }
 
-void scatter(const Lanes& datums, bool wide, LaneMask odd, LaneMask lanes, DestBlock& block) {
-  const Lanes columns = select(lanes, column_masks(odd), {});
-  scatter_plane(datums, wide ? 16 : 0, columns, block.high);
-  if (wide) scatter_plane(datums, 0, columns, block.low);
+void scatter(const Lanes& datums, bool wide, LaneMask odd, LaneMask lanes, DestRow* rows) {
+  scatter_halves(datums, wide ? 16 : 0, odd, lanes, reinterpret_cast<ColumnPair*>(rows));
+  if (wide)
+    scatter_halves(datums, 0, odd, lanes, reinterpret_cast<ColumnPair*>(rows + kLowHalfDistance));
 }
 
 Lanes from_dest(const Lanes& datums, DestFormat format, const Lanes& old, LaneMask fp16_infinity,
@@ -99,6 +90,7 @@ Lanes from_dest(const Lanes& datums, DestFormat format, const Lanes& old, LaneMa
   };
   switch (format) {
     case DestFormat::fp16:
+      if (fp16_infinity == 0) return lanewise<load_fp16>(datums);
       return select(fp16_infinity, lanewise<load_fp16_or_infinity>(datums),
                     lanewise<load_fp16>(datums));
     case DestFormat::bf16: return lanewise<datum::from_dest_bf16>(datums);
@@ -131,8 +123,8 @@ Lanes to_dest(const Lanes& values, DestFormat format, const Traits& traits) {
     case DestFormat::fp16: return lanewise<store_fp16>(values);
     case DestFormat::bf16: return lanewise<datum::to_dest_bf16>(lanewise<flush_denormal>(values));
     case DestFormat::fp32:
-      return lanewise<store_32_bits>(
-          traits.fp32_store_flushes_denormals ? lanewise<flush_denormal>(values) : values);
+      if (!traits.fp32_store_flushes_denormals) return lanewise<store_32_bits>(values);
+      return lanewise<store_32_bits>(lanewise<flush_denormal>(values));
     case DestFormat::int32:
     case DestFormat::int32_all_lanes: return lanewise<store_32_bits>(values);
     case DestFormat::int32_complement: return lanewise<store_32_bits>(uncomplemented());

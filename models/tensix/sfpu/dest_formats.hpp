@@ -38,10 +38,11 @@ constexpr bool keeps_a_half(DestFormat format) {
   return format == DestFormat::low16_only || format == DestFormat::high16_only;
 }
 
-// Each lane faces two neighbouring columns in one of the first four rows of a block: the odd one
-// if it is in `odd`. Datums are in DEST's bit order, with the two halves of a `wide` one joined.
-Lanes gather(const DestBlock& block, bool wide, LaneMask odd);
-void scatter(const Lanes& datums, bool wide, LaneMask odd, LaneMask lanes, DestBlock& block);
+// Each lane faces two neighbouring columns in one of four adjacent rows, as DestStorage::view gives
+// them: the odd one if it is in `odd`. Datums are in DEST's bit order, with the two halves of a
+// `wide` one joined.
+Lanes gather(const DestRow* rows, bool wide, LaneMask odd);
+void scatter(const Lanes& datums, bool wide, LaneMask odd, LaneMask lanes, DestRow* rows);
 
 // In the lanes of `fp16_infinity`, the largest FP16 number loads as infinity.
 Lanes from_dest(const Lanes& datums, DestFormat format, const Lanes& old, LaneMask fp16_infinity,

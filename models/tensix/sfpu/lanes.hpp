@@ -11,7 +11,7 @@ inline constexpr unsigned kLanes = 32;
 inline constexpr unsigned kLaneRows = 4;
 inline constexpr unsigned kLaneColumns = 8;
 
-struct alignas(32) Lanes : std::array<uint32_t, kLanes> {};
+struct alignas(64) Lanes : std::array<uint32_t, kLanes> {};
 
 using LaneMask = uint32_t;
 inline constexpr LaneMask kAllLanes = ~0U;

@@ -2,14 +2,16 @@
 // exponent range is rare, and goes to the reference.
 #include "models/tensix/sfpu/multiply_add.hpp"
 
+#include "models/numeric/highway_targets.hpp"
 #include "models/tensix/sfpu/lane_value.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "models/tensix/sfpu/multiply_add.cpp"
 #include <hwy/foreach_target.h>  // Includes this file again for each target.
 
-#include <hwy/highway.h>
+#include "models/numeric/lanes-inl.hpp"
 
+#if TENSIM_TARGET_HAS_TWINS
 HWY_BEFORE_NAMESPACE();
 namespace tensim::sfpu::HWY_NAMESPACE {
 namespace {
@@ -104,7 +106,16 @@ HWY_INLINE void store(Int values, Lanes& to, size_t first) {
 }
 
 template <Generation kChip>
-void multiply_add_on(const Lanes& a, const Lanes& b, const Lanes& c, Lanes& result) {
+HWY_NOINLINE void mend_unusual(const Lanes& a, const Lanes& b, const Lanes& c, const Lanes& unusual,
+                               Lanes& result) {
+  for (unsigned lane = 0; lane < kLanes; ++lane) {
+    if (is_negative(unusual[lane]))
+      result[lane] = reference_multiply_add(kChip, a[lane], b[lane], c[lane]);
+  }
+}
+
+template <Generation kChip>
+HWY_INLINE void multiply_add_on(const Lanes& a, const Lanes& b, const Lanes& c, Lanes& result) {
   Lanes unusual_lanes;
   Int any_unusual = all(0);
   for (size_t first = 0; first < kLanes; first += hn::Lanes(kInt)) {
@@ -114,33 +125,37 @@ void multiply_add_on(const Lanes& a, const Lanes& b, const Lanes& c, Lanes& resu
     store(unusual, unusual_lanes, first);
     any_unusual = hn::Or(any_unusual, unusual);
   }
-  if (hn::AllFalse(kInt, hn::Lt(any_unusual, all(0)))) return;
-  for (unsigned lane = 0; lane < kLanes; ++lane) {
-    if (!is_negative(unusual_lanes[lane])) continue;
-    result[lane] = reference_multiply_add(kChip, a[lane], b[lane], c[lane]);
-  }
+  if (!hn::AllFalse(kInt, hn::Lt(any_unusual, all(0))))
+    mend_unusual<kChip>(a, b, c, unusual_lanes, result);
 }
 
-void multiply_add_lanes(Generation chip, const Lanes& a, const Lanes& b, const Lanes& c,
-                        Lanes& result) {
-  if (chip == Generation::wormhole) return multiply_add_on<Generation::wormhole>(a, b, c, result);
-  multiply_add_on<Generation::blackhole>(a, b, c, result);
+Lanes multiply_add_lanes(Generation chip, const Lanes& a, const Lanes& b, const Lanes& c) {
+  Lanes result;
+  if (chip == Generation::wormhole) {
+    multiply_add_on<Generation::wormhole>(a, b, c, result);
+  } else {
+    multiply_add_on<Generation::blackhole>(a, b, c, result);
+  }
+  return result;
 }
 
 }  // namespace
 }  // namespace tensim::sfpu::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
+#endif
 
 #if HWY_ONCE
 namespace tensim::sfpu {
+namespace {
 
-HWY_EXPORT(multiply_add_lanes);
-
-Lanes multiply_add(Generation chip, const Lanes& a, const Lanes& b, const Lanes& c) {
-  Lanes result;
-  HWY_DYNAMIC_DISPATCH(multiply_add_lanes)(chip, a, b, c, result);
-  return result;
+Lanes reference_for_lanes(Generation chip, const Lanes& a, const Lanes& b, const Lanes& c) {
+  return by_lane(
+      [&](unsigned lane) { return reference_multiply_add(chip, a[lane], b[lane], c[lane]); });
 }
+
+}  // namespace
+
+decltype(multiply_add) multiply_add = TENSIM_TWINS(reference_for_lanes, multiply_add_lanes);
 
 }  // namespace tensim::sfpu
 #endif

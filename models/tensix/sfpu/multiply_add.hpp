@@ -2,6 +2,7 @@
 #pragma once
 
 #include "models/isa/generation.hpp"
+#include "models/numeric/simd.hpp"
 #include "models/tensix/sfpu/lanes.hpp"
 
 namespace tensim::sfpu {
@@ -10,6 +11,7 @@ namespace tensim::sfpu {
 uint32_t reference_multiply_add(Generation chip, uint32_t a, uint32_t b, uint32_t c);
 
 // The same for every lane, on the host's vector instructions.
-Lanes multiply_add(Generation chip, const Lanes& a, const Lanes& b, const Lanes& c);
+extern const Twins<Lanes(Generation chip, const Lanes& a, const Lanes& b, const Lanes& c)>
+    multiply_add;
 
 }  // namespace tensim::sfpu

@@ -110,6 +110,18 @@ void Datapath::claim_multiplier() {
 
 void Datapath::execute_on_multiplier(const Operation& op) {
   claim_multiplier();
+  // SFPADD and SFPMUL are other names for SFPMAD.
+  const bool takes_registers = op.opcode() == Opcode::SFPMAD || op.opcode() == Opcode::SFPADD ||
+                               op.opcode() == Opcode::SFPMUL;
+  if (!takes_registers || op.modifier != 0)
+    return kRecompiled<&Datapath::multiply_prepared_operands>(*this, op);
+  if (!is_writable(op.vd)) return;
+  registers_.produce(op.vd, enabled_, now_ + latency_of(op), [&] {
+    return multiply_add(chip_, registers_[op.va], registers_[op.vb], registers_[op.vc]);
+  });
+}
+
+void Datapath::multiply_prepared_operands(const Operation& op) {
   const Lanes result = multiplier_result(op);
   if (!op.has(kIndirectVd) || op.vd == kStagingRegister) return write_result(op, result);
   for (unsigned vd = 0; vd < kGeneralRegisters; ++vd) {
@@ -131,10 +143,7 @@ Lanes Datapath::multiplier_result(const Operation& op) const {
     case Opcode::SFPLUT:
     case Opcode::SFPLUTFP32: return look_up(op);
     case Opcode::SFPMUL24: return multiply_integers(operand_a(op), b, c, op.has(1));
-    default:  // SFPADD and SFPMUL are other names for SFPMAD.
-      if (!op.has(kNegateVb | kNegateVc | kIndirectVa)) {
-        return multiply_add(chip_, registers_[op.va], b, c);
-      }
+    default:
       return multiply_add(chip_, operand_a(op), negated_if(op.has(kNegateVb), b), signed_c());
   }
 }

@@ -8,7 +8,7 @@ namespace tensim::sfpu {
 class Prng {
  public:
   // The lanes start two steps apart in one sequence, the last lane first.
-  void seed(uint32_t value) {
+  [[gnu::noinline]] void seed(uint32_t value) {
     for (unsigned step = 0; step < kWarmUpSteps; ++step) value = next(value);
     for (unsigned lane = kLanes; lane-- > 0;) state_[lane] = value = next(next(value));
   }

@@ -1,9 +1,13 @@
 // The LRegs, and the results that are on their way to them.
 #pragma once
 
+#include <forward_list>
+#include <new>
+#include <utility>
 #include <vector>
 
 #include "models/common/types.hpp"
+#include "models/numeric/simd.hpp"
 #include "models/tensix/sfpu/lane_value.hpp"
 #include "models/tensix/sfpu/lanes.hpp"
 
@@ -21,56 +25,77 @@ constexpr bool is_writable(unsigned index) {
   return index < kGeneralRegisters || index == kStagingRegister;
 }
 
+// A result is made in a buffer of its own, which on landing trades places with its register's.
 class RegisterFile {
  public:
   RegisterFile() {
-    values_[8] = broadcast(fp32(0.8373F));
-    values_[10] = broadcast(fp32(1.0F));
+    buffers_[8] = broadcast(fp32(0.8373F));
+    buffers_[10] = broadcast(fp32(1.0F));
     for (unsigned i = 0; i < kProgrammableDefaults.size(); ++i) {
-      values_[kFirstProgrammableConstant + i] = broadcast(kProgrammableDefaults[i]);
+      buffers_[kFirstProgrammableConstant + i] = broadcast(kProgrammableDefaults[i]);
     }
-    values_[15] = by_lane([](unsigned lane) { return 2 * lane; });
+    buffers_[15] = by_lane([](unsigned lane) { return 2 * lane; });
+    for (unsigned i = 0; i < values_.size(); ++i) values_[i] = &buffers_[i];
   }
+  RegisterFile(const RegisterFile&) = delete;
+  RegisterFile& operator=(const RegisterFile&) = delete;
 
-  const Lanes& operator[](unsigned index) const { return values_[index]; }
+  const Lanes& operator[](unsigned index) const { return *values_[index]; }
 
   // Readers get the old value until cycle `due`.
   void write(unsigned index, LaneMask lanes, const Lanes& value, Cycle due) {
-    if (lanes != 0) in_flight_.emplace_back(value, due, index, lanes);
+    produce(index, lanes, due, [&] { return value; });
+  }
+  // The same for what `make` returns, without a copy.
+  template <typename Make>
+  void produce(unsigned index, LaneMask lanes, Cycle due, Make make) {
+    if (lanes == 0) return;
+    if (in_flight_ == results_.size()) [[unlikely]]
+      add_buffer();
+    Result& result = results_[in_flight_++];
+    result = {result.value, due, index, lanes};
+    new (result.value) Lanes(make());
   }
 
   // Of two results for the same lane and cycle, that of the later instruction stays.
   void land(Cycle now) {
     size_t waiting = 0;
-    for (const Result& result : in_flight_) {
-      Lanes& target = values_[result.index];
+    for (size_t age = 0; age < in_flight_; ++age) {
+      Result& result = results_[age];
       if (result.due > now) {
-        Result& kept = in_flight_[waiting++];
-        if (&kept != &result) kept = result;
+        if (waiting != age) std::swap(results_[waiting], result);
+        ++waiting;
       } else if (result.lanes == kAllLanes) {
-        target = result.value;
+        std::swap(values_[result.index], result.value);
       } else {
-        target = select(result.lanes, result.value, target);
+        kRecompiled<overwrite>(*values_[result.index], result.lanes, *result.value);
       }
     }
-    in_flight_.erase(in_flight_.begin() + static_cast<ptrdiff_t>(waiting), in_flight_.end());
+    in_flight_ = waiting;
   }
 
-  bool settled() const { return in_flight_.empty(); }
+  bool settled() const { return in_flight_ == 0; }
 
  private:
   struct Result {
-    Result(const Lanes& value, Cycle due, unsigned index, LaneMask lanes)
-        : value(value), due(due), index(index), lanes(lanes) {}
-
-    Lanes value;
-    Cycle due;
-    unsigned index;
-    LaneMask lanes;
+    Lanes* value;
+    Cycle due = 0;
+    unsigned index = 0;
+    LaneMask lanes = 0;
   };
 
-  std::array<Lanes, kStagingRegister + 1> values_{};
-  std::vector<Result> in_flight_;
+  static void overwrite(Lanes& __restrict target, LaneMask lanes, const Lanes& value) {
+    for (unsigned lane = 0; lane < kLanes; ++lane) {
+      target[lane] = merge(all_lanes_if((lanes & kLaneBits[lane]) != 0), value[lane], target[lane]);
+    }
+  }
+  [[gnu::noinline]] void add_buffer() { results_.push_back({&more_buffers_.emplace_front()}); }
+
+  size_t in_flight_ = 0;
+  std::vector<Result> results_;  // Those in flight come first. The others only hold buffers.
+  std::array<Lanes*, kStagingRegister + 1> values_{};
+  std::array<Lanes, kStagingRegister + 1> buffers_{};
+  std::forward_list<Lanes> more_buffers_;
 };
 
 }  // namespace tensim::sfpu

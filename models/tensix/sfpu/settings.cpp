@@ -9,7 +9,7 @@ Lanes Settings::read(unsigned index) const {
   return by_lane([&](unsigned lane) { return values_[index][lane % kLaneColumns]; });
 }
 
-void Settings::write(unsigned index, LaneMask lanes, const Lanes& value) {
+[[gnu::noinline]] void Settings::write(unsigned index, LaneMask lanes, const Lanes& value) {
   const uint32_t present = index == kMacroOptions ? 0xFFF : index == kLaneConfig ? 0x3FFFF : ~0U;
   for (unsigned column = 0; column < kLaneColumns; ++column) {
     if (bit(lanes, column)) values_[index][column] = value[column] & present;

@@ -46,11 +46,15 @@ Sfpu::Sfpu(const sc_core::sc_module_name& name, Generation chip,
 
 // ---- Issue ----
 
-Admission Sfpu::try_issue(const Instruction& instruction, Cycle now) {
+[[gnu::flatten]] Admission Sfpu::try_issue(const Instruction& instruction, Cycle now) {
   const Operation op = sfpu::decode(instruction.word, datapath_.traits());
   if (const Stall stall = interlock_.check(op, now)) return stall;
-  const Stall stall =
-      op.accesses_dest() ? claim_with_dest(instruction, op, now) : claim(instruction.thread, now);
+  const Stall stall = !op.accesses_dest()
+                          ? claim(instruction.thread, now)
+                          : Config(*config, instruction.thread)
+                                .specialised([&instruction, op, now, this](const Config& view) {
+                                  return claim_with_dest(view, instruction, op, now);
+                                });
   if (stall) return stall;
   issued_.source = instruction;
   issued_.op = op;
@@ -70,8 +74,8 @@ Stall Sfpu::claim(unsigned thread, Cycle now) {
   return {};
 }
 
-Stall Sfpu::claim_with_dest(const Instruction& instruction, const Operation& op, Cycle now) {
-  const Config view(config->state(), instruction.thread);
+Stall Sfpu::claim_with_dest(const Config& view, const Instruction& instruction, Operation op,
+                            Cycle now) {
   RowCounters& counters = matrix->row_counters(instruction.thread);
   const bool stores = op.unit == SubUnit::store;
 
@@ -101,16 +105,18 @@ Stall Sfpu::claim_with_dest(const Instruction& instruction, const Operation& op,
                                     stores ? event::Use::write : event::Use::read});
   dest->reserve(DestClient::vector, rows, now + 1 + dest_hold_cycles_);
   stack_pointers_[instruction.thread] = (stack_pointer + (stores ? stack_step : 0)) % kDestRows;
-  counters.apply_address_mode(view,
-                              view.on_wormhole() ? isa::wormhole::SFPLOAD{op.word}.sfpu_addr_mode()
-                                                 : isa::SFPLOAD{op.word}.sfpu_addr_mode(),
-                              /*steps_phase=*/false);
+  counters.step(view,
+                view.on_wormhole() ? isa::wormhole::SFPLOAD{op.word}.sfpu_addr_mode()
+                                   : isa::SFPLOAD{op.word}.sfpu_addr_mode(),
+                /*steps_phase=*/false);
   return {};
 }
 
 void Sfpu::take_new_seed(unsigned thread) {
-  const ConfigState& state = config->state();
-  if (std::exchange(seedings_taken_, state.prng_seedings) == state.prng_seedings) return;
+  const ConfigState& state = *config;
+  if (seedings_taken_ == state.prng_seedings) [[likely]]
+    return;
+  seedings_taken_ = state.prng_seedings;
   datapath_.seed(Config(state, thread)(cfg::PRNG_SEED_Seed_Val));
 }
 
@@ -125,7 +131,7 @@ Stall Sfpu::drained(unsigned thread, Cycle now) {
 
 // ---- Execution ----
 
-Cycle Sfpu::step(Cycle now) {
+[[gnu::flatten]] Cycle Sfpu::step(Cycle now) {
   const bool instruction_ran = std::exchange(has_issued_, false);
   if (!instruction_ran && !has_work_due()) return kNever;
 
@@ -158,7 +164,7 @@ void Sfpu::run_issued(const Work& work, Cycle now) {
   });
 }
 
-void Sfpu::run_schedule(bool instruction_ran, Cycle now) {
+[[gnu::noinline]] void Sfpu::run_schedule(bool instruction_ran, Cycle now) {
   for (const Scheduled& entry : schedule_) {
     if (!entry.is_due()) continue;
     if (!instruction_ran)
@@ -181,7 +187,7 @@ bool Sfpu::schedule_waits_for_instructions() const {
                      std::mem_fn(&Scheduled::counts_instructions));
 }
 
-void Sfpu::schedule_macro(const Work& load) {
+[[gnu::noinline]] void Sfpu::schedule_macro(const Work& load) {
   for (const SubUnit unit : sfpu::kMacroSubUnits) {
     const sfpu::MacroStep step = macro_step(load.op, unit, datapath_.settings(), load.source.chip);
     // A step displaces what was due in its place, even if it does nothing itself. The documentation
@@ -204,23 +210,29 @@ void Sfpu::schedule_macro(const Work& load) {
 
 void Sfpu::execute(const Work& work) {
   const Operation& op = work.op;
-  if (!op.accesses_dest()) {
-    datapath_.execute(op);
-    if (op.opcode() == Opcode::SFPCONFIG) {
-      matrix->block_move_columns(datapath_.settings().blocked_move_columns());
-    }
-    return;
+  if (op.accesses_dest()) return kRecompiled<&Sfpu::access_dest>(*this, work);
+  datapath_.execute(op);
+  if (op.opcode() == Opcode::SFPCONFIG) {
+    matrix->block_move_columns(datapath_.settings().blocked_move_columns());
   }
+}
+
+void Sfpu::access_dest(const Work& work) {
+  const Operation& op = work.op;
   const DestRows rows = work.access.rows_for(op);
   const DestFormat format = work.access.format_for(op);
-  DestBlock block;
   if (op.unit == SubUnit::store) {
-    dest->read(rows, InvalidRows::as_stored, block);
-    const unsigned written = datapath_.store(op.vd, format, work.access.address, block);
-    dest->write(rows, block, written);
+    const unsigned written =
+        datapath_.store(op.vd, format, work.access.address, dest->edit(rows, 0, false));
+    for (unsigned row = 0; row < sfpu::kLaneRows; ++row) dest->edit(rows, row, bit(written, row));
   } else {
-    dest->read(rows, InvalidRows::zeros, block);
-    datapath_.load(op.vd, format, work.access.address, block);
+    const DestRow* stored = dest->view(rows, 0, InvalidRows::as_stored);
+    DestBlock copy;
+    if (!dest->all_valid(rows)) {
+      dest->read(rows, InvalidRows::zeros, copy);
+      stored = reinterpret_cast<const DestRow*>(&copy);
+    }
+    datapath_.load(op.vd, format, work.access.address, stored);
   }
   if (is_following_data(observer_)) {
     const event::Use use = op.unit == SubUnit::store ? event::Use::write : event::Use::read;

@@ -15,8 +15,8 @@ namespace tensim {
 // in the next cycle's step(), together with whatever macros have scheduled for that cycle.
 class Sfpu final : public sc_core::sc_module, public ExecutionUnitIf, public Stepper {
  public:
-  sc_core::sc_port<ConfigIf> config{"config"};
-  sc_core::sc_port<DestIf> dest{"dest"};
+  ConfigPort config{"config"};
+  DestPort dest{"dest"};
   sc_core::sc_port<MatrixStateIf> matrix{"matrix"};
 
   Sfpu(const sc_core::sc_module_name& name, Generation chip,
@@ -59,7 +59,8 @@ class Sfpu final : public sc_core::sc_module, public ExecutionUnitIf, public Ste
   };
 
   Stall claim(unsigned thread, Cycle now);
-  Stall claim_with_dest(const Instruction& instruction, const sfpu::Operation& op, Cycle now);
+  Stall claim_with_dest(const Config& view, const Instruction& instruction, sfpu::Operation op,
+                        Cycle now);
   void take_new_seed(unsigned thread);
 
   bool has_work_due() const;
@@ -68,6 +69,7 @@ class Sfpu final : public sc_core::sc_module, public ExecutionUnitIf, public Ste
   void schedule_macro(const Work& load);
   bool schedule_waits_for_instructions() const;
   void execute(const Work& work);
+  void access_dest(const Work& work);
 
   uint32_t dest_hold_cycles_;
   IssuePort port_;

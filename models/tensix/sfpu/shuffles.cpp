@@ -41,7 +41,7 @@ void Datapath::begin_swap(const Operation& op) {
 
 // ...and reads its registers again in the second. A macro can make VB differ from VD, and VC the
 // same as VD, which then gets what VC does.
-void Datapath::finish_swap(const Swap& swap) {
+[[gnu::noinline]] void Datapath::finish_swap(const Swap& swap) {
   const Operation& op = swap.op;
   const LaneMask tracking = swap.lanes & settings_.lanes_with(LaneOption::track_index);
   const auto send = [&](unsigned to, unsigned from) {

@@ -10,11 +10,6 @@ namespace {
 
 using namespace datum;
 
-template <typename Convert>
-void for_each(SrcRow& datums, Convert convert) {
-  for (uint32_t& value : datums) value = convert(value);
-}
-
 uint32_t from_e5m2(uint32_t byte) {
   // On Blackhole the largest magnitude stays the largest.
   return from_fp16(byte << 8 | ((byte & 0x7F) == 0x7F ? 0xFF : 0));
@@ -59,9 +54,9 @@ uint32_t from_block_a(uint32_t byte, uint32_t exponent, unsigned width, uint32_t
 
 void from_fp32(SrcRow& datums, FormatCode out) {
   if (out == FormatCode::fp16) {
-    for_each(datums, narrow_exponent);
+    convert_each(datums, narrow_exponent);
   } else if (out == FormatCode::bf16) {
-    for_each(datums, [](uint32_t value) {
+    convert_each(datums, [](uint32_t value) {
       return value & (is_zero_or_denormal(value) ? kSign : kBf16Bits);
     });
   }
@@ -94,32 +89,33 @@ void UnpackConversion::apply(SrcRow& datums, uint32_t shared_exponent) const {
     case FormatCode::fp32: return from_fp32(datums, out);
     case FormatCode::tf32:
     case FormatCode::int32: return;
-    case FormatCode::bf16: return for_each(datums, [](uint32_t raw) { return raw << 16; });
-    case FormatCode::fp16: return for_each(datums, from_fp16);
+    case FormatCode::bf16: return convert_each(datums, [](uint32_t raw) { return raw << 16; });
+    case FormatCode::fp16: return convert_each(datums, from_fp16);
     // Opaque bits, arranged so that they reach DEST unchanged.
-    case FormatCode::int16: return for_each(datums, from_dest_bf16);
+    case FormatCode::int16: return convert_each(datums, from_dest_bf16);
     case FormatCode::fp8:
       if (chip == Generation::blackhole)
-        return for_each(datums, fp8_is_e4m3 ? from_e4m3 : from_e5m2);
-      return for_each(datums, [](uint32_t raw) { return from_fp16(raw << 8); });
+        return convert_each(datums, fp8_is_e4m3 ? from_e4m3 : from_e5m2);
+      return convert_each(datums, [](uint32_t raw) { return from_fp16(raw << 8); });
     case FormatCode::int8:
-      return for_each(datums, [this](uint32_t raw) { return from_int8(raw, int8_is_unsigned); });
+      return convert_each(datums,
+                          [this](uint32_t raw) { return from_int8(raw, int8_is_unsigned); });
     case FormatCode::bfp8:
     case FormatCode::bfp4:
     case FormatCode::bfp2:
-      return for_each(datums, [=](uint32_t raw) {
+      return convert_each(datums, [=](uint32_t raw) {
         return from_block(raw << (8 - width), shared_exponent, kMagnitude);
       });
     case FormatCode::bfp8a:
     case FormatCode::bfp4a:
     case FormatCode::bfp2a: {
       if (chip == Generation::wormhole) {
-        return for_each(datums, [=](uint32_t raw) {
+        return convert_each(datums, [=](uint32_t raw) {
           return from_block(raw << (8 - width), shared_exponent, kLargestFp16);
         });
       }
       const uint32_t saturated = from_fp16(width == 4 && bfp4_at_full_rate ? 0x7F80 : 0x7FFF);
-      return for_each(datums, [=](uint32_t raw) {
+      return convert_each(datums, [=](uint32_t raw) {
         return from_block_a(raw << (8 - width), shared_exponent, width, saturated);
       });
     }

@@ -3,6 +3,7 @@
 
 #include "models/isa/generation.hpp"
 #include "models/numeric/matrix_types.hpp"
+#include "models/numeric/simd.hpp"
 #include "models/tensix/data_format.hpp"
 
 namespace tensim {
@@ -24,5 +25,12 @@ struct UnpackConversion {
 // Reads `count` packed datums of `width` bits, the first of them `first_bit` into `bytes`.
 void extract_datums(const uint8_t* bytes, unsigned first_bit, unsigned width, unsigned count,
                     SrcRow& datums);
+
+// The fast twin of both steps, for whole rows. A block format has an exponent for each row.
+using RowUnpacker = void(const uint8_t* bytes, const uint8_t* exponents, unsigned rows,
+                         SrcRow* out);
+// Unless they go `to_dest`, the datums keep only the bits that Src has. Null for the reference.
+extern const Twins<RowUnpacker*(const UnpackConversion& conversion, bool to_dest)>
+    choose_row_unpacker;
 
 }  // namespace tensim

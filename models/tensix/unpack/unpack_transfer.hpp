@@ -1,12 +1,12 @@
-// The address phase of UNPACR: from configuration and counters to a description of one transfer.
+// What one UNPACR moves, from where to where, and how fast.
 #pragma once
 
 #include <optional>
 
 #include "models/chip/chip_description.hpp"
 #include "models/memory/l1_memory.hpp"
+#include "models/tensix/channel_strides.hpp"
 #include "models/tensix/config/sampling.hpp"
-#include "models/tensix/misc/misc_unit.hpp"
 #include "models/tensix/unpack/unpack_conversion.hpp"
 
 namespace tensim {
@@ -31,6 +31,8 @@ struct Decompression {
 
 struct UnpackTransfer {
   UnpackConversion conversion;
+  unsigned width() const { return traits_of(conversion.in).bits; }
+  RowUnpacker* row_unpacker = nullptr;  // Only if the transfer is of whole rows.
   uint32_t count = 0;
   uint32_t bytes_per_cycle = 0;
   bool zeros = false;
@@ -41,6 +43,7 @@ struct UnpackTransfer {
   uint32_t run_length = 0;
   uint32_t run_stride = 0;
   InputRing ring;
+  bool contiguous = false;  // Each run starts where the last one ends.
 
   // Block formats have an exponent for every 16 datums, counted from the start of the buffer.
   uint64_t exponents_address = 0;
@@ -60,17 +63,5 @@ struct UnpackTransfer {
   // 16 * row + column. Negative for the rows that unpacker 0 drops before SrcA's first.
   int32_t position = 0;
 };
-
-struct UnpackAddressing {
-  unsigned context;
-  const AddressCounters& own;    // The issuing thread's.
-  const AddressCounters& named;  // Those of the thread that the instruction names for X and Y.
-  const L1If& l1;                // Has the table of where compressed rows start.
-};
-
-// Throws Fault.
-UnpackTransfer plan_transfer(isa::UNPACR operands, const UnpackerConfig& config,
-                             const UnpackAddressing& addressing,
-                             const UnpackerParameters& parameters);
 
 }  // namespace tensim

@@ -6,24 +6,22 @@ namespace tensim {
 
 Unpacker::Unpacker(const sc_core::sc_module_name& name, unsigned index, UnpackerPorts& ports,
                    L1Arbiter& arbiter, const UnpackerParameters& parameters)
-    : sc_module(name),
-      index_(index),
-      ports_(ports),
-      arbiter_(arbiter),
-      parameters_(parameters),
-      queue_(parameters.queue_depth) {}
+    : sc_module(name), index_(index), ports_(ports), arbiter_(arbiter), parameters_(parameters) {}
 
 Admission Unpacker::try_issue(const Instruction& instruction, Cycle now) {
   const unsigned thread = instruction.thread;
-  if (queue_.full()) {
+  if (queue_.size() == parameters_.queue_depth) {
     return Stall{index_ == 0 ? StallReason::unpacker0_room : StallReason::unpacker1_room, &room_};
   }
   if (!ports_.address.grant(thread, now)) return Stall{StallReason::unit_busy};
 
   const bool is_nop = instruction.opcode() == isa::Opcode::UNPACR_NOP;
   const uint32_t cycles = is_nop ? 1 : parameters_.address_cycles;
-  const UnpackerConfig latched(config->state(), thread);
-  Work work{instruction, now + cycles + jitter_.delay(), config->state().bank_of(thread)};
+  const UnpackerConfig latched(*config, thread);
+  Work& work = queue_.extend();
+  static_cast<Order&>(work) = {instruction, now + cycles + jitter_.delay(), latched.bank()};
+  work.transfer.count = 0;
+  work.transfer.to_dest = false;
   if (!is_nop) {
     prepare_unpack(work, latched);
   } else if (latched.on_wormhole()) {
@@ -31,10 +29,13 @@ Admission Unpacker::try_issue(const Instruction& instruction, Cycle now) {
   } else {
     prepare_blackhole_nop(work, latched);
   }
-  queue_.push_back(work);
   ports_.address.occupy(thread, now + cycles);
   in_flight_.enter(thread);
-  wake();
+  if (observer_ != nullptr) {
+    wake();  // To say what it waits for.
+  } else if (queue_.size() == 1) {
+    wake_at(std::max(work.start, next_beat_));
+  }
   return Admission::holding_thread(cycles);
 }
 
@@ -70,10 +71,18 @@ void Unpacker::prepare_unpack(Work& work, const UnpackerConfig& latched) {
       operands.ovrd_thread_id() != 0 ? operands.addr_cnt_context_id() : thread;
   if (named_thread >= kThreads) throw_undefined("UNPACR names the counters of a fourth thread");
   AddressCounters& own = adcs->counters(thread, static_cast<AdcUser>(index_));
-  AddressCounters& named = adcs->counters(named_thread, static_cast<AdcUser>(index_));
-  work.transfer = plan_transfer(
-      operands, latched, {take_context(operands, latched, thread), own, named, *l1.operator->()},
-      parameters_);
+  AddressCounters& named =
+      named_thread == thread ? own : adcs->counters(named_thread, static_cast<AdcUser>(index_));
+  const unsigned context = take_context(operands, latched, thread);
+  if (index_ != 0 && context >= 2) throw_undefined("unpacker 1 has only two contexts");
+  if (operands.srcb_bcast() != 0) throw_not_modelled("UNPACR with SrcB broadcast");
+  const UnpackSettings& settings = settings_[context % settings_.size()].get(
+      latched, context << 2 | operands.unpacker() << 1 | operands.ovrd_thread_id(),
+      [&](const UnpackerConfig& view) {
+        return decode_unpack_settings({view, operands, context}, parameters_);
+      });
+  plan_transfer(operands, {latched, operands, context}, settings, {own, named, *l1.operator->()},
+                work.transfer);
   work.start += parameters_.first_row_latency;
   work.waits_on = SrcSide::unpacker;
 
@@ -86,7 +95,7 @@ void Unpacker::prepare_unpack(Work& work, const UnpackerConfig& latched) {
   step_counters(own);
   if (named_thread != thread) step_counters(named);
 
-  const uint32_t first_row = first_src_row(config->state(), thread, index_);
+  const uint32_t first_row = first_src_row(*config, thread, index_);
   if (operands.set_dat_valid() != 0) {
     work.hand_over = work.transfer.conversion.out;
     own.src_row = first_row;
@@ -131,7 +140,7 @@ void Unpacker::prepare_wormhole_nop(Work& work) {
     case kHandOver:
       work.hand_over.emplace();
       adcs->counters(thread, static_cast<AdcUser>(index_)).src_row =
-          first_src_row(config->state(), thread, index_);
+          first_src_row(*config, thread, index_);
       break;
     default: throw_not_modelled("UNPACR_NOP writing to a NoC overlay register");
   }
@@ -142,7 +151,7 @@ Stall Unpacker::drained(unsigned thread, Cycle /*now*/) {
       thread, index_ == 0 ? StallReason::unpacker0_drain : StallReason::unpacker1_drain);
 }
 
-Cycle Unpacker::step(Cycle now) {
+[[gnu::flatten]] Cycle Unpacker::step(Cycle now) {
   if (queue_.empty()) return kNever;
   Work& work = queue_.front();
   const auto announce_wait = [&](StallReason reason) {
@@ -170,8 +179,10 @@ Cycle Unpacker::step(Cycle now) {
   announce_activity(observer_, unpacker_part(index_), cycles,
                     has_more ? between_beats() : StallReason::idle, &work.instruction,
                     work.moved - moved);
-  if (work.moved < work.transfer.count) return next_beat_ += jitter_.delay();
+  return work.moved < work.transfer.count ? next_beat_ += jitter_.delay() : finish(work, now);
+}
 
+Cycle Unpacker::finish(Work& work, Cycle now) {
   if (observer_ != nullptr) {
     announce(work, datums_read_);
     announce(work, exponents_read_);
@@ -189,10 +200,11 @@ Cycle Unpacker::step(Cycle now) {
   in_flight_.leave(work.instruction.thread);
   queue_.pop_front();
   room_.wake_all();
-  return queue_.empty() ? kNever : next_beat_;
+  if (queue_.empty()) return kNever;
+  return observer_ != nullptr ? next_beat_ : std::max(next_beat_, queue_.front().start);
 }
 
-void Unpacker::announce_start(const Work& work) const {
+[[gnu::noinline]] void Unpacker::announce_start(const Work& work) const {
   using Waits = event::UnpackStart::Waits;
   const Waits waits = !work.waits_on                        ? Waits::no
                       : *work.waits_on == SrcSide::unpacker ? Waits::for_own_bank

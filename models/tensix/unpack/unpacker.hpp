@@ -1,11 +1,11 @@
 #pragma once
 
-#include <boost/circular_buffer.hpp>
-
+#include "models/common/ring.hpp"
 #include "models/memory/l1_memory.hpp"
+#include "models/tensix/config/decoded.hpp"
 #include "models/tensix/dest/dest.hpp"
 #include "models/tensix/l1_arbiter.hpp"
-#include "models/tensix/unpack/unpack_transfer.hpp"
+#include "models/tensix/unpack/unpack_settings.hpp"
 #include "models/tile/status.hpp"
 
 namespace tensim {
@@ -22,11 +22,11 @@ struct UnpackerPorts {
 // the unpacker's.
 class Unpacker final : public sc_core::sc_module, public ExecutionUnitIf, public Stepper {
  public:
-  sc_core::sc_port<ConfigIf> config{"config"};
+  ConfigPort config{"config"};
   sc_core::sc_port<AddressCountersIf> adcs{"adcs"};
   sc_core::sc_port<L1If> l1{"l1"};
-  sc_core::sc_port<SrcIf> src{"src"};
-  sc_core::sc_port<DestIf> dest{"dest"};
+  SrcPort src{"src"};
+  DestPort dest{"dest"};
 
   Unpacker(const sc_core::sc_module_name& name, unsigned index, UnpackerPorts& ports,
            L1Arbiter& arbiter, const UnpackerParameters& parameters);
@@ -39,19 +39,21 @@ class Unpacker final : public sc_core::sc_module, public ExecutionUnitIf, public
   std::optional<Wait> wait(Cycle now) const;
 
  private:
-  struct Work {
+  struct Order {
     Instruction instruction;
-    Cycle start;
-    unsigned config_bank;
+    Cycle start = 0;
+    unsigned config_bank = 0;
     // Whose bank pointer names the bank that must be free before anything happens.
     std::optional<SrcSide> waits_on = {};
-    UnpackTransfer transfer = {};
     uint32_t moved = 0;
     std::optional<uint32_t> clear_to = {};
     bool clears_both_banks = false;
     // With the format that the bank is then said to hold.
     std::optional<FormatCode> hand_over = {};
     bool started = false;
+  };
+  struct Work : Order {
+    UnpackTransfer transfer;
   };
 
   // Adjoining reads of L1, which observers hear of as one.
@@ -64,6 +66,7 @@ class Unpacker final : public sc_core::sc_module, public ExecutionUnitIf, public
   StallReason between_beats() const {
     return waited_for_l1_ ? StallReason::l1_contention : StallReason::latency;
   }
+  Cycle finish(Work& work, Cycle now);
   void announce_start(const Work& work) const;
   unsigned take_context(isa::UNPACR operands, const UnpackerConfig& latched, unsigned thread);
   unsigned context_after(unsigned context, const UnpackerConfig& latched) const;
@@ -74,9 +77,13 @@ class Unpacker final : public sc_core::sc_module, public ExecutionUnitIf, public
   // unpacker_datapath.cpp. A null `target` stands for DEST.
   uint32_t run_beat(Work& work, Cycle now);
   L1Client l1_client() const { return index_ == 0 ? L1Client::unpacker0 : L1Client::unpacker1; }
+  uint32_t move_datums(Work& work, uint32_t bits_per_cycle, SrcBank* target, Cycle now);
+  uint32_t move_rows(Work& work, uint32_t bits_per_cycle, SrcBank* target, Cycle now);
+  void place_rows(Work& work, const SrcBlock& rows, unsigned count, SrcBank* target);
   unsigned fetch(const Work& work, SrcRow& datums);
   uint32_t shared_exponent(const Work& work, uint32_t index);
   const uint8_t* read_l1(const Work& work, ReadRun& run, uint64_t address, uint32_t bytes);
+  void note_read(const Work& work, ReadRun& run, uint64_t address, uint32_t bytes);
   void announce(const Work& work, ReadRun& run);
   void decompress(Work& work, Decompression& stream, SrcBank* target);
   void scatter(Work& work, uint32_t value, SrcBank* target);
@@ -91,7 +98,8 @@ class Unpacker final : public sc_core::sc_module, public ExecutionUnitIf, public
   UnpackerPorts& ports_;
   L1Arbiter& arbiter_;
   UnpackerParameters parameters_;
-  boost::circular_buffer<Work> queue_;
+  Ring<Work> queue_{1};
+  std::array<Decoded<UnpackSettings>, 2> settings_;  // Kernels alternate between two contexts.
   std::array<unsigned, kThreads> context_counters_{};
   Cycle next_beat_ = 0;
   bool waited_for_l1_ = false;

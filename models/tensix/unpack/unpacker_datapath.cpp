@@ -1,5 +1,6 @@
 // The unpacker's data phase: from L1 to SrcA, SrcB or DEST, a beat at a time.
 #include "models/common/bits.hpp"
+#include "models/tensix/dest/dest_layout.hpp"
 #include "models/tensix/unpack/unpacker.hpp"
 
 namespace tensim {
@@ -19,9 +20,28 @@ uint32_t Unpacker::run_beat(Work& work, Cycle now) {
   // Above x1 an unpacker needs the L1 ports that the two share.
   const bool wide = transfer.bytes_per_cycle > parameters_.bytes_per_cycle_x1;
   const bool contended = wide && now <= ports_.shared_until[index_ ^ 1];
-  const uint32_t bits_per_cycle = std::max(
-      8 * transfer.bytes_per_cycle / (contended ? parameters_.contention_slowdown : 1), 1U);
+  uint32_t bits_per_cycle = 8 * transfer.bytes_per_cycle;
+  if (contended) bits_per_cycle = std::max(bits_per_cycle / parameters_.contention_slowdown, 1U);
   const uint32_t first_index = transfer.first_datum + work.moved;
+  const uint32_t bits_read = transfer.row_unpacker != nullptr
+                                 ? move_rows(work, bits_per_cycle, target, now)
+                                 : move_datums(work, bits_per_cycle, target, now);
+  const uint32_t cycles = bits_read < 2 * bits_per_cycle ? 1 : bits_read / bits_per_cycle;
+  if (wide) ports_.shared_until[index_] = now + cycles;
+
+  // A line of L1 holds the exponents of this many datums.
+  constexpr uint32_t kDatumsPerExponentLine = 16 * kLineBytes;
+  const bool reads_exponents = traits_of(transfer.conversion.in).shares_exponent &&
+                               !transfer.forced_exponent && !transfer.zeros &&
+                               first_index % kDatumsPerExponentLine == 0;
+  return cycles + (reads_exponents ? parameters_.exponent_read_cycles : 0);
+}
+
+// Returns how many bits it has read.
+[[gnu::noinline]] uint32_t Unpacker::move_datums(Work& work, uint32_t bits_per_cycle,
+                                                 SrcBank* target, Cycle now) {
+  UnpackTransfer& transfer = work.transfer;
+  const uint32_t width = transfer.width();
   uint32_t bits_read = 0;
   while (bits_read < bits_per_cycle && work.moved < transfer.count) {
     SrcRow datums;
@@ -37,7 +57,6 @@ uint32_t Unpacker::run_beat(Work& work, Cycle now) {
         for (unsigned i = 0; i < count; ++i) scatter(work, datums[i], target);
       }
     }
-    const uint32_t width = traits_of(transfer.conversion.in).bits;
     if (!transfer.zeros && !transfer.compressed) {
       const uint64_t address = transfer.run_address + work.moved % transfer.run_length * width / 8;
       arbiter_.book(l1_client(), {address, count * width / 8, bits_per_cycle / 8}, now);
@@ -48,15 +67,63 @@ uint32_t Unpacker::run_beat(Work& work, Cycle now) {
       transfer.run_address = transfer.ring.wrap(transfer.run_address + transfer.run_stride);
     }
   }
-  const uint32_t cycles = std::max(bits_read / bits_per_cycle, 1U);
-  if (wide) ports_.shared_until[index_] = now + cycles;
+  return bits_read;
+}
 
-  // A line of L1 holds the exponents of this many datums.
-  constexpr uint32_t kDatumsPerExponentLine = 16 * kLineBytes;
-  const bool reads_exponents = traits_of(transfer.conversion.in).shares_exponent &&
-                               !transfer.forced_exponent && !transfer.zeros &&
-                               first_index % kDatumsPerExponentLine == 0;
-  return cycles + (reads_exponents ? parameters_.exponent_read_cycles : 0);
+// Its fast twin, for a transfer of whole rows. It takes all that lie together at once.
+uint32_t Unpacker::move_rows(Work& work, uint32_t bits_per_cycle, SrcBank* target, Cycle now) {
+  UnpackTransfer& transfer = work.transfer;
+  const FormatTraits& format = traits_of(transfer.conversion.in);
+  const uint32_t row_bits = kColumns * format.bits;
+  const uint32_t rows = std::min((bits_per_cycle + row_bits - 1) >> std::countr_zero(row_bits),
+                                 (transfer.count - work.moved) / kColumns);
+  uint32_t left = rows;
+  do {
+    const uint32_t in_run =
+        transfer.contiguous ? work.moved : work.moved & (transfer.run_length - 1);
+    const uint32_t count = std::min(
+        left, transfer.contiguous ? kBlockRows : (transfer.run_length - in_run) / kColumns);
+    const uint64_t address = transfer.run_address + in_run * format.bits / 8;
+    const uint32_t size = count * row_bits / 8;
+    const uint8_t* bytes = read_l1(work, datums_read_, address, size);
+    const uint8_t* exponents = nullptr;
+    if (format.shares_exponent) {
+      const uint64_t first = transfer.exponents_address + (transfer.first_datum + work.moved) / 16;
+      exponents = read_l1(work, exponents_read_, transfer.ring.wrap(first), count);
+    }
+    if (target != nullptr && !transfer.transpose) {
+      transfer.row_unpacker(bytes, exponents, count,
+                            &target->row(static_cast<uint32_t>(transfer.position) / kColumns));
+      transfer.position += static_cast<int32_t>(count * kColumns);
+    } else {
+      SrcBlock converted;
+      transfer.row_unpacker(bytes, exponents, count, converted.data());
+      place_rows(work, converted, count, target);
+    }
+    arbiter_.book(l1_client(), {address, size, bits_per_cycle / 8}, now);
+    work.moved += count * kColumns;
+    left -= count;
+    if (!transfer.contiguous && in_run + count * kColumns == transfer.run_length) {
+      transfer.run_address = transfer.ring.wrap(transfer.run_address + transfer.run_stride);
+    }
+  } while (left != 0);
+  return rows * row_bits;
+}
+
+// In DEST, or transposed.
+[[gnu::noinline]] void Unpacker::place_rows(Work& work, const SrcBlock& rows, unsigned count,
+                                            SrcBank* target) {
+  for (unsigned i = 0; i < count; ++i, work.transfer.position += kColumns) {
+    if (target == nullptr) {
+      write_dest(work, rows[i], kColumns);
+      continue;
+    }
+    const unsigned row = static_cast<unsigned>(work.transfer.position) / kColumns;
+    SrcRow* face = &target->row(row - row % kFaceRows);
+    for (unsigned column = 0; column < kColumns; ++column) {
+      face[column][row % kFaceRows] = rows[i][column];
+    }
+  }
 }
 
 // Reads and converts as many datums as share an input run, an exponent and an output row.
@@ -83,16 +150,20 @@ unsigned Unpacker::fetch(const Work& work, SrcRow& datums) {
 
 const uint8_t* Unpacker::read_l1(const Work& work, ReadRun& run, uint64_t address, uint32_t bytes) {
   const uint8_t* data = l1->view(address, bytes).data();
-  if (observer_ == nullptr) return data;
+  if (observer_ != nullptr) note_read(work, run, address, bytes);
+  return data;
+}
+
+[[gnu::noinline]] void Unpacker::note_read(const Work& work, ReadRun& run, uint64_t address,
+                                           uint32_t bytes) {
   if (address < run.begin || address > run.end) {
     announce(work, run);
     run = {address, address};
   }
   run.end = std::max(run.end, address + bytes);
-  return data;
 }
 
-void Unpacker::announce(const Work& work, ReadRun& run) {
+[[gnu::noinline]] void Unpacker::announce(const Work& work, ReadRun& run) {
   const auto [begin, end] = std::exchange(run, {});
   if (begin != end)
     observer_->on(event::UnitAccess{work.instruction, begin, static_cast<uint32_t>(end - begin),
@@ -177,22 +248,24 @@ void Unpacker::write_src(const UnpackTransfer& transfer, const SrcRow& datums, u
 
 void Unpacker::write_dest(const Work& work, const SrcRow& datums, unsigned count) {
   const DestRows row = dest_row(work);
-  const bool as_fp16 = traits_of(work.transfer.conversion.out).five_bit_exponent;
+  const DestLayout layout{traits_of(work.transfer.conversion.out).five_bit_exponent};
   const unsigned column = static_cast<unsigned>(work.transfer.position) % kColumns;
-  DestBlock data;
-  dest->read(row, InvalidRows::as_stored, data);
-  for (unsigned i = 0; i < count; ++i) {
-    data.high[0][column + i] =
-        as_fp16 ? datum::to_dest_fp16(datums[i]) : datum::to_dest_bf16(datums[i]);
-    data.low[0][column + i] = datums[i] & 0xFFFF;
+  DestRow* stored = dest->edit(row, 0, true);
+  if (count == kColumns) {
+    lay_out_for_dest(&datums, 1, layout, stored, row.wide ? stored + kLowHalfDistance : nullptr);
+  } else {
+    DestRow high;
+    DestRow low;
+    lay_out_for_dest(&datums, 1, layout, &high, &low);
+    std::copy_n(high.begin(), count, &stored[0][column]);
+    if (row.wide) std::copy_n(low.begin(), count, &stored[kLowHalfDistance][column]);
   }
-  dest->write(row, data, 1);
   if (observer_ != nullptr)
     observer_->on(event::DestAccess{work.instruction, row, dest_mapping(work), event::Use::write});
 }
 
 DestMapping Unpacker::dest_mapping(const Work& work) const {
-  const ConfigView<Reader::unpacker, Sampling::live> live(config->state(), work.instruction.thread,
+  const ConfigView<Reader::unpacker, Sampling::live> live(*config, work.instruction.thread,
                                                           work.config_bank);
   return DestMapping::from(live);
 }

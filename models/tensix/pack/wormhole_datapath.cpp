@@ -1,0 +1,182 @@
+// The beats of one of Wormhole's packers: a read of DEST or L1, and cycles later a write to L1.
+#include "models/common/bits.hpp"
+#include "models/tensix/pack/wormhole_packers.hpp"
+
+namespace tensim {
+
+void WormholePackers::TilePosition::advance(unsigned datums, const WormholePackSettings& settings) {
+  column = (column + datums) % kColumns;
+  if (column != 0) return;
+  unsigned& inner = settings.faces_first ? face : row;
+  unsigned& outer = settings.faces_first ? row : face;
+  if (++inner == settings.rows_per_face) {
+    inner = 0;
+    ++outer;
+  }
+}
+
+LivePackerConfig WormholePackers::live_config(const Work& work) const {
+  return {*config, work.instruction.thread, work.config_bank, Generation::wormhole};
+}
+
+bool WormholePackers::accumulates(const Work& work) const {
+  return live_config(work).flag(cfg::THCON_SEC0_REG1_Pack_L1_Acc, work.run.settings->context_words);
+}
+
+bool WormholePackers::keeps_histograms() const {
+  constexpr cfg::ThreadField kEnable = cfg::ENABLE_ACC_STATS_Enable.wormhole;
+  uint32_t of_any_thread = 0;
+  for (const ThreadConfig& words : config->threads) of_any_thread |= words[kEnable.word];
+  return kEnable.extract(of_any_thread) != 0;
+}
+
+// Null while another unit has DEST.
+const DestRow* WormholePackers::read_dest(const Work& work, Cycle now) const {
+  const auto rows = [&] {
+    return DestMapping::from(live_config(work))
+        .rows(work.run.next_datum / kColumns, 1, work.run.settings->conversion().dest_32b);
+  };
+  const DestRows row = rows();
+  if (!dest->is_free(row, now)) return nullptr;
+  if (observer_ != nullptr) [[unlikely]]
+    observer_->on(event::DestAccess{work.instruction, rows(), DestMapping{}, event::Use::read});
+  return dest->view(row, 0, InvalidRows::zeros);
+}
+
+PackRow WormholePackers::read_l1(const Work& work, unsigned count) {
+  const PackRun& run = work.run;
+  const PackConversion& conversion = run.settings->conversion();
+  const unsigned size = stride_bytes_of(conversion.intermediate);
+  const uint32_t address = run.l1_address + run.next_datum * size;
+  PackRow row{};
+  for (unsigned i = 0; i < count; ++i) {
+    uint32_t raw = 0;
+    std::memcpy(&raw, l1->view(address + i * size, size).data(), size);
+    row[run.next_datum % kColumns + i] = conversion.from_l1(raw);
+  }
+  if (observer_ != nullptr)
+    observer_->on(event::UnitAccess{work.instruction, address, count * size, event::Use::read});
+  return row;
+}
+
+// Any beat. `stored` is null unless it reads DEST.
+[[gnu::noinline]] void WormholePackers::convert(Packer& packer, const DestRow* stored,
+                                                unsigned count, Beat& beat) {
+  Work& work = packer.queue[packer.read];
+  PackRun& run = work.run;
+  const WormholePackSettings& settings = *run.settings;
+  const PackConversion& conversion = settings.conversion();
+  const unsigned column = run.next_datum % kColumns;
+  PackRow row{};
+  if (stored != nullptr) {
+    row = conversion.from_dest(
+        stored, settings.edge_masks.at(packer.position.face, packer.position.row), noise_);
+    const bool binned = keeps_histograms();
+    const unsigned shift = conversion.intermediate == FormatCode::int16 ? 0 : 23;
+    for (unsigned i = 0; i < count; ++i) {
+      sideband_.record_exponent(packer.index, bits(row[column + i], shift, 8), binned);
+    }
+    conversion.finish(row);
+  } else if (!run.zeros && count != 0) {
+    row = read_l1(work, count);
+    conversion.finish(row);
+  }
+
+  beat.count = 0;
+  for (unsigned i = 0; i < count; ++i) {
+    if (bit(run.kept, i)) beat.datums[beat.count++] = row[column + i];
+  }
+  run.kept = std::rotr(run.kept, static_cast<int>(count));
+  if (settings.row_packer.shares_exponent)
+    packer.read_of_block = (packer.read_of_block + beat.count) % kColumns;
+}
+
+// Takes as many datums as share a row and an edge mask.
+void WormholePackers::read(Packer& packer, Cycle now) {
+  Work& work = packer.queue[packer.read];
+  PackRun& run = work.run;
+  const WormholePackSettings& settings = *run.settings;
+  const PackConversion& conversion = settings.conversion();
+  TilePosition& position = packer.position;
+  const unsigned count =
+      std::min(run.remaining, kColumns - std::max(run.next_datum % kColumns, position.column));
+  const bool has_input = !run.zeros && count != 0;
+  const DestRow* stored = nullptr;
+  if (has_input && !settings.reads_l1) {
+    stored = read_dest(work, now);
+    if (stored == nullptr) return;
+  }
+
+  Beat& beat = packer.beats.extend();
+  beat.packed = stored != nullptr && count == kColumns && run.kept == 0xFFFF &&
+                settings.row_packer && packer.read_of_block == 0 && !keeps_histograms();
+  if (beat.packed) [[likely]] {
+    beat.count = kColumns;
+    beat.exponent = settings.row_packer(stored, settings.edge_masks.at(position.face, position.row),
+                                        beat.bytes(), sideband_.largest_exponents(packer.index));
+  } else {
+    convert(packer, stored, count, beat);
+  }
+  if (has_input && is_following_data(observer_))
+    observer_->on(event::Conversion{Part::packer, conversion.intermediate, conversion.out});
+  if (stored != nullptr) position.advance(count, settings);
+  run.next_datum += count;
+  run.remaining -= count;
+
+  if (!std::exchange(packer.reads_tile, true)) packer.pace.start_at(run.start.data);
+  const PackPace::Beat paced = packer.pace.beat(conversion, beat.count, accumulates(work), now);
+  announce_activity(observer_, Part::packer, paced.cycles, StallReason::latency, &work.instruction,
+                    count);
+  beat.due = paced.lands_at + jitter_.delay();
+  if (packer.beats.size() == 1) packer.write_due = beat.due;
+  beat.ends_work = run.remaining == 0;
+  if (!beat.ends_work) return;
+  ++packer.read;
+  if (run.last) {
+    packer.pace.end_run();
+    position = {};
+    packer.reads_tile = false;
+    packer.read_of_block = 0;
+  }
+}
+
+[[gnu::noinline]] void WormholePackers::append(Packer& packer, const Beat& beat,
+                                               const PackConversion& conversion) {
+  if (!traits_of(conversion.out).shares_exponent)
+    return packer.writer.append(beat.datums, beat.count, conversion);
+  Beat& block = packer.block;
+  for (unsigned i = 0; i < beat.count; ++i) {
+    block.datums[block.count++] = beat.datums[i];
+    if (block.count == kColumns)
+      packer.writer.append(block.datums, std::exchange(block.count, 0), conversion);
+  }
+}
+
+void WormholePackers::write(Packer& packer) {
+  const Work& work = packer.queue.front();
+  Beat& beat = packer.beats.front();
+  const RowPacker& row_packer = work.run.settings->row_packer;
+  const PackConversion& conversion = row_packer.conversion;
+  if (!std::exchange(packer.writes_tile, true)) packer.writer.start(work.run.start);
+
+  if (beat.packed) [[likely]] {
+    packer.writer.append_packed({beat.bytes(), row_packer.row_bytes},
+                                {&beat.exponent, row_packer.shares_exponent ? 1U : 0U}, 1);
+  } else {
+    append(packer, beat, conversion);
+  }
+  if (beat.ends_work && work.run.last) {
+    Beat& block = packer.block;
+    if (block.count != 0)
+      packer.writer.append(block.datums, std::exchange(block.count, 0), conversion);
+    packer.writer.finish();
+    packer.writes_tile = false;
+  }
+  packer.writer.write_lines(
+      {*l1.operator->(), conversion.out, accumulates(work), work.instruction, observer_});
+
+  if (beat.ends_work) retire(packer);
+  packer.beats.pop_front();
+}
+
+}  // namespace tensim

@@ -1,18 +1,19 @@
-"""Plays a conformance corpus on both libraries, under both schedulers.
+"""Plays a conformance corpus on both libraries, under both schedulers and on every SIMD target.
 
 Usage: conformance.py CORPUS LIBRARIES [GLOB]. The corpus brings its own player, replay.py.
 
-A case passes when the corpus's score_races.py accepts the checker's verdict on it, and both
-schedulers find the same. Unless it is the buggy half of a race pair, its data must also be right,
-and an unchecked fast run must agree with a checked, clocked one on the cycle in which it ends and
-on every unit's busy cycles. A case with several tiles must give the same on two threads, checked
-and unchecked.
+A case passes when the corpus's score_races.py accepts the checker's verdict on it, and a run with
+the clocked scheduler and the scalar references finds the same. Unless it is the buggy half of a
+race pair, its data must also be right. An unchecked fast run on each of the host's SIMD targets
+must agree with that clocked run on the data, the last cycle and every unit's busy cycles. A case
+with several tiles must give the same on two threads, checked and unchecked.
 """
 
 import base64
 import importlib
 import json
 import os
+import re
 import struct
 import sys
 import tempfile
@@ -61,7 +62,17 @@ def scored(library: str, case: Case, report: Path) -> tuple[str, Any]:
     return score_races.judge(library, case, report), outcomes[0]
 
 
-def fault_with_report_at(case: Case, report: Path) -> str:
+def simd_targets(case: Case) -> list[str]:
+    """The library names them when it refuses another."""
+    os.environ["TENSIM_OPTIONS"] = "--simd none"
+    refusal = run_in_child(str(LIBRARIES / f"libtensim_{case['arch']}.so"), case).error
+    named = re.search(r"supports: auto, ([\w, ]+)", refusal)
+    if named is None:
+        sys.exit(f"cannot list the SIMD targets: {refusal}")
+    return named[1].split(", ")[1:] or ["reference"]
+
+
+def fault_with_report_at(targets: list[str], case: Case, report: Path) -> str:
     library = str(LIBRARIES / f"libtensim_{case['arch']}.so")
     complaint, coarse = scored(library, case, report)
     if complaint or case.get("outcome") == "hang":
@@ -71,7 +82,8 @@ def fault_with_report_at(case: Case, report: Path) -> str:
     last_step = max(replay.POLL_CLOCKS, coarse.clocks // 64)
     replay.execute = partial(execute_to_the_cycle, max(coarse.clocks - last_step, 0))
     runs = []
-    ways = ["--scheduler fast --no-check", "--scheduler clocked --check"]
+    ways = ["--simd reference --scheduler clocked --check"]
+    ways += [f"--simd {name} --scheduler fast --no-check" for name in targets]
     if len({(x, y) for x, y, _, _ in case["write"]}) > 1:
         ways += ["--threads 2 --no-check", "--threads 2 --check"]
     for options in ways:
@@ -89,22 +101,23 @@ def fault_with_report_at(case: Case, report: Path) -> str:
     return ""
 
 
-def fault_in(case: Case) -> str:
+def fault_in(targets: list[str], case: Case) -> str:
     with tempfile.TemporaryDirectory() as folder:
-        return fault_with_report_at(case, Path(folder) / "report.json")
+        return fault_with_report_at(targets, case, Path(folder) / "report.json")
 
 
 def main() -> int:
     pattern = sys.argv[3] if len(sys.argv) > 3 else "*"
     cases = list(replay.load([CORPUS / "cases", CORPUS / "races"], pattern))
+    targets = simd_targets(cases[0]) if cases else []
     failed = 0
     os.environ["TENSIM_TEST_THREADS"] = "1"
     with ProcessPoolExecutor(len(os.sched_getaffinity(0))) as pool:
-        for case, fault in zip(cases, pool.map(fault_in, cases, chunksize=8)):
+        for case, fault in zip(cases, pool.map(partial(fault_in, targets), cases, chunksize=8)):
             if fault:
                 failed += 1
                 print(f"FAIL {case['name']}: {fault}", flush=True)
-    print(f"conformance: {len(cases) - failed} passed, {failed} failed")
+    print(f"conformance: {len(cases) - failed} passed, {failed} failed ({', '.join(targets)})")
     return 0 if cases and not failed else 1
 
 

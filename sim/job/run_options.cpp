@@ -1,7 +1,9 @@
 #include "sim/job/run_options.hpp"
 
 #include <CLI/CLI.hpp>
+#include <algorithm>
 
+#include "models/numeric/simd.hpp"
 #include "sim/input/input_error.hpp"
 #include "sim/input/text.hpp"
 
@@ -31,6 +33,19 @@ void add_run_options(CLI::App& command, RunOptions& options) {
         const std::string name = lower_case(text);
         options.scheduler = name == "fast" ? SchedulerKind::fast : SchedulerKind::clocked;
         return name == "fast" || name == "clocked";
+      });
+  const std::vector<SimdTarget> targets = host_simd_targets();
+  std::string choices = "auto";
+  for (const SimdTarget target : targets) choices += ", " + std::string(name_of(target));
+  add("--simd", "NAME",
+      "The host's instruction set to use, or the references; no result changes (default auto)",
+      "one of those that this host supports: " + choices, [targets](const std::string& text) {
+        const std::string name = lower_case(text);
+        const auto named = std::ranges::find_if(targets, [&](SimdTarget target) {
+          return name == name_of(target) || (name == "auto" && target == targets.back());
+        });
+        if (named != targets.end()) simd_target = *named;  // For the whole process.
+        return named != targets.end();
       });
   add("--threads", "N",
       "Step tiles on up to N host threads, or auto; no result changes (default 1)",

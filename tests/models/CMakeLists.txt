@@ -2,6 +2,6 @@
 foreach(area backend chip core sfpu)
   file(GLOB sources CONFIGURE_DEPENDS ${area}/*.cpp)
   if(sources)
-    tensim_test(${area} SOURCES ${sources} LIBRARIES tensim_engine tensim_models hwy::hwy)
+    tensim_test(${area} SOURCES ${sources} LIBRARIES tensim_engine tensim_models)
   endif()
 endforeach()

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cstddef>
+
 #include "models/common/ring.hpp"
 #include "models/tensix/pack/blackhole_request.hpp"
 #include "models/tensix/pack/pack_pace.hpp"

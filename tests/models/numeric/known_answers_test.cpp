@@ -58,8 +58,8 @@ uint32_t combine(MatrixMode mode, uint32_t a_datum, uint32_t b_datum, uint32_t o
   const SrcBlock a{{{a_datum}}};
   const SrcBlock b{{{b_datum}}};
   return agreed_result(
-      mode, old, [&](DestBlock& dest) { reference::element_wise(kOp, a, b, mode, dest); },
-      [&](DestBlock& dest) { element_wise(kOp, a, b, mode, dest); });
+      mode, old, [&](DestBlock& dest) { reference::element_wise(kOp, a, b, mode, true, dest); },
+      [&](DestBlock& dest) { element_wise(kOp, a, b, mode, true, dest); });
 }
 uint32_t add(MatrixMode mode, uint32_t a, uint32_t b, uint32_t old = 0) {
   return combine<ElementOp::add>(mode, a, b, old);

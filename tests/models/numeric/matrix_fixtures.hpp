@@ -1,14 +1,13 @@
 // Datums built from ordinary numbers, without the help of the code under test.
 #pragma once
 
-#include <hwy/targets.h>
-
 #include <bit>
 #include <catch2/catch.hpp>
 #include <cstdint>
 #include <cstdlib>
 
 #include "models/numeric/matrix_arithmetic.hpp"
+#include "tests/models/numeric/simd_targets.hpp"
 
 namespace tensim::test {
 
@@ -46,29 +45,19 @@ inline uint32_t get_dest(const DestBlock& dest, unsigned row, unsigned column, M
   return (high << 16 & kTopBit) | fields | (mode.dest_32b ? dest.low[row][column] : 0);
 }
 
+// As the matrix unit does. Operands that can be decoded must give the same result either way.
 inline void decode_and_multiply(const SrcBlock& a_top, const SrcBlock& a_bottom, const SrcBlock& b,
                                 unsigned rows, MatrixMode mode, DestBlock& dest) {
+  DestBlock by_decoding = dest;
+  multiply_accumulate(a_top, a_bottom, b, rows, mode, dest);
   OperandA top;
   OperandA bottom;
   OperandB left;
-  decode_operand(a_top, mode.a, top);
-  decode_operand(a_bottom, mode.a, bottom);
-  decode_operand(b, mode.b, mode.flush_b, left);
-  multiply_accumulate(top, bottom, left, rows, mode, dest);
-}
-
-// Runs `check` with each instruction set that is both compiled in and present on the host.
-template <typename Check>
-void on_every_target(Check check) {
-  struct Restore {
-    ~Restore() { hwy::SetSupportedTargetsForTest(0); }
-  } const restore;
-  static const auto targets = hwy::SupportedAndGeneratedTargets();
-  REQUIRE_FALSE(targets.empty());
-  for (const int64_t target : targets) {
-    INFO("target " << hwy::TargetName(target));
-    hwy::SetSupportedTargetsForTest(target);
-    check();
+  if (decode_a(a_top, mode.a, top) && decode_a(a_bottom, mode.a, bottom) &&
+      decode_b(b, mode.b, mode.flush_b, left)) {
+    multiply_accumulate_decoded(top, bottom, left, rows, mode, by_decoding);
+    REQUIRE(by_decoding.high == dest.high);
+    REQUIRE(by_decoding.low == dest.low);
   }
 }
 

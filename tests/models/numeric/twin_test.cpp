@@ -28,8 +28,8 @@ constexpr std::array<Population, 6> kPopulations = {{{"ordinary", 2, 0, 0, 0},
                                                      {"carrying", 0, kTopBit, 0x7fff00, 0},
                                                      {"any", 128, 0, 0, 0}}};
 
-// Exponents centre on one, or on either end of their range.
-enum class Centre { middle, bottom, top };
+// Exponents centre on one, on either end of their range, or near the ends of what can be decoded.
+enum class Centre { middle, bottom, top, least_decoded, greatest_decoded };
 
 class Inputs {
  public:
@@ -63,7 +63,7 @@ class Inputs {
     if (bits() % 100 < population_.zero_percent) return bits() & kTopBit;
     const unsigned spread = population_.exponent_spread;
     const int offset = static_cast<int>(bits() % (2 * spread + 1)) - static_cast<int>(spread);
-    const int middle = centre == Centre::middle ? highest / 2 : centre == Centre::top ? highest : 1;
+    const int middle = std::array{highest / 2, 1, highest, 77, 157}[static_cast<int>(centre)];
     const auto exponent = static_cast<uint32_t>(std::clamp(middle + offset, 0, highest));
     return (bits() & 0x807fffff & ~population_.cleared) | population_.set | exponent << 23;
   }
@@ -84,7 +84,8 @@ std::vector<MatrixMode> every_mode() {
     for (const bool dest_32b : {false, true}) {
       if (a == int8 && !dest_32b) continue;
       for (uint8_t phase = 0; phase < 4; ++phase) {
-        for (const bool flush_b : {false, true}) modes.push_back({a, b, dest_32b, flush_b, phase});
+        for (const bool flush_b : {false, true})
+          modes.push_back({a, b, dest_32b, flush_b, phase, phase % 2 == 0});
       }
     }
   }
@@ -96,7 +97,9 @@ void compare(unsigned seed, Reference reference, Twin twin) {
   std::mt19937 random(seed);
   for (const MatrixMode mode : every_mode()) {
     for (const Population& population : kPopulations) {
-      for (const Centre centre : {Centre::middle, Centre::bottom, Centre::top}) {
+      for (const Centre centre : {Centre::middle, Centre::bottom, Centre::top,
+                                  Centre::least_decoded, Centre::greatest_decoded}) {
+        if (centre > Centre::top && population.exponent_spread != 2) continue;
         INFO(fmt::format("styles {} and {}, dest_32b {}, flush_b {}, phase {}, {} data, centre {}",
                          static_cast<int>(mode.a), static_cast<int>(mode.b), mode.dest_32b,
                          mode.flush_b, mode.phase, population.name, static_cast<int>(centre)));
@@ -104,6 +107,7 @@ void compare(unsigned seed, Reference reference, Twin twin) {
         DestBlock expected = inputs.dest;
         reference(inputs, mode, expected);
         on_every_target([&] {
+          if (uses_references()) return;
           DestBlock actual = inputs.dest;
           twin(inputs, mode, actual);
           REQUIRE(actual.high == expected.high);
@@ -129,15 +133,28 @@ TEST_CASE("multiply_accumulate equals its reference") {
 
 TEST_CASE("element_wise equals its reference") {
   const ElementOp op = GENERATE(ElementOp::add, ElementOp::subtract, ElementOp::multiply);
-  CAPTURE(op);
+  const bool accumulates = GENERATE(false, true);
+  CAPTURE(op, accumulates);
   compare(
       static_cast<unsigned>(op),
       [&](const Inputs& in, MatrixMode mode, DestBlock& dest) {
-        reference::element_wise(op, in.a[0], in.b, mode, dest);
+        reference::element_wise(op, in.a[0], in.b, mode, accumulates, dest);
       },
       [&](const Inputs& in, MatrixMode mode, DestBlock& dest) {
-        element_wise(op, in.a[0], in.b, mode, dest);
+        element_wise(op, in.a[0], in.b, mode, accumulates, dest);
       });
+}
+
+TEST_CASE("max_pool is the same on every target") {
+  std::mt19937 random(1);
+  for (const MatrixMode mode : every_mode()) {
+    const Inputs in(mode, kPopulations[random() % kPopulations.size()], Centre::middle, random);
+    require_same_on_every_target([&] {
+      DestBlock dest = in.dest;
+      max_pool(in.a[0], in.a[1], in.b[0], mode.flush_b, mode, dest);
+      return std::pair(dest.high, dest.low);
+    });
+  }
 }
 
 }  // namespace

@@ -7,7 +7,7 @@
 #include <random>
 
 #include "models/tensix/sfpu/lane_value.hpp"
-#include "tests/models/numeric/matrix_fixtures.hpp"
+#include "tests/models/numeric/simd_targets.hpp"
 
 namespace tensim::sfpu {
 namespace {
@@ -53,6 +53,7 @@ class Operands {
 TEST_CASE("The vectorised multiply-add equals the reference on every target") {
   const Generation chip = GENERATE(Generation::blackhole, Generation::wormhole);
   test::on_every_target([&] {
+    if (uses_references()) return;
     std::mt19937 random(1);
     for (unsigned trial = 0; trial < 10000; ++trial) {
       const Operands in(random);

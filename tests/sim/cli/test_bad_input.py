@@ -14,6 +14,7 @@ class CommandLine(CopyJobTest):
             (["walk"], "walk"),
             (["run"], "job is required"),
             (["run", "job.yaml", "--scheduler", "slow"], "'slow' is not fast or clocked"),
+            (["run", "job.yaml", "--simd", "mmx"], "this host supports: auto, reference"),
             (["run", "absent.yaml"], "cannot read absent.yaml: No such file"),
             (["run", "."], "it is a folder"),
             (["disasm", "program.s"], "program.s is not an ELF file"),

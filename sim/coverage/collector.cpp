@@ -11,7 +11,6 @@
 #include "sim/profile/activity_tracker.hpp"
 
 namespace tensim::coverage {
-namespace {
 
 // Of all tiles together.
 struct Tally {
@@ -122,6 +121,8 @@ class TileCollector final : public profile::ActivityTracker {
   std::array<StallReason, kParts> reasons_{};
   std::array<MopExpander, kThreads> expanders_;
 };
+
+namespace {
 
 void add_instructions(const Tally& tally, Generation chip, ChipCoverage& coverage) {
   for (unsigned opcode = 0; opcode < tally.opcodes.size(); ++opcode) {

@@ -16,3 +16,5 @@ foreach(topic abi_exit bad_input bad_files buffers chips coverage dram faults fi
     WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/cli)
   set_tests_properties(cli_${topic} PROPERTIES ENVIRONMENT TENSIM=$<TARGET_FILE:tensim>)
 endforeach()
+
+add_subdirectory(bench)

@@ -179,6 +179,7 @@ HWY_INLINE void sum_floats(const HalfProduct& half, MatrixMode mode, Sums& out) 
   const int to_dest_bias = 2 * centre_of(mode.a) + product_rebias(mode);
   const auto bytes = [](int value) { return static_cast<int8_t>(value); };
   const Bytes vanishes = hn::Set(kBytes, bytes(std::max(-2 * kReach - 1, -to_dest_bias)));
+  const Bytes of_nothing = hn::Set(kBytes, bytes(std::max(product_rebias(mode), 0)));
   // One and a half times a power of two, so that a sum of either sign leaves the exponent alone.
   const Wide start = wide((kWideBias + kDestFractionBits - to_dest_bias) * kDestImplicitOne +
                           kDestImplicitOne / 2);
@@ -189,7 +190,7 @@ HWY_INLINE void sum_floats(const HalfProduct& half, MatrixMode mode, Sums& out) 
   for (unsigned row = 0; row < kRows; ++row) {
     const Bytes group = largest[row / 4];
     const Bytes rebiased =
-        hn::IfThenElseZero(group > vanishes, group + hn::Set(kBytes, bytes(to_dest_bias)));
+        hn::IfThenElse(group > vanishes, group + hn::Set(kBytes, bytes(to_dest_bias)), of_nothing);
     const Wide exponent =
         hn::TableLookupBytesOr0(hn::BitCast(kWide, rebiased), byte_choice(0x80808000 + row % 4));
     store_wide(exponent, &out.exponents[row][half.column]);
@@ -281,7 +282,7 @@ void sum_any_floats(const Sums& a, const Sums& b, unsigned first, unsigned rows,
         sum = sum + hn::ShiftRight<1>(halves + wide(1));
       }
       const Wide exponent = largest + wide(product_rebias(mode));
-      const WideMask survives = hn::Min(largest, exponent) > wide(0);
+      const WideMask survives = exponent > wide(0);
       store_wide(hn::IfThenElseZero(survives, exponent), &out.exponents[row][column]);
       store_wide(hn::IfThenElseZero(survives, hn::ShiftLeft<kSumShift>(sum)),
                  &out.values[row][column]);

@@ -19,7 +19,41 @@ L1Arbiter::L1Arbiter(const ChipDescription& chip)
   packer.rival = index_of(L1Client::unpacker1);
 }
 
-void L1Arbiter::book_each(Client& own, Lines lines, Cycle now) {
+// One line on each port, whichever cycles they get.
+template <unsigned kPorts>
+void L1Arbiter::book_round(Client& own, uint32_t first_line, Cycle now) {
+  const unsigned in_step = own.ports_in_step;
+  const Cycle first_free_at = own.port_free_at[0];
+  const Cycle first =
+      1 + take_first_free(uint64_t{1} << (first_line & (banks_ - 1)) | own.shared_port,
+                          std::max(now, first_free_at + (yields(own, now) ? 1 : 0)));
+  own.port_free_at[0] = first;
+  Cycle earliest = first;
+  Cycle latest = first;
+#pragma GCC unroll 8
+  for (unsigned port = 1; port < kPorts; ++port) {
+    const Cycle from = std::max(now, port < in_step ? first_free_at : own.port_free_at[port]);
+    const Cycle free_at =
+        take_first_free(uint64_t{1} << ((first_line + port) & (banks_ - 1)), from) + 1;
+    own.port_free_at[port] = free_at;
+    earliest = std::min(earliest, free_at);
+    latest = std::max(latest, free_at);
+  }
+  own.served_at = std::max(own.served_at, latest);
+  own.ports_in_step = earliest == latest ? kPorts : 1;
+}
+
+void L1Arbiter::book_apart(Client& own, Lines lines, Cycle now) {
+  if (takes_shortcuts_ && own.next_port == 0 && lines.cycles_each == 1 &&
+      lines.count == lines.ports && own.ports_in_step <= lines.ports) {
+    if (lines.ports == 2) return book_round<2>(own, lines.first, now);
+    if (lines.ports == 4) return book_round<4>(own, lines.first, now);
+    if (lines.ports == 8) return book_round<8>(own, lines.first, now);
+  }
+  book_each(own, lines, now);
+}
+
+[[gnu::noinline]] void L1Arbiter::book_each(Client& own, Lines lines, Cycle now) {
   if (banks_ == 0) return;
   auto& ports = own.port_free_at;
   for (unsigned port = 1; port < kMaxPorts; ++port) {

@@ -32,19 +32,47 @@ class L1Arbiter {
     if (own.booked_at != now) own.next_port = 0;
     own.booked_at = now;
     if (takes_shortcuts_ && own.next_port == 0) {
-      if (lines.ports == 1 && own.ports_in_step == 1) return book_on_one_port(own, lines, now);
+      if (lines.ports == 1 && own.ports_in_step == 1) {
+        book_on_one_port(client, request, now);
+        return;
+      }
       while (book_abreast(own, lines, now)) {
         if (lines.count == 0) return;
       }
     }
-    book_each(own, lines, now);
+    book_apart(own, lines, now);
+  }
+
+  // Whether a client that always has this rate can use the next function instead.
+  bool has_one_port(uint32_t bytes_per_cycle) const {
+    return takes_shortcuts_ && bytes_per_cycle < 2 * kLineBytes;
+  }
+  // Returns served_at().
+  [[gnu::always_inline]] Cycle book_on_one_port(L1Client client, const Request& request,
+                                                Cycle now) {
+    Client& own = clients_[index_of(client)];
+    const Cycle gap = yields(own, now) ? 1 : 0;
+    const uint64_t end = (request.address + request.bytes) / kLineBytes;
+    Cycle free_at = own.port_free_at[0];
+    for (uint64_t line = request.address / kLineBytes; line != end; ++line) {
+      const uint64_t resources = uint64_t{1} << (line & (banks_ - 1)) | own.shared_port;
+      free_at = take_first_free(resources, std::max(now, free_at + gap)) + 1;
+      if (request.cycles_per_line == 1) [[likely]]
+        continue;
+      for (uint32_t i = 1; i < request.cycles_per_line; ++i) {
+        free_at = take_first_free(resources, free_at + gap) + 1;
+      }
+    }
+    own.port_free_at[0] = free_at;
+    return own.served_at = std::max(own.served_at, free_at);
   }
 
   // The cycle after the client's last line.
   Cycle served_at(L1Client client) const { return clients_[index_of(client)].served_at; }
   // From when the client's ports have room for more requests.
-  Cycle room_at(L1Client client) const {
-    return std::max<Cycle>(served_at(client), queue_depth_) - queue_depth_;
+  Cycle room_at(L1Client client) const { return room_after(served_at(client)); }
+  Cycle room_after(Cycle served_at) const {
+    return std::max<Cycle>(served_at, queue_depth_) - queue_depth_;
   }
 
  private:
@@ -83,7 +111,7 @@ class L1Arbiter {
   }
   uint64_t taken_in(Cycle cycle) const {
     const Slot& slot = slots_[cycle % kHorizon];
-    return slot.taken & -static_cast<uint64_t>(slot.cycle == cycle);
+    return slot.cycle == cycle ? slot.taken : 0;
   }
   Cycle take_first_free(uint64_t resources, Cycle cycle) {
     uint64_t taken = taken_in(cycle);
@@ -92,22 +120,11 @@ class L1Arbiter {
     return cycle;
   }
 
-  // The definition. The other two are shortcuts to the same result.
+  // The definition. The others are shortcuts to the same result.
   void book_each(Client& own, Lines lines, Cycle now);
-
-  [[gnu::always_inline]] void book_on_one_port(Client& own, Lines lines, Cycle now) {
-    const Cycle gap = yields(own, now) ? 1 : 0;
-    Cycle free_at = own.port_free_at[0];
-    for (uint32_t line = lines.first; line != lines.first + lines.count; ++line) {
-      const uint64_t resources = uint64_t{1} << (line & (banks_ - 1)) | own.shared_port;
-      uint32_t left = lines.cycles_each;
-      do {
-        free_at = take_first_free(resources, std::max(now, free_at + gap)) + 1;
-      } while (--left != 0);
-    }
-    own.port_free_at[0] = free_at;
-    own.served_at = std::max(own.served_at, free_at);
-  }
+  void book_apart(Client& own, Lines lines, Cycle now);
+  template <unsigned kPorts>
+  void book_round(Client& own, uint32_t first_line, Cycle now);
 
   // Takes a line for each port from `lines`, if they all get the same cycle.
   [[gnu::always_inline]] bool book_abreast(Client& own, Lines& lines, Cycle now) {

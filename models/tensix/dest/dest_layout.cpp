@@ -28,8 +28,26 @@ HWY_INLINE void lay_out_as(const SrcRow* rows, unsigned count, bool flushes, Des
   }
 }
 
+// BF16's high halves need only 16-bit lanes.
+HWY_INLINE void lay_out_bf16(const SrcRow* rows, unsigned count, bool flushes, DestRow* high) {
+  const hn::CappedTag<uint16_t, kColumns> halves;
+  constexpr unsigned kLanes = hn::MaxLanes(halves);
+  const auto flushed_exponent = hn::Set(halves, flushes ? 0 : 0xFFFF);
+  const auto* from = reinterpret_cast<const uint16_t*>(rows);
+  for (size_t at = 0; at < size_t{count} * kColumns; at += kLanes) {
+    const auto value = hn::ConcatOdd(halves, hn::LoadU(halves, from + 2 * at + kLanes),
+                                     hn::LoadU(halves, from + 2 * at));
+    const auto exponent = hn::ShiftRight<8>(value + value);
+    const auto stored = hn::Or3(value & hn::Set(halves, 0x8000),
+                                hn::ShiftRight<1>(hn::ShiftLeft<9>(value)), exponent);
+    hn::StoreU(hn::IfThenZeroElse(exponent == flushed_exponent, stored), halves,
+               reinterpret_cast<uint16_t*>(high) + at);
+  }
+}
+
 void lay_out(const SrcRow* rows, unsigned count, DestLayout layout, DestRow* high, DestRow* low) {
   if (layout.five_bit_exponent) return lay_out_as<5>(rows, count, layout.flushes, high, low);
+  if (low == nullptr) return lay_out_bf16(rows, count, layout.flushes, high);
   lay_out_as<8>(rows, count, layout.flushes, high, low);
 }
 

@@ -67,7 +67,7 @@ Stall MatrixUnit::accumulate(const Issue& issue, const DestRows& rows, Compute c
 
 // DEST += SrcB @ SrcA, on 8 rows, or on 4 for GAPOOL. MVMUL can instead add the product of one
 // SrcB row to every second row.
-Stall MatrixUnit::multiply(const Issue& issue) {
+[[gnu::flatten]] Stall MatrixUnit::multiply(const Issue& issue) {
   const isa::MVMUL operands{issue.instruction.word};
   const bool pool = issue.instruction.opcode() == Opcode::GAPOOL;
   const bool one_row = issue.instruction.opcode() == Opcode::MVMUL && operands.instr_mod() != 0;
@@ -83,8 +83,8 @@ Stall MatrixUnit::multiply(const Issue& issue) {
   });
 }
 
-void MatrixUnit::multiply_blocks(const Issue& issue, bool one_row, unsigned rows, MatrixMode mode,
-                                 DestBlock& result) {
+[[gnu::noinline]] void MatrixUnit::multiply_blocks(const Issue& issue, bool one_row, unsigned rows,
+                                                   MatrixMode mode, DestBlock& result) {
   const unsigned a_row = issue.counters.srca.value();
   const unsigned b_row = issue.counters.srcb.value();
   const bool stochastic = issue.rounds_stochastically();
@@ -111,7 +111,7 @@ void MatrixUnit::multiply_blocks(const Issue& issue, bool one_row, unsigned rows
 }
 
 // DEST (+)= SrcA op SrcB, on 8 rows. ELWMUL always accumulates.
-Stall MatrixUnit::element_wise(const Issue& issue, ElementOp op) {
+[[gnu::flatten]] Stall MatrixUnit::element_wise(const Issue& issue, ElementOp op) {
   const isa::ELWADD operands{issue.instruction.word};
   const MatrixMode mode = mode_of(issue);
   const DestRows rows = issue.dest_rows(operands.dst(), kBlockRows, mode.dest_32b);

@@ -38,7 +38,7 @@ uint32_t operands_of(Opcode opcode) {
 
 }  // namespace
 
-void MatrixUnit::Issue::apply_address_mode() const {
+[[gnu::noinline]] void MatrixUnit::Issue::apply_address_mode() const {
   const bool pool =
       instruction.opcode() == Opcode::GAPOOL || instruction.opcode() == Opcode::GMPOOL;
   counters.apply_address_mode(config, config.on_wormhole()
@@ -75,9 +75,10 @@ bool MatrixUnit::Issue::dest_is_32b() const {
 }
 
 DestRows MatrixUnit::Issue::dest_rows(uint32_t offset, unsigned count, bool wide) const {
-  return config.specialised([=, this](const MatrixConfig& view) {
-    return DestMapping::from(view).rows(counters.dest_row(view, offset) & -count, count, wide);
+  const auto [mapping, row] = config.specialised([=, this](const MatrixConfig& view) {
+    return std::pair(DestMapping::from(view), counters.dest_row(view, offset));
   });
+  return mapping.rows(row & -count, count, wide);
 }
 
 InvalidRows MatrixUnit::Issue::invalid_rows_read_as(InvalidRows identity) const {
@@ -101,14 +102,14 @@ Admission MatrixUnit::try_issue(const Instruction& instruction, Cycle now) {
 }
 
 // Instructions wait for the banks that they read. Those that only write a bank do not.
-Stall MatrixUnit::check_operands(Opcode opcode) {
+[[gnu::always_inline]] inline Stall MatrixUnit::check_operands(Opcode opcode) {
   const uint32_t operands = operands_of(opcode);
   const auto owned = [](auto& src) { return src->owned_by(SrcSide::matrix, SrcSide::matrix); };
   if (const Stall stall = bit(operands, 0) ? owned(srca) : Stall{}) return stall;
   return bit(operands, 1) ? owned(srcb) : Stall{};
 }
 
-bool MatrixUnit::in_shadow(Opcode opcode, Cycle now) const {
+[[gnu::always_inline]] inline bool MatrixUnit::in_shadow(Opcode opcode, Cycle now) const {
   if (now < to_srcb_shadow_end_ && opcode != Opcode::MOVD2B) return true;
   if (now < to_srca_shadow_end_ && opcode != Opcode::MOVD2A && opcode != Opcode::MOVB2A) {
     return true;
@@ -187,7 +188,7 @@ ResultPipeline::Result& MatrixUnit::launch(const Issue& issue, const DestRows& r
 }
 
 // Bit 0 of `which` moves on from the SrcA bank, and bit 1 from the SrcB bank.
-void MatrixUnit::release_banks(const Issue& issue, uint32_t which) {
+[[gnu::noinline]] void MatrixUnit::release_banks(const Issue& issue, uint32_t which) {
   const auto release = [&](auto& src, uint32_t named, bool keep_ownership) {
     if (!keep_ownership) {
       announce(issue, named, event::SrcAction::What::release);

@@ -49,7 +49,7 @@ Stall BlackholePacker::drained(unsigned thread, Cycle /*now*/) {
   return in_flight_.drained(thread, StallReason::packer_drain);
 }
 
-[[gnu::flatten]] Cycle BlackholePacker::step(Cycle now) {
+Cycle BlackholePacker::step(Cycle now) {
   if (read_ > 0 && pipeline_.front().due <= now) {
     Work& work = pipeline_.front();
     on_behalf_of(work.instruction, now, [&] { write(work); });
@@ -65,8 +65,9 @@ Stall BlackholePacker::drained(unsigned thread, Cycle /*now*/) {
   const Cycle next = std::min(
       read_ > 0 ? pipeline_.front().due : kNever,
       read_ < pipeline_.size() ? std::max(pipeline_[read_].due, pace_.next_read()) : kNever);
-  announce_state(pipeline_.empty() ? nullptr : &pipeline_.front().instruction, next <= now,
-                 read_ < pipeline_.size() && pace_.held_by_l1());
+  if (is_timing(observer_))
+    announce_state(pipeline_.empty() ? nullptr : &pipeline_.front().instruction, next <= now,
+                   read_ < pipeline_.size() && pace_.held_by_l1());
   return next;
 }
 
@@ -92,14 +93,13 @@ DestRows BlackholePacker::rows_to_read(const Work& work) const {
   if (!request.strided && request.interfaces == 0xF)
     return mapping.rows(request.first_row, kReadInterfaces, rows.wide);
   const unsigned stride = !request.strided ? 1 : mapping.remap ? 16 : 8;
-  for (unsigned interface = 0; interface < kReadInterfaces; ++interface) {
-    if (bit(request.interfaces, interface))
-      mapping.append(rows, request.first_row + interface * stride);
+  for (unsigned left = request.interfaces; left != 0; left &= left - 1) {
+    mapping.append(rows, request.first_row + std::countr_zero(left) * stride);
   }
   return rows;
 }
 
-void BlackholePacker::read(Work& work, Cycle now) {
+[[gnu::noinline, gnu::flatten]] void BlackholePacker::read(Work& work, Cycle now) {
   const PackRequest& request = work.request;
   const PackConversion& conversion = request.settings->conversion();
   const DestRows rows = rows_to_read(work);
@@ -111,9 +111,11 @@ void BlackholePacker::read(Work& work, Cycle now) {
   const RowPacker& pack_row = request.settings->row_packer;
   work.packed = pack_row && !request.zeros && request.columns == kColumns;
   if (work.packed) {
-    for (unsigned i = 0; i < rows.count; ++i) {
-      work.exponents[i] = pack_row(dest->view(rows, i, InvalidRows::zeros), request.edge_masks[i],
-                                   work.bytes() + i * pack_row.row_bytes);
+    const DestStorage& stored = *dest;
+    uint8_t* bytes = work.bytes();
+    for (unsigned i = 0, count = rows.count; i < count; ++i, bytes += pack_row.row_bytes) {
+      work.exponents[i] =
+          pack_row(stored.view(rows, i, InvalidRows::zeros), request.edge_masks[i], bytes);
     }
   } else {
     convert(work, rows);
@@ -123,7 +125,9 @@ void BlackholePacker::read(Work& work, Cycle now) {
     observer_->on(event::Conversion{Part::packer, conversion.intermediate, conversion.out});
   if (request.start) pace_.start_at(request.start->data);
   const uint32_t datums = request.rows * columns_written(request);
-  const PackPace::Beat paced = pace_.beat(conversion, datums, accumulates(work), now);
+  PackPace::Load load = request.settings->row_load;
+  load.datums = datums;
+  const PackPace::Beat paced = pace_.beat(load, accumulates(work), now);
   announce_activity(observer_, Part::packer, paced.cycles, StallReason::latency, &work.instruction,
                     datums);
   work.due = paced.lands_at + jitter_.delay();
@@ -143,7 +147,19 @@ void BlackholePacker::read(Work& work, Cycle now) {
   }
 }
 
-void BlackholePacker::write(Work& work) {
+[[gnu::noinline, gnu::flatten]] void BlackholePacker::write(Work& work) {
+  const PackRequest& request = work.request;
+  const RowPacker& pack_row = request.settings->row_packer;
+  if (!work.packed || request.start || request.last || pack_row.shares_exponent ||
+      writer_.holds_bytes() || observer_ != nullptr) {
+    return write_any(work);
+  }
+  writer_.pass_through(
+      {work.bytes(), request.rows * pack_row.row_bytes}, request.rows,
+      {*l1.operator->(), pack_row.conversion.out, accumulates(work), work.instruction, nullptr});
+}
+
+[[gnu::noinline]] void BlackholePacker::write_any(Work& work) {
   const PackRequest& request = work.request;
   const PackSettings& settings = *request.settings;
   const FormatCode format = settings.conversion().out;

@@ -45,6 +45,7 @@ class BlackholePacker final : public Packers {
   void read(Work& work, Cycle now);
   void convert(Work& work, const DestRows& rows);
   void write(Work& work);
+  void write_any(Work& work);
 
   PackerParameters parameters_;
   IssuePort port_;

@@ -52,6 +52,16 @@ uint32_t locate_input(PackRequest& request, isa::PACR operands, const PackContex
   return offset;
 }
 
+[[gnu::noinline]] PackOutputAddresses locate_output(PackerConfig view, unsigned index,
+                                                    const AddressCounters& counters) {
+  return view.specialised([index, &counters](const PackerConfig& config) {
+    const PackContext context(config, index);
+    return context.output_addresses(context.first_output_line() +
+                                    context.output_strides().offset_of(counters.channel[1]) /
+                                        kLineBytes);
+  });
+}
+
 bool pads_rows(isa::PACR operands) {
   switch (operands.row_pad_zero()) {
     case 1: return true;
@@ -107,11 +117,7 @@ void PackPlanner::fill(PackRequest& request, isa::PACR operands, const PackConte
   request.last = operands.last() != 0;
   const uint32_t dest_offset = locate_input(request, operands, context, counters);
   request.start.reset();
-  if (!tile_open_) {
-    request.start = context.output_addresses(
-        context.first_output_line() +
-        context.output_strides().offset_of(counters.channel[1]) / kLineBytes);
-  }
+  if (!tile_open_) request.start = locate_output(context.config(), context.index(), counters);
   if (reads_dest) choose_edge_masks(request, dest_offset);
   tile_open_ = !request.last;
   if (request.last) tile_row_ = tile_face_ = 0;

@@ -6,7 +6,7 @@
 
 namespace tensim {
 
-[[gnu::noinline]] void PackPace::take_on(Load load) {
+[[gnu::noinline]] void PackPace::take_on(Load load, bool accumulates) {
   const FormatTraits& from = traits_of(load.from);
   const FormatTraits& to = traits_of(load.to);
   uint32_t to_convert_whole_beat = parameters_->convert_cycles;
@@ -18,11 +18,12 @@ namespace tensim {
   }
 
   load_ = load;
+  accumulates_ = accumulates;
   request_.bytes = divide_rounding_up(load.datums * to.bits, 8);
   request_.bytes_per_cycle = parameters_->l1_bytes_per_cycle;
-  request_.cycles_per_line = load.accumulates ? parameters_->accumulate_slowdown : 1;
+  request_.cycles_per_line = accumulates ? parameters_->accumulate_slowdown : 1;
   cycles_ = std::max<uint32_t>(
-      {load.dest_32b ? parameters_->read_cycles_32b : 1,
+      {load.dest_bits == 32 ? parameters_->read_cycles_32b : 1,
        divide_rounding_up(load.datums * to_convert_whole_beat, beat_datums_),
        divide_rounding_up(request_.bytes, request_.bytes_per_cycle) * request_.cycles_per_line});
 }

@@ -16,26 +16,39 @@ class PackPace {
            uint32_t beat_datums)
       : client_(client), arbiter_(&arbiter), parameters_(&parameters), beat_datums_(beat_datums) {}
 
+  // With L1 accumulation, all that decides what a beat costs. One is mostly like the last.
+  struct Load {
+    uint32_t datums;
+    uint16_t dest_bits;
+    FormatCode from;
+    FormatCode to;
+  };
+  static Load load_of(const PackConversion& conversion, uint32_t datums) {
+    return {datums, uint16_t(conversion.dest_32b ? 32 : 16), conversion.intermediate,
+            conversion.out};
+  }
+
   struct Beat {
     uint32_t cycles;  // For which the packer is busy.
     Cycle lands_at;   // In L1.
   };
 
   void start_at(uint64_t address) { request_.address = address; }
-  [[gnu::always_inline]] Beat beat(const PackConversion& conversion, uint32_t datums,
-                                   bool accumulates, Cycle now) {
-    const Load load{datums, conversion.dest_32b, conversion.intermediate, conversion.out,
-                    accumulates};
-    if (std::bit_cast<uint64_t>(load) != std::bit_cast<uint64_t>(load_)) take_on(load);
+  Beat beat(Load load, bool accumulates, Cycle now) {
+    if (!repeats(load, accumulates)) take_on(load, accumulates);
     arbiter_->book(client_, request_, now);
-    request_.address += request_.bytes;
-
-    const Cycle done = now + cycles_;
-    busy_cycles_ += cycles_;
-    next_read_ = std::max(done, arbiter_->room_at(client_));
-    held_by_l1_ = next_read_ > done;
-    return {cycles_, std::max(done, arbiter_->served_at(client_)) - 1 + parameters_->write_latency};
+    return booked(arbiter_->served_at(client_), now);
   }
+  // A shortcut, for a packer with one port whose beat is like its last.
+  bool has_one_port() const { return arbiter_->has_one_port(parameters_->l1_bytes_per_cycle); }
+  bool repeats(Load load, bool accumulates) const {
+    return std::bit_cast<uint64_t>(load) == std::bit_cast<uint64_t>(load_) &&
+           accumulates == accumulates_;
+  }
+  Beat repeat_on_one_port(Cycle now) {
+    return booked(arbiter_->book_on_one_port(client_, request_, now), now);
+  }
+
   // The packer flushes its output, and the next beat needs a new address.
   void end_run() { next_read_ += parameters_->restart_cycles; }
 
@@ -45,22 +58,22 @@ class PackPace {
   Cycle busy_cycles() const { return busy_cycles_; }
 
  private:
-  // All that decides what a beat costs. One is mostly like the last.
-  struct Load {
-    uint32_t datums;
-    bool dest_32b;
-    FormatCode from;
-    FormatCode to;
-    bool accumulates;
-  };
-
-  void take_on(Load load);
+  void take_on(Load load, bool accumulates);
+  Beat booked(Cycle served_at, Cycle now) {
+    const Cycle done = now + cycles_;
+    request_.address += request_.bytes;
+    busy_cycles_ += cycles_;
+    next_read_ = std::max(done, arbiter_->room_after(served_at));
+    held_by_l1_ = next_read_ > done;
+    return {cycles_, std::max(done, served_at) - 1 + parameters_->write_latency};
+  }
 
   L1Client client_;
   L1Arbiter* arbiter_;
   const PackerParameters* parameters_;
   uint32_t beat_datums_;
-  Load load_{UINT32_MAX, false, {}, {}, false};
+  Load load_{};
+  bool accumulates_ = false;
   uint32_t cycles_ = 0;
   L1Arbiter::Request request_{};
   Cycle next_read_ = 0;

@@ -4,6 +4,7 @@
 
 #include "models/tensix/config/decoded.hpp"
 #include "models/tensix/pack/pack_context.hpp"
+#include "models/tensix/pack/pack_pace.hpp"
 #include "models/tensix/pack/row_packer.hpp"
 
 namespace tensim {
@@ -12,11 +13,14 @@ namespace tensim {
 // which kernels change for every tile.
 struct PackSettings {
   explicit PackSettings(const PackContext& context)
-      : row_packer(context.conversion()), context_words(context.words()) {}
+      : row_packer(context.conversion()),
+        row_load(PackPace::load_of(conversion(), kColumns)),
+        context_words(context.words()) {}
 
   const PackConversion& conversion() const { return row_packer.conversion; }
 
   RowPacker row_packer;
+  PackPace::Load row_load;
   uint32_t context_words;  // From context 0's THCON fields to this one's.
   FormatCode late_from = FormatCode::fp32;
   ChannelStrides input;

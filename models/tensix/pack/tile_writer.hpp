@@ -46,6 +46,14 @@ class TileWriter {
     }
   }
 
+  // Both steps at once, for packed rows without exponents. Only if the writer holds no bytes back.
+  bool holds_bytes() const { return !data_.bytes.empty(); }
+  [[gnu::always_inline]] void pass_through(std::span<uint8_t> lines, unsigned rows,
+                                           const Target& target) {
+    datums_ += rows * kColumns;
+    write(data_, lines, target);
+  }
+
  private:
   struct Stream {
     uint64_t address = 0;

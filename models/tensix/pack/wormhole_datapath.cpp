@@ -30,17 +30,9 @@ bool WormholePackers::keeps_histograms() const {
   return kEnable.extract(of_any_thread) != 0;
 }
 
-// Null while another unit has DEST.
-const DestRow* WormholePackers::read_dest(const Work& work, Cycle now) const {
-  const auto rows = [&] {
-    return DestMapping::from(live_config(work))
-        .rows(work.run.next_datum / kColumns, 1, work.run.settings->conversion().dest_32b);
-  };
-  const DestRows row = rows();
-  if (!dest->is_free(row, now)) return nullptr;
-  if (observer_ != nullptr) [[unlikely]]
-    observer_->on(event::DestAccess{work.instruction, rows(), DestMapping{}, event::Use::read});
-  return dest->view(row, 0, InvalidRows::zeros);
+DestRows WormholePackers::dest_row(const Work& work) const {
+  return DestMapping::from(live_config(work))
+      .rows(work.run.next_datum / kColumns, 1, work.run.settings->conversion().dest_32b);
 }
 
 PackRow WormholePackers::read_l1(const Work& work, unsigned count) {
@@ -92,7 +84,7 @@ PackRow WormholePackers::read_l1(const Work& work, unsigned count) {
 }
 
 // Takes as many datums as share a row and an edge mask.
-void WormholePackers::read(Packer& packer, Cycle now) {
+void WormholePackers::read_any(Packer& packer, Cycle now) {
   Work& work = packer.queue[packer.read];
   PackRun& run = work.run;
   const WormholePackSettings& settings = *run.settings;
@@ -103,8 +95,11 @@ void WormholePackers::read(Packer& packer, Cycle now) {
   const bool has_input = !run.zeros && count != 0;
   const DestRow* stored = nullptr;
   if (has_input && !settings.reads_l1) {
-    stored = read_dest(work, now);
-    if (stored == nullptr) return;
+    const DestRows row = dest_row(work);
+    if (!dest->is_free(row, now)) return;
+    if (observer_ != nullptr)
+      observer_->on(event::DestAccess{work.instruction, row, DestMapping{}, event::Use::read});
+    stored = dest->view(row, 0, InvalidRows::zeros);
   }
 
   Beat& beat = packer.beats.extend();
@@ -120,24 +115,81 @@ void WormholePackers::read(Packer& packer, Cycle now) {
   if (has_input && is_following_data(observer_))
     observer_->on(event::Conversion{Part::packer, conversion.intermediate, conversion.out});
   if (stored != nullptr) position.advance(count, settings);
-  run.next_datum += count;
-  run.remaining -= count;
 
   if (!std::exchange(packer.reads_tile, true)) packer.pace.start_at(run.start.data);
-  const PackPace::Beat paced = packer.pace.beat(conversion, beat.count, accumulates(work), now);
+  const PackPace::Beat paced =
+      packer.pace.beat(PackPace::load_of(conversion, beat.count), accumulates(work), now);
   announce_activity(observer_, Part::packer, paced.cycles, StallReason::latency, &work.instruction,
                     count);
   beat.due = paced.lands_at + jitter_.delay();
+  beat.passes_through = false;
+  advance_run(packer, run, beat, count);
+}
+
+void WormholePackers::advance_run(Packer& packer, PackRun& run, Beat& beat, unsigned count) {
   if (packer.beats.size() == 1) packer.write_due = beat.due;
+  run.next_datum += count;
+  run.remaining -= count;
   beat.ends_work = run.remaining == 0;
-  if (!beat.ends_work) return;
-  ++packer.read;
-  if (run.last) {
+  if (beat.ends_work) ++packer.read;
+  if (beat.ends_work && run.last) [[unlikely]] {
     packer.pace.end_run();
-    position = {};
+    packer.position = {};
     packer.reads_tile = false;
     packer.read_of_block = 0;
   }
+  schedule_read(packer);
+}
+
+[[gnu::noinline, gnu::flatten]] void WormholePackers::read_row(Packer& packer, Cycle now) {
+  Work& work = packer.queue[packer.read];
+  PackRun& run = work.run;
+  const WormholePackSettings& settings = *run.settings;
+  TilePosition& position = packer.position;
+  if (!settings.packs_rows || run.zeros || run.remaining < kColumns || !packer.reads_tile ||
+      (run.next_datum | position.column | packer.read_of_block) % kColumns != 0 ||
+      !packer.pace.repeats(settings.row_load, accumulates(work))) [[unlikely]] {
+    return read(packer, now);
+  }
+  const DestStorage& storage = *dest;
+  const DestRows row = dest_row(work);
+  if (!storage.is_free(row, now)) return;
+  const DestRow* stored = storage.view(row, 0, InvalidRows::zeros);
+  const uint16_t edge_mask = settings.edge_masks.at(position.face, position.row);
+  position.advance(kColumns, settings);
+
+  Beat& beat = packer.beats.extend();
+  beat.due = packer.pace.repeat_on_one_port(now).lands_at;
+  beat.packed = true;
+  beat.passes_through =
+      !settings.row_packer.shares_exponent && !(run.last && run.remaining == kColumns);
+  advance_run(packer, run, beat, kColumns);
+  beat.exponent = settings.row_packer(stored, edge_mask, beat.bytes(),
+                                      sideband_.largest_exponents(packer.index));
+}
+
+[[gnu::noinline, gnu::flatten]] void WormholePackers::write_row(Packer& packer, Cycle now) {
+  Beat& beat = packer.beats.front();
+  if (!beat.passes_through || packer.writer.holds_bytes()) [[unlikely]]
+    return write(packer, now);
+  const Work& work = packer.queue.front();
+  const RowPacker& row_packer = work.run.settings->row_packer;
+  on_behalf_of(work.instruction, now, [&] {
+    packer.writer.pass_through({beat.bytes(), row_packer.row_bytes}, 1,
+                               {*l1.operator->(), row_packer.conversion.out, accumulates(work),
+                                work.instruction, nullptr});
+  });
+  if (beat.ends_work) release(packer, work.instruction.thread);
+  drop_beat(packer);
+}
+
+[[gnu::noinline]] void WormholePackers::read(Packer& packer, Cycle now) {
+  on_behalf_of(packer.queue[packer.read].instruction, now, [&] { read_any(packer, now); });
+}
+
+[[gnu::noinline]] void WormholePackers::write(Packer& packer, Cycle now) {
+  on_behalf_of(packer.queue.front().instruction, now, [&] { write_any(packer); });
+  drop_beat(packer);
 }
 
 [[gnu::noinline]] void WormholePackers::append(Packer& packer, const Beat& beat,
@@ -152,7 +204,7 @@ void WormholePackers::read(Packer& packer, Cycle now) {
   }
 }
 
-void WormholePackers::write(Packer& packer) {
+void WormholePackers::write_any(Packer& packer) {
   const Work& work = packer.queue.front();
   Beat& beat = packer.beats.front();
   const RowPacker& row_packer = work.run.settings->row_packer;
@@ -176,7 +228,6 @@ void WormholePackers::write(Packer& packer) {
       {*l1.operator->(), conversion.out, accumulates(work), work.instruction, observer_});
 
   if (beat.ends_work) retire(packer);
-  packer.beats.pop_front();
 }
 
 }  // namespace tensim

@@ -30,7 +30,9 @@ Admission WormholePackers::try_issue(const Instruction& instruction, Cycle now) 
   if (instruction.opcode() == isa::Opcode::TBUFCMD) throw_opcode_not_modelled(instruction);
   const unsigned thread = instruction.thread;
   const unsigned named = packers_named({instruction.word});
+  Cycle due_before = kNever;
   for (const Packer& packer : packers_) {
+    due_before = std::min(due_before, packer.read_due);
     if (packer.queue.size() - packer.read == parameters_.queue_depth && bit(named, packer.index)) {
       return Stall{StallReason::unit_busy};
     }
@@ -43,6 +45,9 @@ Admission WormholePackers::try_issue(const Instruction& instruction, Cycle now) 
   } else {
     issue_register_write(instruction, named, now);
   }
+  Cycle first_read = kNever;
+  for (const Packer& packer : packers_) first_read = std::min(first_read, packer.read_due);
+  expect_work(first_read, first_read < due_before);
   return {};
 }
 
@@ -55,18 +60,17 @@ WormholePackers::Work& WormholePackers::enqueue(Packer& packer, const Instructio
   work.instruction = instruction;
   work.config_bank = config_bank;
   work.start = start;
-  const bool is_next = packer.read + 1 == packer.queue.size();
-  if (is_next) schedule_read(packer);
-  expect_work(packer.read_due, is_next && packer.read_due != kNever);
+  if (packer.read + 1 == packer.queue.size()) schedule_read(packer);
   return work;
 }
 
-[[gnu::flatten]] void WormholePackers::issue_runs(const Instruction& instruction, unsigned named,
-                                                  Cycle now) {
+[[gnu::noinline, gnu::flatten]] void WormholePackers::issue_runs(const Instruction& instruction,
+                                                                 unsigned named, Cycle now) {
   const isa::wormhole::PACR operands{instruction.word};
   const unsigned thread = instruction.thread;
   const PackerConfig latched(*config, thread, config->bank_of(thread), Generation::wormhole);
   std::array<AddressCounters*, kThreads> counters_used{};
+  PackSpan span;
   for (Packer& packer : packers_) {
     if (!bit(named, packer.index)) continue;
     const PackContext context(latched, packer.index);
@@ -82,18 +86,18 @@ WormholePackers::Work& WormholePackers::enqueue(Packer& packer, const Instructio
     const Cycle start = now + parameters_.read_latency + jitter_.delay();
     PackRun& run = enqueue(packer, instruction, latched.bank(), start).run;
     latch(run.settings, settings);
-    plan_run(operands, context, *counters, run);
+    plan_run(operands, context, *counters, span, run);
     // Every PACR consults the address, though only a tile's first has any use for it.
     if (!std::exchange(packer.plans_tile, !run.last) || latched.is_observed())
-      run.start = start_of_tile(context, *counters, sideband_);
+      run.start = start_of_tile(latched, packer.index, *counters, sideband_);
   }
   for (AddressCounters* counters : counters_used) {
     if (counters != nullptr) apply_pack_address_mode(latched, operands.addr_mode(), *counters);
   }
 }
 
-void WormholePackers::issue_register_write(const Instruction& instruction, unsigned named,
-                                           Cycle now) {
+[[gnu::noinline]] void WormholePackers::issue_register_write(const Instruction& instruction,
+                                                             unsigned named, Cycle now) {
   const isa::wormhole::PACR_SETREG operands{instruction.word};
   if (operands.push() == 0 || operands.flush() == 0 || operands.last() != 0 || named != 0b1111) {
     throw_not_modelled("PACR_SETREG in any but its documented form");
@@ -136,18 +140,20 @@ void WormholePackers::schedule_read(Packer& packer) const {
       can_read ? std::max(packer.queue[packer.read].start, packer.pace.next_read()) : kNever;
 }
 
-[[gnu::flatten]] Cycle WormholePackers::step(Cycle now) {
+void WormholePackers::drop_beat(Packer& packer) const {
+  packer.beats.pop_front();
+  packer.write_due = packer.beats.empty() ? kNever : packer.beats.front().due;
+  if (packer.read_due == kNever) schedule_read(packer);
+}
+
+Cycle WormholePackers::step(Cycle now) {
+  const bool takes_shortcuts =
+      has_one_port_each_ && observer_ == nullptr && !jitter_.on() && !keeps_histograms();
   Cycle next = kNever;
+#pragma GCC unroll 4
   for (Packer& packer : packers_) {
-    if (packer.write_due <= now) {
-      on_behalf_of(packer.queue.front().instruction, now, [&] { write(packer); });
-      packer.write_due = packer.beats.empty() ? kNever : packer.beats.front().due;
-      if (packer.read_due == kNever) schedule_read(packer);
-    }
-    if (packer.read_due <= now) {
-      on_behalf_of(packer.queue[packer.read].instruction, now, [&] { read(packer, now); });
-      schedule_read(packer);
-    }
+    if (packer.write_due <= now) takes_shortcuts ? write_row(packer, now) : write(packer, now);
+    if (packer.read_due <= now) takes_shortcuts ? read_row(packer, now) : read(packer, now);
     next = std::min({next, packer.read_due, packer.write_due});
   }
   if (is_timing(observer_)) announce_state(next, now);
@@ -164,7 +170,7 @@ void WormholePackers::schedule_read(Packer& packer) const {
   Packers::announce_state(oldest, next <= now, held_by_l1);
 }
 
-void WormholePackers::retire(Packer& packer) {
+[[gnu::noinline]] void WormholePackers::retire(Packer& packer) {
   Work& work = packer.queue.front();
   const unsigned thread = work.instruction.thread;
   if (work.run.records_size) {
@@ -181,9 +187,13 @@ void WormholePackers::retire(Packer& packer) {
     work.register_write.reset();
   }
   if (observer_ != nullptr) observer_->on(event::Completion{work.instruction, current_cycle()});
+  release(packer, thread);
+}
+
+void WormholePackers::release(Packer& packer, unsigned thread) {
   packer.in_flight.leave(thread);
-  sideband_.set_busy_for_thread2(
-      packer.index, static_cast<bool>(packer.in_flight.drained(2, StallReason::packer_drain)));
+  if (!packer.in_flight.drained(2, StallReason::packer_drain))
+    sideband_.set_busy_for_thread2(packer.index, false);
   packer.queue.pop_front();
   --packer.read;
 }

@@ -41,6 +41,7 @@ class WormholePackers final : public Packers {
     bool ends_work = false;
     // If so, `datums` holds the bytes that a RowPacker has made of a whole row.
     bool packed = false;
+    bool passes_through = false;  // It neither ends a tile nor has an exponent.
     uint8_t exponent = 0;
     alignas(16) PackRow datums{};
 
@@ -85,21 +86,31 @@ class WormholePackers final : public Packers {
   void schedule_read(Packer& packer) const;
   void announce_state(Cycle next, Cycle now);
   void retire(Packer& packer);
+  void release(Packer& packer, unsigned thread);
+  void drop_beat(Packer& packer) const;
 
   // wormhole_datapath.cpp
   LivePackerConfig live_config(const Work& work) const;
   bool accumulates(const Work& work) const;
   bool keeps_histograms() const;
-  const DestRow* read_dest(const Work& work, Cycle now) const;
+  DestRows dest_row(const Work& work) const;
   PackRow read_l1(const Work& work, unsigned count);
   void convert(Packer& packer, const DestRow* stored, unsigned count, Beat& beat);
   void read(Packer& packer, Cycle now);
   void append(Packer& packer, const Beat& beat, const PackConversion& conversion);
-  void write(Packer& packer);
+  void write(Packer& packer, Cycle now);
+  void read_any(Packer& packer, Cycle now);
+  void write_any(Packer& packer);
+  void advance_run(Packer& packer, PackRun& run, Beat& beat, unsigned count);
+  // The twins of read() and write() for a whole row within a tile, while nobody observes and
+  // nothing jitters.
+  void read_row(Packer& packer, Cycle now);
+  void write_row(Packer& packer, Cycle now);
 
   PackerParameters parameters_;
   IssuePort port_;
   std::array<Packer, kWormholePackers> packers_;
+  bool has_one_port_each_ = packers_[0].pace.has_one_port();
   Noise noise_;
   PackerSideband sideband_;
 };

@@ -12,6 +12,18 @@ uint32_t input_address(const WormholePackSettings& settings, const AddressChanne
          input.x.value() * stride_bytes_of(settings.late_from) % kLineBytes;
 }
 
+PackSpan span_of(isa::wormhole::PACR operands, const WormholePackSettings& settings,
+                 const AddressCounters& counters) {
+  const uint32_t address = input_address(settings, counters.channel[0]);
+  PackSpan span{&counters, settings.late_from, address, datums_in(address, settings.late_from)};
+  if (operands.flush() != 0) return span;
+  const uint32_t first_x = counters.channel[0].x.value();
+  const uint32_t end_x = counters.channel[1].x.value() + 1;
+  if (end_x < first_x) throw_undefined("the packers' X range ends before it starts");
+  span.datums = end_x - first_x;
+  return span;
+}
+
 }  // namespace
 
 std::shared_ptr<const WormholePackSettings> decode_wormhole_pack_settings(
@@ -30,29 +42,25 @@ std::shared_ptr<const WormholePackSettings> decode_wormhole_pack_settings(
       config(cfg::PACK_COUNTERS_SEC0_pack_reads_per_xy_plane, context.index());
   settings->faces_first = config.flag(cfg::PACK_COUNTERS_SEC0_pack_yz_transposed, context.index());
   settings->counts_header = context.displaced_flag(cfg::THCON_SEC0_REG1_Add_tile_header_size);
+  settings->packs_rows = settings->row_packer && !settings->reads_l1 && settings->kept == 0xFFFF;
   return settings;
 }
 
 void plan_run(isa::wormhole::PACR operands, const PackContext& context,
-              const AddressCounters& counters, PackRun& run) {
+              const AddressCounters& counters, PackSpan& span, PackRun& run) {
   const WormholePackSettings& settings = *run.settings;
-  const uint32_t input = input_address(settings, counters.channel[0]);
-  if (settings.reads_l1) {
+  if (span.counters != &counters || span.format != settings.late_from)
+    span = span_of(operands, settings, counters);
+  if (settings.reads_l1) [[unlikely]] {
     run.next_datum = 0;
-    run.l1_address =
-        bits(context.get(cfg::THCON_SEC0_REG1_L1_source_addr) << 18 | bits(input, 0, 18), 0, 21);
+    run.l1_address = bits(
+        context.get(cfg::THCON_SEC0_REG1_L1_source_addr) << 18 | bits(span.address, 0, 18), 0, 21);
   } else {
     run.next_datum =
-        datums_in(input, settings.late_from) +
+        span.first_datum +
         context.config()(cfg::DEST_TARGET_REG_CFG_PACK_SEC0_Offset, context.index()) * kColumns;
   }
-  run.remaining = 0;
-  if (operands.flush() == 0) {
-    const uint32_t first_x = counters.channel[0].x.value();
-    const uint32_t end_x = counters.channel[1].x.value() + 1;
-    if (end_x < first_x) throw_undefined("the packers' X range ends before it starts");
-    run.remaining = end_x - first_x;
-  }
+  run.remaining = span.datums;
   run.kept = settings.kept;
   run.zeros = operands.zero_write() != 0;
   run.last = operands.last() != 0 || operands.flush() != 0;
@@ -61,9 +69,10 @@ void plan_run(isa::wormhole::PACR operands, const PackContext& context,
 
 // Bit 31 of packer 0's address makes the other packers' addresses relative to it. The counters'
 // offset is taken as lines, in steps of 16.
-[[gnu::noinline]] PackOutputAddresses start_of_tile(const PackContext& context,
+[[gnu::noinline]] PackOutputAddresses start_of_tile(PackerConfig config, unsigned index,
                                                     const AddressCounters& counters,
                                                     const PackerSideband& sideband) {
+  const PackContext context(config, index);
   const bool offset = context.get(cfg::THCON_SEC0_REG1_Add_l1_dest_addr_offset) != 0;
   const uint32_t leader = PackContext(context.config(), 0).first_output_line();
   const bool relative = context.index() != 0 && bit(leader, 31);

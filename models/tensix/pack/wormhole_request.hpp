@@ -14,6 +14,7 @@ struct WormholePackSettings : PackSettings {
   uint16_t kept = 0;         // See PackRun.
   bool faces_first = false;  // The tile position counts through the faces of a row, then rows.
   bool counts_header = false;
+  bool packs_rows = false;  // An aligned row of DEST can go through the RowPacker.
 };
 
 // Throws Fault.
@@ -33,10 +34,20 @@ struct PackRun {
   PackOutputAddresses start{};  // Only if the packer has no tile open.
 };
 
-// Fills in a run that has its settings, apart from its start. Throws Fault.
+// What the packers of one PACR share, if they have the same counters and the same input format.
+struct PackSpan {
+  const AddressCounters* counters = nullptr;
+  FormatCode format = FormatCode::fp32;
+  uint32_t address = 0;  // In bytes.
+  uint32_t first_datum = 0;
+  uint32_t datums = 0;
+};
+
+// Fills in a run that has its settings, apart from its start. `span` is that of the packer before.
+// Throws Fault.
 void plan_run(isa::wormhole::PACR operands, const PackContext& context,
-              const AddressCounters& counters, PackRun& run);
-PackOutputAddresses start_of_tile(const PackContext& context, const AddressCounters& counters,
-                                  const PackerSideband& sideband);
+              const AddressCounters& counters, PackSpan& span, PackRun& run);
+PackOutputAddresses start_of_tile(PackerConfig config, unsigned index,
+                                  const AddressCounters& counters, const PackerSideband& sideband);
 
 }  // namespace tensim

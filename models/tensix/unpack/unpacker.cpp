@@ -85,6 +85,9 @@ void Unpacker::prepare_unpack(Work& work, const UnpackerConfig& latched) {
                 work.transfer);
   work.start += parameters_.first_row_latency;
   work.waits_on = SrcSide::unpacker;
+  const UnpackTransfer& transfer = work.transfer;
+  work.streams = transfer.row_unpacker != nullptr && transfer.count != 0 && transfer.contiguous &&
+                 !transfer.to_dest && !transfer.transpose && !jitter_.on();
 
   const auto step_counters = [&](AddressCounters& counters) {
     for (unsigned channel = 0; channel < 2; ++channel) {
@@ -151,9 +154,13 @@ Stall Unpacker::drained(unsigned thread, Cycle /*now*/) {
       thread, index_ == 0 ? StallReason::unpacker0_drain : StallReason::unpacker1_drain);
 }
 
-[[gnu::flatten]] Cycle Unpacker::step(Cycle now) {
+Cycle Unpacker::step(Cycle now) {
   if (queue_.empty()) return kNever;
   Work& work = queue_.front();
+  return work.streams && observer_ == nullptr ? stream_beat(work, now) : any_beat(work, now);
+}
+
+[[gnu::noinline]] Cycle Unpacker::any_beat(Work& work, Cycle now) {
   const auto announce_wait = [&](StallReason reason) {
     announce_activity(observer_, unpacker_part(index_), 0, reason, &work.instruction);
   };
@@ -182,7 +189,7 @@ Stall Unpacker::drained(unsigned thread, Cycle /*now*/) {
   return work.moved < work.transfer.count ? next_beat_ += jitter_.delay() : finish(work, now);
 }
 
-Cycle Unpacker::finish(Work& work, Cycle now) {
+[[gnu::noinline]] Cycle Unpacker::finish(Work& work, Cycle now) {
   if (observer_ != nullptr) {
     announce(work, datums_read_);
     announce(work, exponents_read_);

@@ -51,6 +51,7 @@ class Unpacker final : public sc_core::sc_module, public ExecutionUnitIf, public
     // With the format that the bank is then said to hold.
     std::optional<FormatCode> hand_over = {};
     bool started = false;
+    bool streams = false;  // See stream_beat().
   };
   struct Work : Order {
     UnpackTransfer transfer;
@@ -66,6 +67,7 @@ class Unpacker final : public sc_core::sc_module, public ExecutionUnitIf, public
   StallReason between_beats() const {
     return waited_for_l1_ ? StallReason::l1_contention : StallReason::latency;
   }
+  Cycle any_beat(Work& work, Cycle now);
   Cycle finish(Work& work, Cycle now);
   void announce_start(const Work& work) const;
   unsigned take_context(isa::UNPACR operands, const UnpackerConfig& latched, unsigned thread);
@@ -75,7 +77,11 @@ class Unpacker final : public sc_core::sc_module, public ExecutionUnitIf, public
   void prepare_wormhole_nop(Work& work);
 
   // unpacker_datapath.cpp. A null `target` stands for DEST.
+  Cycle stream_beat(Work& work, Cycle now);
   uint32_t run_beat(Work& work, Cycle now);
+  uint32_t bits_per_cycle(const UnpackTransfer& transfer, Cycle now) const;
+  uint32_t cycles_for(const UnpackTransfer& transfer, uint32_t first_index, uint32_t bits_read,
+                      uint32_t rate, Cycle now);
   L1Client l1_client() const { return index_ == 0 ? L1Client::unpacker0 : L1Client::unpacker1; }
   uint32_t move_datums(Work& work, uint32_t bits_per_cycle, SrcBank* target, Cycle now);
   uint32_t move_rows(Work& work, uint32_t bits_per_cycle, SrcBank* target, Cycle now);

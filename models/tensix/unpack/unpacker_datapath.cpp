@@ -4,6 +4,15 @@
 #include "models/tensix/unpack/unpacker.hpp"
 
 namespace tensim {
+namespace {
+
+uint32_t rows_in_beat(uint32_t bits_per_cycle, uint32_t width, uint32_t datums_left) {
+  const uint32_t row_bits = kColumns * width;
+  return std::min((bits_per_cycle + row_bits - 1) >> std::countr_zero(row_bits),
+                  datums_left / kColumns);
+}
+
+}  // namespace
 
 // Moves a cycle's worth of datums, or one row if that takes longer. Returns the cycles spent.
 uint32_t Unpacker::run_beat(Work& work, Cycle now) {
@@ -17,24 +26,72 @@ uint32_t Unpacker::run_beat(Work& work, Cycle now) {
   if (transfer.count == 0) return 1;
 
   SrcBank* target = transfer.to_dest ? nullptr : &src->modify(bank);
-  // Above x1 an unpacker needs the L1 ports that the two share.
-  const bool wide = transfer.bytes_per_cycle > parameters_.bytes_per_cycle_x1;
-  const bool contended = wide && now <= ports_.shared_until[index_ ^ 1];
-  uint32_t bits_per_cycle = 8 * transfer.bytes_per_cycle;
-  if (contended) bits_per_cycle = std::max(bits_per_cycle / parameters_.contention_slowdown, 1U);
+  const uint32_t rate = bits_per_cycle(transfer, now);
   const uint32_t first_index = transfer.first_datum + work.moved;
   const uint32_t bits_read = transfer.row_unpacker != nullptr
-                                 ? move_rows(work, bits_per_cycle, target, now)
-                                 : move_datums(work, bits_per_cycle, target, now);
-  const uint32_t cycles = bits_read < 2 * bits_per_cycle ? 1 : bits_read / bits_per_cycle;
-  if (wide) ports_.shared_until[index_] = now + cycles;
+                                 ? move_rows(work, rate, target, now)
+                                 : move_datums(work, rate, target, now);
+  return cycles_for(transfer, first_index, bits_read, rate, now);
+}
+
+// Above x1 an unpacker needs the L1 ports that the two share.
+uint32_t Unpacker::bits_per_cycle(const UnpackTransfer& transfer, Cycle now) const {
+  const uint32_t alone = 8 * transfer.bytes_per_cycle;
+  const bool contended = now <= ports_.shared_until[index_ ^ 1] &&
+                         transfer.bytes_per_cycle > parameters_.bytes_per_cycle_x1;
+  return contended ? std::max(alone / parameters_.contention_slowdown, 1U) : alone;
+}
+
+// Also takes those ports for as long as the datums need them.
+uint32_t Unpacker::cycles_for(const UnpackTransfer& transfer, uint32_t first_index,
+                              uint32_t bits_read, uint32_t rate, Cycle now) {
+  const uint32_t cycles = bits_read < 2 * rate ? 1 : bits_read / rate;
+  if (transfer.bytes_per_cycle > parameters_.bytes_per_cycle_x1)
+    ports_.shared_until[index_] = now + cycles;
 
   // A line of L1 holds the exponents of this many datums.
   constexpr uint32_t kDatumsPerExponentLine = 16 * kLineBytes;
-  const bool reads_exponents = traits_of(transfer.conversion.in).shares_exponent &&
-                               !transfer.forced_exponent && !transfer.zeros &&
-                               first_index % kDatumsPerExponentLine == 0;
+  const bool reads_exponents = first_index % kDatumsPerExponentLine == 0 &&
+                               traits_of(transfer.conversion.in).shares_exponent &&
+                               !transfer.forced_exponent && !transfer.zeros;
   return cycles + (reads_exponents ? parameters_.exponent_read_cycles : 0);
+}
+
+// The fast twin of any_beat(), for whole rows that lie end to end in both L1 and Src, while nobody
+// observes and nothing jitters.
+[[gnu::flatten]] Cycle Unpacker::stream_beat(Work& work, Cycle now) {
+  SrcStorage& banks = *src;
+  if (now < work.start || now < next_beat_ || banks.owned_by(SrcSide::unpacker, SrcSide::unpacker))
+    return any_beat(work, now);
+  stalled_for_ = StallReason::none;
+
+  UnpackTransfer& transfer = work.transfer;
+  const FormatTraits& format = traits_of(transfer.conversion.in);
+  const uint32_t rate = bits_per_cycle(transfer, now);
+  const uint32_t first_index = transfer.first_datum + work.moved;
+  const uint32_t rows = rows_in_beat(rate, format.bits, transfer.count - work.moved);
+  const uint64_t address = transfer.run_address + work.moved * format.bits / 8;
+  const uint32_t size = rows * kColumns * format.bits / 8;
+  on_behalf_of(work.instruction, now, [&] {
+    const uint8_t* exponents =
+        format.shares_exponent
+            ? l1->view(transfer.exponents_address + first_index / 16, rows).data()
+            : nullptr;
+    const uint8_t* bytes = l1->view(address, size).data();
+    SrcBank& bank = banks.modify(banks.bank_of(SrcSide::unpacker));
+    transfer.row_unpacker(bytes, exponents, rows,
+                          &bank.row(static_cast<uint32_t>(transfer.position) / kColumns));
+  });
+  transfer.position += static_cast<int32_t>(rows * kColumns);
+  work.moved += rows * kColumns;
+  const L1Client client = l1_client();
+  arbiter_.book(client, {address, size, rate / 8}, now);
+
+  const uint32_t cycles = cycles_for(transfer, first_index, 8 * size, rate, now);
+  busy_cycles_ += cycles;
+  next_beat_ = std::max(now + cycles, arbiter_.room_at(client));
+  waited_for_l1_ = next_beat_ > now + cycles;
+  return work.moved < transfer.count ? next_beat_ : finish(work, now);
 }
 
 // Returns how many bits it has read.
@@ -75,8 +132,7 @@ uint32_t Unpacker::move_rows(Work& work, uint32_t bits_per_cycle, SrcBank* targe
   UnpackTransfer& transfer = work.transfer;
   const FormatTraits& format = traits_of(transfer.conversion.in);
   const uint32_t row_bits = kColumns * format.bits;
-  const uint32_t rows = std::min((bits_per_cycle + row_bits - 1) >> std::countr_zero(row_bits),
-                                 (transfer.count - work.moved) / kColumns);
+  const uint32_t rows = rows_in_beat(bits_per_cycle, format.bits, transfer.count - work.moved);
   uint32_t left = rows;
   do {
     const uint32_t in_run =

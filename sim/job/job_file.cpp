@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "sim/input/text.hpp"
 #include "sim/job/job_values.hpp"
@@ -56,7 +57,7 @@ void check_flags_of_case(const std::vector<std::string>& words) {
   constexpr std::array kOwnFlags = {"--case", "--chip", "--coverage", "--max-cycles",
                                     "--suppressions"};
   constexpr std::array kBarredFlags = {"--gdb", "--help", "-h", "--report", "--save-to"};
-  for (const std::string& word : words) {
+  for (std::string previous; const std::string& word : words) {
     const size_t equals = word.starts_with("--") ? word.find('=') : std::string::npos;
     const std::string flag = word.substr(0, equals);
     if (std::ranges::count(kOwnFlags, flag) != 0) {
@@ -65,7 +66,10 @@ void check_flags_of_case(const std::vector<std::string>& words) {
     if (std::ranges::count(kBarredFlags, flag) != 0) {
       throw InputError(flag + " cannot be given to the cases of a regression");
     }
-    const std::filesystem::path value = equals == std::string::npos ? word : word.substr(equals + 1);
+    // Its value names a source line, and no output.
+    if (std::exchange(previous, word) == "--dump-at" || flag == "--dump-at") continue;
+    const std::filesystem::path value =
+        equals == std::string::npos ? word : word.substr(equals + 1);
     if (value.is_absolute() || std::count(value.begin(), value.end(), "..") != 0) {
       throw InputError(fmt::format(
           "every case would write {}; give a plain name, and each gets one in its own folder",

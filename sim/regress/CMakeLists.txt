@@ -20,3 +20,4 @@ add_library(
   summary.cpp)
 target_link_libraries(tensim_regress PUBLIC tensim_job PRIVATE tensim_coverage
                                                                nlohmann_json::nlohmann_json)
+target_compile_options(tensim_regress PRIVATE -O1)  # It spends its time waiting for others.

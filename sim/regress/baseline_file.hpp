@@ -2,6 +2,7 @@
 #pragma once
 
 #include <functional>
+#include <tuple>
 
 #include "sim/regress/summary.hpp"
 
@@ -13,7 +14,11 @@ bool is_short_digest(std::string_view text);
 struct BaselineKey {
   std::string job;  // From the baseline's folder. Both are encoded.
   std::string parameters;
-  auto operator<=>(const BaselineKey&) const = default;
+
+  bool operator==(const BaselineKey&) const = default;
+  bool operator<(const BaselineKey& other) const {
+    return std::tie(job, parameters) < std::tie(other.job, other.parameters);
+  }
 };
 
 struct BaselineEntry {

@@ -1,6 +1,7 @@
 #include "sim/regress/slurm.hpp"
 
 #include <fmt/format.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <boost/algorithm/string/trim.hpp>
@@ -32,6 +33,18 @@ bool is_final(std::string_view state) {
 fs::path slurm_program(const std::string& name) {
   if (const std::optional<fs::path> found = job::find_on_path(name)) return *found;
   throw InputError("--slurm needs " + name + ", which is not on PATH");
+}
+
+// Defaults such as SQUEUE_PARTITION would hide the array, which would then seem to have ended.
+void forget_users_filters() {
+  std::vector<std::string> names;
+  for (char** entry = environ; *entry != nullptr; ++entry) {
+    const std::string_view text = *entry;
+    if (text.starts_with("SQUEUE_") || text.starts_with("SCANCEL_")) {
+      names.emplace_back(text.substr(0, text.find('=')));
+    }
+  }
+  for (const std::string& name : names) unsetenv(name.c_str());
 }
 
 class JobArray {
@@ -109,9 +122,11 @@ class JobArray {
   // The shards run without the baseline, which their results meet once they are together. The
   // script opens the log because sbatch's --output would take a % or a \ in its path for a pattern.
   std::string script(const std::string& arguments) const {
-    const std::string stem = quoted_for_shell((folder_ / "shard-").string()) + "$SLURM_ARRAY_TASK_ID";
+    const std::string stem =
+        quoted_for_shell((folder_ / "shard-").string()) + "$SLURM_ARRAY_TASK_ID";
     return fmt::format(
-        "#!/bin/sh\nexec >{0}.log 2>&1\ncd {1} &&\nexec {2} regress --shard $SLURM_ARRAY_TASK_ID/{3} "
+        "#!/bin/sh\nexec >{0}.log 2>&1\ncd {1} &&\nexec {2} regress --shard "
+        "$SLURM_ARRAY_TASK_ID/{3} "
         "--jobs {4} --output={5} --summary {0}.json {6}{7}\n",
         stem, quoted_for_shell(fs::current_path().string()),
         quoted_for_shell(options_.executable.string()), shards_, processes(),
@@ -132,7 +147,7 @@ class JobArray {
 
   // Whether any shard is still to end; none if Slurm does not answer.
   std::optional<bool> poll() {
-    std::vector<std::string> command = {squeue_,        "--noheader",        "--array",
+    std::vector<std::string> command = {squeue_,        "--noheader",        "--all", "--array",
                                         "--states=all", "--format=%K %T %r", "--jobs"};
     std::ranges::copy(job_, std::back_inserter(command));
     const auto [succeeded, answer] = ask(command);
@@ -183,8 +198,10 @@ class JobArray {
 }  // namespace
 
 Summary run_on_slurm(Summary blank, const Options& options, Signals& signals) {
-  const auto shards = static_cast<unsigned>(std::min<size_t>(options.slurm_shards, blank.cases_in_suite));
+  const auto shards =
+      static_cast<unsigned>(std::min<size_t>(options.slurm_shards, blank.cases_in_suite));
   blank.shard.count = shards;
+  forget_users_filters();
   JobArray array(options, shards, signals);
   array.submit(blank.arguments);
   array.await();

@@ -54,7 +54,7 @@ fs::path find_files(const std::vector<std::string>& paths, std::set<fs::path>& f
 
 // Generous, so that a job with a key missing or misspelt fails instead of being passed over.
 bool is_meant_as_job(const YamlValue& root) {
-  if (!root.is_mapping()) return false;
+  if (!root.is_mapping()) return root.is_empty();  // It may be all that is left of one.
   std::set<std::string> keys;
   for (const YamlValue& entry : root.entries()) keys.insert(lower_case(entry.key()));
   const auto has_any = [&keys](std::initializer_list<const char*> names) {

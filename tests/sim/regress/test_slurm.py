@@ -61,6 +61,7 @@ class Slurm(SuiteTest):
 
     def test_an_interrupt_cancels_the_array(self):
         self.suite(a=job(), b=job())
+        self.environment |= {"SQUEUE_NAMES": "other", "SCANCEL_NAME": "other"}
         regression = self.start("suite", "--slurm", "9", "--sbatch=--hold", *FILES)
         self.assertIn("2 shards", regression.stdout.readline())
         self.assertIn("2 pending (JobHeldUser)", regression.stdout.readline())
@@ -68,6 +69,16 @@ class Slurm(SuiteTest):
         self.assertEqual(regression.wait(), -signal.SIGINT)
         self.wait_for(lambda: not queue())
         self.assertEqual(self.junit().get("errors"), "2")
+
+    def test_an_array_that_is_cancelled_before_it_starts(self):
+        self.suite(a=job(), b=job())
+        regression = self.start("suite", "--slurm", "2", "--sbatch=--hold", *FILES)
+        number = re.match(r"Slurm job (\d+)", regression.stdout.readline())[1]
+        subprocess.run(["scancel", number], check=True)
+        self.assertEqual(regression.wait(), 1)
+        self.take_summary()
+        self.assertEqual(self.column("outcome"), {"shard 1/2": "lost", "shard 2/2": "lost"})
+        self.assertIn("in state CANCELLED", self.cases["shard 1/2"]["message"])
 
     def test_a_submission_that_fails(self):
         self.suite(a=job())

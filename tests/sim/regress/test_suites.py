@@ -21,10 +21,10 @@ class Finding(SuiteTest):
         (self.folder / "suite/deep/loop").symlink_to("..")
         (self.folder / "suite/dangling.yaml").symlink_to("nothing")
         self.regress("suite", "suite/deep", status=1)
-        broken = ["dangling", "misspelt", "newer", "torn", "unversioned"]
+        broken = ["dangling", "empty", "misspelt", "newer", "torn", "unversioned"]
         self.assertEqual(self.column("outcome"), {"deep/er/good.YML": "pass"}
                          | {f"{name}.yaml": "bad-input" for name in broken})
-        self.assertEqual(len(self.summary["suite"]["other_files"]), 7)
+        self.assertEqual(len(self.summary["suite"]["other_files"]), 6)
         self.assertRegex(self.cases["misspelt.yaml"]["message"], "^suite/misspelt.yaml:2: unknown")
 
     def test_nothing_to_run_is_an_error(self):

@@ -61,18 +61,49 @@ TT_ALWAYS_INLINE void restore_wide_float_mode() {
   }
 }
 
+// Then a move between SrcB and 32-bit DEST carries the top 19 bits, with no change of mode.
+inline bool sources_are_tf32() {
+  return is_one_of<DataFormat::Tf32>(source_formats[SrcA]) &&
+         is_one_of<DataFormat::Tf32>(source_formats[SrcB]);
+}
+
+// Leaves the row itself alone, whose first value is already in place.
+TT_ALWAYS_INLINE void copy_row_down_column(std::uint32_t half, std::uint32_t face_row) {
+  move_row_to_transposer(half, face_row);
+  TTI_TRNSPSRCB;
+  TT_UNROLL
+  for (std::uint32_t row = 1; row < kMoveRows; ++row) {
+    TTI_MOVB2D(half, kTransposerRow + row, kStay, p_movb2d::MOV_1_ROW, face_row + row);
+  }
+  TT_UNROLL
+  for (std::uint32_t row = kMoveRows; row < FACE_R_DIM; row += kMoveRows) {
+    TTI_MOVB2D(half, kTransposerRow + row, kStay, p_movb2d::MOV_4_ROWS, face_row + row);
+  }
+}
+
 // Copies the first row of each of these faces of 32-bit DEST into its first column.
 template <std::uint32_t... kFaceRows>
 [[gnu::flatten]] void mirror_wide_rows() {
+  if (chip::kWritesLowHalvesWhileWide && sources_are_tf32()) {
+    (copy_row_down_column(p_mov::DEST_NORM, kFaceRows), ...);
+    drain_before_config(p_stall::MATH);
+    write_config(field::ALU_FORMAT_SPEC_REG0_SrcA, to_underlying(DataFormat::Float16_b));
+    write_config(field::ALU_ACC_CTRL_Zero_Flag_disabled_src, 1);
+    (copy_row_down_column(p_mov::DEST_32B_LOW, kFaceRows), ...);
+    drain_before_config(p_stall::MATH);
+    write_config(field::ALU_FORMAT_SPEC_REG0_SrcA, to_underlying(DataFormat::Tf32));
+    write_config(field::ALU_ACC_CTRL_Zero_Flag_disabled_src, 0);
+    return;
+  }
   rewrite_faces<true>(
       {FaceMove{kFaceRows, kFaceRows}...},
       [](std::uint32_t half, std::uint32_t row) { mirror_in_transposer(half, row); });
   restore_wide_float_mode();
 }
 
-template <bool kWide>
+template <bool kInHalves>
 void mirror_first_row() {
-  if constexpr (kWide) {
+  if constexpr (kInHalves) {
     mirror_wide_rows<0>();
   } else {
     mirror_in_transposer(p_mov::DEST_NORM, 0);
@@ -93,24 +124,25 @@ inline void reduce_columns(std::uint32_t first_row, const TensorShape& shape) {
 }
 
 // The faces arrive transposed, so pooling their columns gives the results as a row.
-template <bool kWide>
+// `kInHalves` moves them 16 bits at a time.
+template <bool kInHalves>
 void reduce_rows(std::uint32_t first_row, const TensorShape& shape) {
-  // Moving 32 bits takes three changes of mode, which the two halves of a whole tile can share.
-  if (kWide && shape.total_num_faces() == TILE_NUM_FACES) {
-    constexpr std::uint32_t kLowerLeft = 2 * FACE_R_DIM;
-    pool_faces(first_row, 2);
-    issue_instruction(release());
-    pool_faces(first_row + kLowerLeft, 2);
-    set_dest_row(first_row);
-    mirror_wide_rows<0, kLowerLeft>();
-    issue_instruction(release());
-    return;
-  }
   for (std::uint32_t down = 0; down < shape.num_faces_r_dim; ++down) {
     pool_faces(first_row + down * shape.num_faces_c_dim * FACE_R_DIM, shape.num_faces_c_dim);
-    mirror_first_row<kWide>();
+    mirror_first_row<kInHalves>();
     issue_instruction(release());
   }
+}
+
+// Moving halves takes changes of mode, which the upper and lower faces of a whole tile can share.
+inline void reduce_wide_rows_of_whole_tile(std::uint32_t first_row) {
+  constexpr std::uint32_t kLowerLeft = 2 * FACE_R_DIM;
+  pool_faces(first_row, 2);
+  issue_instruction(release());
+  pool_faces(first_row + kLowerLeft, 2);
+  set_dest_row(first_row);
+  mirror_wide_rows<0, kLowerLeft>();
+  issue_instruction(release());
 }
 
 // Pools all faces into a spare row, turns that into a column of SrcA, and pools again.
@@ -141,7 +173,7 @@ inline void _llk_math_reduce_init_() {
   math::program_pool(type, fidelity_phases(fidelity));
 }
 
-template <PoolType, ReduceDim dim, bool is_fp32_dest_acc_en, MathFidelity,
+template <PoolType type, ReduceDim dim, bool is_fp32_dest_acc_en, MathFidelity,
           bool is_int_fpu_en = false, bool enforce_fp32_accumulation = false>
 inline void _llk_math_reduce_(std::uint32_t dst_index,
                               const TensorShape& shape = DEFAULT_TENSOR_SHAPE) {
@@ -150,7 +182,14 @@ inline void _llk_math_reduce_(std::uint32_t dst_index,
   math::require_dest_width(is_fp32_dest_acc_en);
   const std::uint32_t first_row = math::dest_row_of(dst_index);
   if constexpr (dim == REDUCE_ROW) {
-    math::reduce_rows<is_fp32_dest_acc_en>(first_row, shape);
+    // A maximum has no more than 19 bits.
+    if (!is_fp32_dest_acc_en || (type == MAX && math::sources_are_tf32())) {
+      math::reduce_rows<false>(first_row, shape);
+    } else if (shape.total_num_faces() == TILE_NUM_FACES) {
+      math::reduce_wide_rows_of_whole_tile(first_row);
+    } else {
+      math::reduce_rows<true>(first_row, shape);
+    }
   } else if constexpr (dim == REDUCE_COL) {
     math::reduce_columns(first_row, shape);
   } else {

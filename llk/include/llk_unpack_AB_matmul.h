@@ -38,7 +38,7 @@ struct TileLine {
 
 // Streams all of one line past each tile of the other, or past each pair.
 template <Srcs kHeld>
-void hold_and_stream(TileLine held, TileLine streamed) {
+TT_ALWAYS_INLINE void hold_and_stream(TileLine held, TileLine streamed) {
   LLK_ASSERT(streamed_source != kHeld, "not the block shape of the init call");
   const bool pairs = chip::kMatmulHoldsPairs && holds_pairs;
   TileStream::set_step(streamed.step);

@@ -7,12 +7,12 @@
 
 namespace ckernel {
 
-template <PoolType type, ReduceDim dim, bool enforce_fp32_accumulation = false>
+template <PoolType, ReduceDim dim, bool enforce_fp32_accumulation = false>
 inline void _llk_unpack_AB_reduce_init_(const TensorShape& shape = DEFAULT_TENSOR_SHAPE) {
   using namespace unpacker;
-  constexpr std::uint32_t kRowsThatPoolingReads = type == MAX ? 1 : 4;
-  // The matrix unit can only pool down columns.
-  set_read_mode({.datums_b = kRowsThatPoolingReads * FACE_C_DIM, .transpose_a = dim == REDUCE_ROW});
+  // The matrix unit can only pool down columns. Further rows of the scaler would weight only
+  // scratch.
+  set_read_mode({.datums_b = FACE_C_DIM, .transpose_a = dim == REDUCE_ROW});
   const FaceOrder order = face_order(shape, NONE);
   program_faces(shape, faces_of(SrcA, order), faces_of(SrcB, order));
 }

@@ -62,6 +62,15 @@ class ReduceTest(SweepTest):
             result = reduced(np.sum([a * b for a, b in phases], axis=0), SUM, dimension)
             self.reduce(Tiles(values), scaler, result, WIDE, dimension=dimension, fidelity=fidelity)
 
+    def test_rows_of_tf32_keep_every_bit(self) -> None:
+        for (operation, offset), shape in itertools.product(
+            ((SUM, 700), (MAXIMUM, -1700)), ((32, 32), *PARTIAL_SHAPES)
+        ):
+            values = self.integers(300, 2 * RESULTS, shape=shape) + offset
+            result = reduced(values, operation, ROWS)
+            options = {"operation": operation, "dimension": ROWS, "fidelity": HIFI4}
+            self.reduce(Tiles(values, "tf32"), 1, result, WIDE, **options)
+
     def test_formats(self) -> None:
         for name, dest, dimension in (
             ("float16", NARROW, ROWS),

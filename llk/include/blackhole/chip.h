@@ -15,6 +15,8 @@ inline constexpr bool kRemapsDest = true;
 inline constexpr bool kMatmulHoldsPairs = false;
 // The matrix unit reads each bank in the format that it was unpacked in.
 inline constexpr bool kImpliesSourceFormats = true;
+// A move into the low halves of DEST needs 32-bit accumulation switched off.
+inline constexpr bool kWritesLowHalvesWhileWide = false;
 inline constexpr bool kTilizeInterleavesFaces = true;
 inline constexpr std::uint32_t kAddressModesInReach = 8;
 inline constexpr std::uint32_t kPackers = 1;

@@ -14,6 +14,7 @@ inline constexpr bool kRemapsDest = false;
 // Unpacking a tile takes twice as long as multiplying it, so a product uses each for two.
 inline constexpr bool kMatmulHoldsPairs = true;
 inline constexpr bool kImpliesSourceFormats = false;
+inline constexpr bool kWritesLowHalvesWhileWide = true;
 inline constexpr bool kTilizeInterleavesFaces = false;
 // An instruction names one of modes 0 to 3, or of 4 to 7 while the bias or ADDR_MOD_SET_Base is 1.
 inline constexpr std::uint32_t kAddressModesInReach = 4;

@@ -150,8 +150,7 @@ uint64_t Chip::tensix_instructions() const {
 }
 
 void Chip::use_threads(unsigned threads) {
-  constexpr bool kNetworkTakesThreads = false;
-  crew_ = threads > 1 && kNetworkTakesThreads ? std::make_unique<Crew>(threads) : nullptr;
+  crew_ = threads > 1 ? std::make_unique<Crew>(threads) : nullptr;
 }
 
 void Chip::let_tiles_run_ahead() { history_ = std::make_unique<HostHistory>(); }

@@ -55,6 +55,9 @@ struct Chip::Window {
   }
 
   std::atomic<Cycle> end;
+  // Every other window is, since the nodes that ran last are the likeliest to be in the cache
+  // still.
+  bool runs_backwards;
   bool is_long = false;
   bool has_rivals = false;  // It is long, and several tiles run in it.
   std::mutex mutex = {};    // For these two.
@@ -78,7 +81,7 @@ void Chip::run_due_parts(Cycle end, Node* watched) {
     }
     now_ = std::clamp(due, now_, end);
     if (now_ == end) break;
-    Window window{now_ + std::min(lookahead, end - now_)};
+    Window window{now_ + std::min(lookahead, end - now_), windows % 2 != 0};
     network_.deliver_until(window.end);
     if (history_ && network_.idle_from() != 0) history_.reset();
     lengthen(window, std::min(network_.next_due(), now_ + std::min(kLongWindow, end - now_)));
@@ -120,6 +123,8 @@ bool Chip::run_window(Window& window, Node* watched) {
   if (watched != nullptr && watched->active_index_ != Node::kInactive) run(watched->active_index_);
   if (crew_) {
     share_window(window, run);
+  } else if (window.runs_backwards) {
+    for (size_t index = due_.size(); index > 0; --index) run(index - 1);
   } else {
     for (uint32_t index = 0; index < due_.size(); ++index) run(index);
   }
@@ -143,7 +148,8 @@ void Chip::share_window(const Window& window, const std::function<void(uint32_t)
     if (due_[index] < end) runners_.push_back(index);
   }
   if (runners_.size() == 1) return run(runners_[0]);
-  crew_->for_each(runners_.size(), end - now_, [&](uint32_t item) { run(runners_[item]); });
+  crew_->for_each(runners_.size(), end - now_, window.runs_backwards,
+                  [&](uint32_t item) { run(runners_[item]); });
 }
 
 // Those that have passed the window's end, or have faulted, are built anew and brought to it. Short

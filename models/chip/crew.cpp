@@ -33,17 +33,18 @@ Crew::~Crew() {
   for (std::thread& helper : helpers_) helper.join();
 }
 
-void Crew::for_each(uint32_t items, uint64_t size, const Work& work) {
+void Crew::for_each(uint32_t items, uint64_t size, bool backwards, const Work& work) {
   const auto start = HostClock::now();
   const auto units_in = [size](uint32_t count) { return static_cast<double>(count * size); };
   const bool shares = always_shares_ || (items > 1 && units_in(items) * nanoseconds_per_unit_ >
                                                           kFewestNanosecondsToShare);
   uint32_t done_here = 0;
   if (shares) {
+    backwards_.store(backwards, std::memory_order_relaxed);
     share_out(items, work);
     done_here = take_part(0);
   } else {
-    while (done_here < items) work(done_here++);
+    for (; done_here < items; ++done_here) work(backwards ? items - 1 - done_here : done_here);
   }
   if (done_here != 0) {
     const std::chrono::duration<double, std::nano> spent = HostClock::now() - start;
@@ -80,12 +81,13 @@ void Crew::serve(unsigned member) {
 uint32_t Crew::take_part(unsigned member) {
   uint32_t done = 0;
   for (size_t offset = 0; offset < (always_shares_ ? 1 : shares_.size()); ++offset) {
-    const bool own = offset == 0;
+    const bool from_front = (offset == 0) != backwards_.load(std::memory_order_relaxed);
     std::atomic<Stretch>& left = shares_[(member + offset) % shares_.size()].left;
     for (Stretch was = left; was.first < was.end; was = left) {
-      const Stretch rest = own ? Stretch{was.first + 1, was.end} : Stretch{was.first, was.end - 1};
+      const Stretch rest =
+          from_front ? Stretch{was.first + 1, was.end} : Stretch{was.first, was.end - 1};
       if (!left.compare_exchange_weak(was, rest)) continue;
-      (*work_)(own ? was.first : rest.end);
+      (*work_)(from_front ? was.first : rest.end);
       ++done;
     }
   }

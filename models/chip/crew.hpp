@@ -22,8 +22,8 @@ class Crew {
   ~Crew();
 
   // Calls `work`, which must not throw, once for each item. An item's cost is taken to be in
-  // proportion to `size`.
-  void for_each(uint32_t items, uint64_t size, const Work& work);
+  // proportion to `size`. The direction applies within each thread's stretch.
+  void for_each(uint32_t items, uint64_t size, bool backwards, const Work& work);
 
  private:
   static constexpr size_t kCacheLine = 64;
@@ -46,6 +46,7 @@ class Crew {
   std::vector<Share> shares_;
   std::vector<std::thread> helpers_;
   const Work* work_ = nullptr;
+  std::atomic<bool> backwards_ = false;
   double nanoseconds_per_unit_ = 0;
   alignas(kCacheLine) std::atomic<uint32_t> round_ = 0;
   std::atomic<bool> dismissed_ = false;

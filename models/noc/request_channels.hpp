@@ -42,7 +42,8 @@ class RequestChannels {
   };
 
   unsigned least_used_towards(unsigned to) const {
-    return std::ranges::min({0U, 1U, 2U, 3U}, {}, [&](unsigned number) {
+    constexpr std::array kNumbers = {0U, 1U, 2U, 3U};
+    return std::ranges::min(kNumbers, {}, [&](unsigned number) {
       return std::tie(writes_to_[to][number], writes_[number]);
     });
   }

@@ -64,7 +64,11 @@ MacroStep macro_step(const Operation& load, SubUnit unit, const Settings& settin
     op.modifier = options.stores_as_loaded(macro) ? load.modifier : options.store_format();
     if (!entry.alternative_operand()) op.vd = load.vd;
   } else {
-    (entry.alternative_operand() ? op.vb : op.vc) = load.vd;
+    if (entry.alternative_operand()) {
+      op.vb = load.vd;
+    } else {
+      op.vc = load.vd;
+    }
     op.vd = load.vd;
   }
   if (entry.uses_staging_register()) op.vd = kStagingRegister;

@@ -4,130 +4,157 @@
 // back to the checkpoint and repeats the cycles up to the present one at a time. So running ahead
 // changes nothing but the speed.
 #include "models/riscv/core.hpp"
+#include "models/riscv/instruction_kind.hpp"
 #include "models/riscv/integer_ops.hpp"
+#include "models/riscv/line_cache.hpp"
 
 namespace tensim::riscv {
+namespace {
+
+[[gnu::noinline]] void copy_data_cache(const DataCache& from, DataCache& to) {
+  if (from.exists()) to = from;
+}
+
+}  // namespace
 
 // The same instructions as in core.cpp and core_memory.cpp, with what each of them changes held in
 // the host's registers.
 class Core::Burst {
  public:
   explicit Burst(Core& core)
-      : core_(core), state_(*core.state_), head_(state_.scoreboard.head), pc_(state_.pc) {}
+      : core_(core),
+        state_(*core.state_),
+        head_(state_.scoreboard.head),
+        pc_(state_.pc),
+        straight_from_(pc_),
+        now_(head_.stage_free_at) {}
 
   // Returns the cycle in which the first instruction that is not private can issue.
-  Cycle run(DecodeCache& cache, uint32_t most_lines) {
-    const uint8_t* l1 = core_.l1_bytes_.data();
-    uint32_t straight_from = pc_;
-    Cycle now = 0;
-    for (bool goes_on = true; goes_on;) {
-      now = head_.stage_free_at;
-      if (most_lines-- == 0 || !core_.is_word_of_l1(pc_)) break;
-      now = std::max(now, state_.fetch_unit.ready_at(pc_, now));
+  Cycle run(uint32_t most_lines) {
+    LineCache& cache = LineCache::shared_by(core_.chip_);
+    Flow flow = Flow::onward;
+    for (; flow != Flow::stop && most_lines != 0 && core_.is_word_of_l1(pc_); --most_lines) {
+      now_ = std::max(now_, state_.fetch_unit.ready_at(pc_, now_));
+      const Decoded* instruction =
+          &cache.decoded(&core_.l1_bytes_[pc_ & -kLineBytes], core_.chip_)[pc_ % kLineBytes / 4];
       do {
-        const Decoded& instruction = cache.decoded(pc_, load_as<uint32_t>(l1 + pc_), core_.chip_);
-        now = std::max(now, state_.scoreboard.operands_ready_at(instruction));
-        if (instruction.kind == Kind::arithmetic) {
-          calculate(instruction, now);
-        } else if (instruction.kind >= Kind::branch && instruction.kind <= Kind::jump_register) {
-          const uint32_t next = pc_ + 4;
-          goes_on = jump(instruction, now);
-          if (goes_on) code.include(std::exchange(straight_from, pc_), next);
-          break;
-        } else if (!execute_other(instruction, now)) {
-          goes_on = false;
-          break;
-        }
-        now = head_.stage_free_at;
-      } while (pc_ % kLineBytes != 0);
+        now_ = std::max(now_, state_.scoreboard.operands_ready_at(*instruction));
+        flow = execute(*instruction++);
+      } while (flow == Flow::onward && pc_ % kLineBytes != 0);
     }
-    code.include(straight_from, pc_ + 4);
+    end_straight_run(pc_);
+    code.include(pc_, pc_ + 4);
     state_.pc = pc_;
     state_.scoreboard.head = head_;
-    core_.instructions_ += executed_;
-    return now;
+    return now_;
   }
 
   AddressBounds code;
   AddressBounds data;
 
  private:
-  void complete(const Decoded& instruction, uint32_t result, Cycle result_at, Cycle stage_free_at) {
-    state_.x[instruction.rd] = result;
-    state_.x[0] = 0;
-    state_.scoreboard.issue_briefly(head_, instruction.rd, result_at, stage_free_at);
-    pc_ += 4;
-    ++executed_;
+  // An instruction that is not private stops the burst, and changes nothing.
+  enum class Flow { onward, jumped, stop };
+
+  Flow execute(const Decoded& instruction) {
+    switch (instruction.op) {
+#define INSTRUCTION(name, mnemonic, format, bits) \
+  case Op::name:                                  \
+    return execute_as<Op::name, kind_of(Op::name, Format::format)>(instruction);
+#include "models/riscv/instructions.def"
+#undef INSTRUCTION
+      default: return Flow::stop;
+    }
   }
 
-  void calculate(const Decoded& instruction, Cycle now) {
+  template <Op kOp, Kind kKind>
+  Flow execute_as(const Decoded& instruction) {
     const uint32_t a = state_.x[instruction.rs1];
-    const uint32_t b = state_.x[instruction.rs2] + instruction.immediate;
-    complete(instruction, compute(instruction.op, a, b), now + 1, now + 1);
+    const uint32_t b = state_.x[instruction.rs2];
+    if constexpr (kKind == Kind::arithmetic) {
+      return complete(instruction, compute(kOp, a, b + instruction.immediate), now_ + 1, now_ + 1);
+    } else if constexpr (kKind == Kind::multiply_divide) {
+      const auto [latency, cycles] = core_.multiply_divide_time(kOp, a, b);
+      return complete(instruction, compute(kOp, a, b), now_ + latency, now_ + cycles);
+    } else if constexpr (kKind == Kind::upper_pc) {
+      return complete(instruction, pc_ + instruction.immediate, now_ + 1, now_ + 1);
+    } else if constexpr (kKind == Kind::branch) {
+      return jump(instruction,
+                  branch_taken(kOp, a, b) ? pc_ + instruction.immediate : FetchUnit::kNotTaken);
+    } else if constexpr (kKind == Kind::jump || kKind == Kind::jump_register) {
+      const uint32_t target = core_.outcome_of(instruction, pc_);
+      return core_.is_word_of_l1(target) ? jump(instruction, target) : Flow::stop;
+    } else if constexpr (kKind == Kind::load) {
+      return load<kOp>(instruction, a + instruction.immediate);
+    } else if constexpr (kKind == Kind::store) {
+      const uint32_t address = core_.address_of(instruction);
+      if (!reaches_local_ram(address)) return Flow::stop;
+      core_.write_local(instruction, address, b);
+      return complete(instruction, 0, now_ + 1, now_ + 1);
+    } else {
+      return Flow::stop;
+    }
   }
 
-  // These return false, and change nothing, if the instruction is not private.
-  bool jump(const Decoded& instruction, Cycle now) {
+  Flow complete(const Decoded& instruction, uint32_t result, Cycle result_at, Cycle stage_free_at) {
+    const unsigned rd = instruction.rd;
+    state_.x[rd] = result;
+    state_.x[0] = 0;
+    state_.scoreboard.issue_briefly(head_, rd, result_at, stage_free_at);
+    pc_ += 4;
+    now_ = stage_free_at;
+    return Flow::onward;
+  }
+
+  void end_straight_run(uint32_t end) {
+    code.include(straight_from_, end);
+    core_.instructions_ += (end - straight_from_) / 4;
+  }
+
+  Flow jump(const Decoded& instruction, uint32_t outcome) {
     const uint32_t pc = pc_;
-    const uint32_t outcome = core_.outcome_of(instruction, pc);
-    if (instruction.kind == Kind::jump_register && !core_.is_word_of_l1(outcome)) return false;
     // What may start the trial of a polling loop has to wait for its own cycle.
     if (outcome <= pc && state_.spin.may_repeat(outcome, state_.x, instruction.rd != 0))
-      return false;
-    complete(instruction, pc + 4, now + 1, core_.follow_jump(instruction, pc, outcome, now));
-    if (outcome != FetchUnit::kNotTaken) pc_ = outcome;
+      return Flow::stop;
+    complete(instruction, pc + 4, now_ + 1, core_.follow_jump(instruction, pc, outcome, now_));
+    if (outcome == FetchUnit::kNotTaken) return Flow::jumped;
     if (outcome <= pc) state_.spin.note_jump(outcome, state_.x, false);
-    return true;
+    end_straight_run(pc + 4);
+    straight_from_ = pc_ = outcome;
+    return Flow::jumped;
   }
 
-  bool execute_other(const Decoded& instruction, Cycle now) {
-    if (instruction.kind == Kind::load || instruction.kind == Kind::store) {
-      const uint32_t address = core_.address_of(instruction);
-      return core_.is_local(address) ? access_local_ram(instruction, address, now)
-                                     : load_from_l1(instruction, address, now);
-    }
-    if (instruction.kind == Kind::upper_pc) {
-      complete(instruction, pc_ + instruction.immediate, now + 1, now + 1);
-    } else if (instruction.kind == Kind::multiply_divide) {
-      const uint32_t a = state_.x[instruction.rs1];
-      const uint32_t b = state_.x[instruction.rs2];
-      const auto [latency, cycles] = core_.multiply_divide_time(instruction.op, a, b);
-      complete(instruction, compute(instruction.op, a, b), now + latency, now + cycles);
-    }
-    return instruction.kind != Kind::other;
+  bool reaches_local_ram(uint32_t address) const {
+    return core_.is_local(address) && now_ >= state_.local_ram_ready_at;
   }
 
-  bool access_local_ram(const Decoded& instruction, uint32_t address, Cycle now) {
-    if (now < state_.local_ram_ready_at) return false;
-    if (instruction.kind == Kind::load) {
-      complete(instruction, core_.read_local(instruction, address),
-               now + core_.parameters_.load_latency_local, now + 1);
-    } else {
-      core_.write_local(instruction, address, state_.x[instruction.rs2]);
-      complete(instruction, 0, now + 1, now + 1);
+  template <Op kOp>
+  Flow load(const Decoded& instruction, uint32_t unaligned) {
+    constexpr uint32_t kBytes = kOp == Op::lw ? 4 : kOp == Op::lh || kOp == Op::lhu ? 2 : 1;
+    constexpr Decoded kLoad{.op = kOp};
+    const uint32_t address = unaligned & -kBytes;
+    if (address >= core_.l1_bytes_.size()) {
+      if (!reaches_local_ram(address)) return Flow::stop;
+      return complete(instruction, core_.read_local(kLoad, address),
+                      now_ + core_.parameters_.load_latency_local, now_ + 1);
     }
-    return true;
-  }
-
-  bool load_from_l1(const Decoded& instruction, uint32_t address, Cycle now) {
-    if (instruction.kind != Kind::load || address >= core_.l1_bytes_.size()) return false;
-    if (data.empty()) {
-      if (!core_.can_load_l1_early()) return false;
-      core_.checkpoint_.data_cache = core_.data_cache;
+    if (data.empty()) [[unlikely]] {
+      if (!core_.can_load_l1_early()) return Flow::stop;
+      copy_data_cache(core_.data_cache, core_.checkpoint_.data_cache);
     }
     data.include(address & -kLineBytes, (address & -kLineBytes) + kLineBytes);
-    now = std::max(now, state_.scoreboard.load_slot_at());
+    now_ = std::max(now_, state_.scoreboard.load_slot_at());
     const DataCache::Read read = core_.read_l1(address);
-    complete(instruction, extend_loaded(instruction, read.word >> address % 4 * 8),
-             core_.book_l1_load(read.hit, now), now + 1);
-    return true;
+    return complete(instruction, extend_loaded(kLoad, read.word >> address % 4 * 8),
+                    core_.book_l1_load(read.hit, now_), now_ + 1);
   }
 
   Core& core_;
   State& state_;
   Scoreboard::Head head_;
   uint32_t pc_;
-  uint32_t executed_ = 0;
+  uint32_t straight_from_;  // The instructions from here to the PC are not yet counted.
+  Cycle now_;
 };
 
 // A store still in the queue may stall a load, or evict its line; and observers hear of loads.
@@ -138,7 +165,10 @@ bool Core::can_load_l1_early() const {
 
 // Only a guess at whether a checkpoint would pay, since the burst decides for itself.
 bool Core::looks_private(const Decoded& instruction) const {
-  if (instruction.kind < Kind::load) return instruction.kind != Kind::other;
+  if (instruction.kind < Kind::branch) return instruction.kind != Kind::other;
+  // Most likely this closes a polling loop.
+  if (instruction.kind < Kind::load)
+    return state_->spin.suspicion.stage == SpinDetector::Stage::unaware;
   const uint32_t address = state_->x[instruction.rs1] + instruction.immediate;
   return is_local(address) ||
          (instruction.kind == Kind::load && address < l1_bytes_.size() && can_load_l1_early());
@@ -147,18 +177,19 @@ bool Core::looks_private(const Decoded& instruction) const {
 // `start` is the cycle in which the execute stage is free. Returns the one in which to go on.
 Cycle Core::try_running_ahead(Cycle start, DecodeCache& cache) {
   const State& state = *state_;
-  if (!is_word_of_l1(state.pc) || !looks_private(decoded_in_l1(cache)) || state.spin.on_trial() ||
-      state.spin.proven() || state.scoreboard.is_crowded() || !has_brief_instructions_) {
+  if (state.spin.on_trial() || state.spin.proven() || !is_word_of_l1(state.pc) ||
+      !looks_private(decoded_in_l1(cache)) || state.scoreboard.is_crowded() ||
+      !has_brief_instructions_) {
     return start;
   }
   return run_ahead(cache);
 }
 
-[[gnu::flatten, gnu::noinline]] Cycle Core::run_ahead(DecodeCache& cache) {
+[[gnu::flatten, gnu::noinline]] Cycle Core::run_ahead(DecodeCache& /*cache*/) {
   save_checkpoint();
   Burst burst(*this);
-  const Cycle next = burst.run(cache, lines_ahead_);
-  checkpoint_.has_data_cache = !burst.data.empty();
+  const Cycle next = burst.run(lines_ahead_);
+  checkpoint_.has_data_cache = !burst.data.empty() && data_cache.exists();
   if (claims_->are_late(burst.code) || claims_->are_late(burst.data)) [[unlikely]] {
     // It may have read bytes that a packet should have replaced by now.
     restore_checkpoint();

@@ -4,6 +4,7 @@
 #include "models/isa/instructions.hpp"
 #include "models/riscv/core_traits.hpp"
 #include "models/riscv/extensions/vector_unit.hpp"
+#include "models/riscv/instruction_kind.hpp"
 
 namespace tensim::riscv {
 namespace {
@@ -33,6 +34,22 @@ constexpr uint32_t fixed_mask(Format format) {
   }
 }
 
+// No encoding before this one can match a word with this major opcode and funct3.
+size_t first_candidate(uint32_t word) {
+  static constexpr auto kFirst = [] {
+    std::array<uint8_t, 256> first{};
+    for (uint32_t key = 0; key < first.size(); ++key) {
+      const uint32_t key_bits = key % 32 << 2 | key / 32 << 12 | 3;
+      const auto rules_out = [=](const Encoding& encoding) {
+        return ((key_bits ^ encoding.fixed_bits) & fixed_mask(encoding.format) & 0x707F) != 0;
+      };
+      while (first[key] < std::size(kEncodings) && rules_out(kEncodings[first[key]])) ++first[key];
+    }
+    return first;
+  }();
+  return kFirst[bits(word, 2, 5) | bits(word, 12, 3) << 5];
+}
+
 uint32_t immediate_of(uint32_t word, Format format) {
   switch (format) {
     case Format::immediate:
@@ -53,22 +70,6 @@ uint32_t immediate_of(uint32_t word, Format format) {
   }
 }
 
-Kind kind_of(const Encoding& encoding) {
-  if (encoding.op >= Op::mul && encoding.op <= Op::remu) return Kind::multiply_divide;
-  switch (encoding.format) {
-    case Format::registers:
-    case Format::immediate:
-    case Format::shift:
-    case Format::unary: return Kind::arithmetic;
-    case Format::upper: return encoding.op == Op::auipc ? Kind::upper_pc : Kind::arithmetic;
-    case Format::branch: return Kind::branch;
-    case Format::jump: return Kind::jump;
-    case Format::load: return encoding.op == Op::jalr ? Kind::jump_register : Kind::load;
-    case Format::store: return Kind::store;
-    default: return Kind::other;
-  }
-}
-
 Decoded decode_integer(uint32_t word, const Encoding& encoding) {
   using enum Format;
   const Format format = encoding.format;
@@ -77,7 +78,7 @@ Decoded decode_integer(uint32_t word, const Encoding& encoding) {
   if (!is_any(store, branch, fence, plain)) decoded.rd = bits(word, 7, 5);
   if (!is_any(upper, jump, csr_immediate, fence, plain)) decoded.rs1 = bits(word, 15, 5);
   if (is_any(registers, store, branch, atomic)) decoded.rs2 = bits(word, 20, 5);
-  decoded.kind = kind_of(encoding);
+  decoded.kind = kind_of(encoding.op, format);
   return decoded;
 }
 
@@ -94,12 +95,13 @@ Decoded with_operands(Decoded decoded, const ExtensionOperands& operands) {
 Decoded decode(uint32_t word, Generation chip) {
   using Use = ExtensionOperands::Kind;
   if (isa::is_inline_word(word)) return {word, isa::from_inline_word(word), Op::tensix};
-  for (const Encoding& encoding : kEncodings) {
-    if (encoding.op > Op::ebreak && !core_traits_of(chip).has_extensions)
-      return {word, 0, Op::illegal};
-    if ((word & fixed_mask(encoding.format)) == encoding.fixed_bits)
+  const bool has_extensions = core_traits_of(chip).has_extensions;
+  for (const Encoding& encoding : std::span(kEncodings).subspan(first_candidate(word))) {
+    if ((word & fixed_mask(encoding.format)) == encoding.fixed_bits &&
+        (has_extensions || encoding.op <= Op::ebreak))
       return decode_integer(word, encoding);
   }
+  if (!has_extensions) return {word, 0, Op::illegal};
   if (const std::optional<ExtensionOperands> operands = FloatUnit::decode(word)) {
     switch (operands->kind) {
       case Use::load:

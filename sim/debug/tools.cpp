@@ -11,6 +11,23 @@
 
 namespace tensim::debug {
 
+namespace {
+
+// Debug information should never change the code, and where it does, the plain ELF stays.
+job::Plan with_statements(job::Job job, const job::ChosenChip& chip, const job::Plan& plain) {
+  for (job::KernelSpec& kernel : job.kernels) kernel.marks_statements = true;
+  job::Plan marked = job::make_plan(job, chip, plain.library_root);
+  for (job::TilePlan& tile : marked.tiles) {
+    for (job::CoreImage& image : tile.images.cores) {
+      const job::CoreImage& running = *plain.find(tile.place)->images.find(image.core);
+      if (!load_alike(*image.elf, *running.elf)) image.elf = running.elf;
+    }
+  }
+  return marked;
+}
+
+}  // namespace
+
 struct Tools::Parts {
   Parts(const Options& options, const job::Plan& plan, Simulator& simulator)
       : options(options), plan(plan), simulator(simulator) {}
@@ -21,6 +38,7 @@ struct Tools::Parts {
   const Options& options;
   const job::Plan& plan;
   Simulator& simulator;
+  std::optional<job::Plan> marked;  // For finding lines.
   std::optional<DumpPoints> dumps;
   std::optional<JobPrints> prints;
   std::optional<SlicedRun> run;
@@ -35,8 +53,10 @@ Tools::Tools(const Options& options, const job::Job& job, const job::ChosenChip&
              Cycle max_cycles)
     : parts_(std::make_unique<Parts>(options, plan, simulator)) {
   if (options.dump) check_dump_folder(*options.dump);
+  if (options.gdb_port || !options.dump_at.empty())
+    parts_->marked = with_statements(job, chip, plan);
   if (!options.dump_at.empty())
-    parts_->dumps.emplace(options.dump_at, options.dump.value(), plan, simulator);
+    parts_->dumps.emplace(options.dump_at, options.dump.value(), *parts_->marked, simulator);
   if (options.gdb_port) {
     const int64_t port = parse_integer(*options.gdb_port).value_or(-1);
     if (port < 0 || port > UINT16_MAX)
@@ -61,7 +81,7 @@ RunEnd Tools::Parts::drive(std::span<const WordCondition> conditions, Cycle limi
 }
 
 void Tools::Parts::serve_gdb() {
-  debugger.emplace(plan, simulator, *run, *tiles);
+  debugger.emplace(*marked, simulator, *run, *tiles);
   const bool has_several = debugger->inventory().processes.size() > 1;
   fmt::print(stderr,
              "waiting for GDB on 127.0.0.1:{0}; in another terminal, run\n"

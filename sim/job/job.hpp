@@ -35,6 +35,7 @@ struct KernelSpec {
   std::optional<TileArguments> tile_arguments = {};        // They follow the other arguments.
   std::optional<std::vector<Word>> common_arguments = {};  // In place of the job's.
   std::vector<Word> compile_time_arguments = {};
+  bool marks_statements = false;  // In its debug information, for breakpoints.
 };
 
 struct DramSpec {

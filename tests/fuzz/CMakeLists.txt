@@ -58,5 +58,6 @@ tensim_fuzzer(npy LIBRARIES tensim_data SEEDS ${examples}/grid/sums.npy ${exampl
 tensim_fuzzer(elf LIBRARIES tensim_job tensim_kernels
               SEEDS ${kernels}/reader.blackhole.4.elf ${kernels}/elementwise_16.wormhole.1.elf)
 tensim_fuzzer(chip LIBRARIES tensim_fuzz_execution SEEDS ${chips} RANDOM 200)
+tensim_fuzzer(gdb LIBRARIES tensim_gdb RANDOM 3000)
 tensim_fuzzer(kernel LIBRARIES tensim_fuzz_execution)
 tensim_fuzzer(tensix LIBRARIES tensim_fuzz_execution)

@@ -241,6 +241,8 @@ class WaitList {
     sleepers_ |= part.bit_;
   }
 
+  bool holds(const Stepper& part) const { return (sleepers_ & part.bit_) != 0; }
+
   void wake_all() {
     if (sleepers_ != 0) agenda_->awake_ |= std::exchange(sleepers_, 0);
   }

@@ -80,60 +80,15 @@ void Core::allow_branch_prediction(bool allowed) {
   prediction_allowed_ = allowed;
 }
 
-[[gnu::always_inline]] inline Cycle Core::take_turn(Cycle now, DecodeCache& cache) {
-  std::optional<State::WaitingLoad>& load = state_->waiting_load;
-  uint32_t blamed_pc = load ? load->access.pc : 0;
-  // Only a trial needs what is in it.
-  if (!state_->spin.on_trial()) state_->fetch_unit.journal.clear();
-  try {
-    const Cycle load_due = load ? retry_waiting_load(*load, now) : kNever;
-    blamed_pc = state_->pc;
-    return std::min(load_due,
-                    is_timing(observer_) ? issue_and_announce(now, cache) : issue(now, cache));
-  } catch (Fault& fault) {
-    fault.site = site(blamed_pc, now);
-    throw;
-  }
-}
-
-Cycle Core::step(Cycle now) {
-  if (!state_) return kNever;
-  if (is_ahead_) {
-    if (now < due_) return due_;
-    confirm_running_ahead();
-  }
-  DecodeCache& cache = DecodeCache::shared_by(chip_, id_);
-  const uint64_t executed = instructions_;
-  due_ = take_turn(now, cache);
-  if (instructions_ != executed && may_run_ahead() && !is_timing(observer_) && state_)
-    due_ = try_running_ahead(due_, cache);
-  return due_;
-}
-
 inline const Decoded& Core::fetch(DecodeCache& cache) {
   const uint32_t pc = state_->pc;
-  if (!is_word_of_l1(pc)) return cache.decoded(pc, fetch_outside_l1(), chip_);
+  if (!is_word_of_l1(pc)) return cache.decoded(fetch_outside_l1(), chip_);
   if (state_->spin.on_trial()) l1->watch(pc, *this);
   claims_->before_read(pc, 4);
   return decoded_in_l1(cache);
 }
 
-uint32_t Core::fetch_outside_l1() {
-  const std::optional<uint32_t> word = instruction_at(state_->pc);
-  if (!word) throw_wild_fetch(state_->pc);
-  if (state_->spin.on_trial()) instruction_ram_->watchpoint.add(*this);
-  return *word;
-}
-
-std::optional<uint32_t> Core::instruction_at(uint32_t pc) const {
-  if (pc % 4 != 0) return std::nullopt;
-  if (pc < l1_bytes_.size()) return load_as<uint32_t>(&l1_bytes_[pc]);
-  const uint32_t offset = pc - InstructionRam::kBase;
-  if (instruction_ram_ == nullptr || offset >= InstructionRam::kBytes) return std::nullopt;
-  return instruction_ram_->read(offset);
-}
-
-Cycle Core::issue(Cycle now, DecodeCache& cache) {
+[[gnu::always_inline]] inline Cycle Core::issue_here(Cycle now, DecodeCache& cache) {
   State& state = *state_;
   if (state.paused) return kNever;
   if (now < state.scoreboard.stage_free_at()) return state.scoreboard.stage_free_at();
@@ -156,6 +111,54 @@ Cycle Core::issue(Cycle now, DecodeCache& cache) {
                                           : execute_other(instruction, now);
   }
 }
+
+[[gnu::always_inline]] inline Cycle Core::take_turn(Cycle now, DecodeCache& cache) {
+  std::optional<State::WaitingLoad>& load = state_->waiting_load;
+  uint32_t blamed_pc = load ? load->access.pc : 0;
+  // Only a trial needs what is in it.
+  if (!state_->spin.on_trial()) state_->fetch_unit.journal.clear();
+  try {
+    const Cycle load_due = load ? retry_waiting_load(*load, now) : kNever;
+    blamed_pc = state_->pc;
+    return std::min(load_due,
+                    is_timing(observer_) ? issue_and_announce(now, cache) : issue_here(now, cache));
+  } catch (Fault& fault) {
+    fault.site = site(blamed_pc, now);
+    throw;
+  }
+}
+
+Cycle Core::step(Cycle now) {
+  if (!state_) return kNever;
+  if (is_ahead_) {
+    if (now < due_) return due_;
+    confirm_running_ahead();
+  }
+  DecodeCache& cache = DecodeCache::shared_by(chip_);
+  const uint64_t executed = instructions_;
+  due_ = take_turn(now, cache);
+  if (instructions_ != executed && may_run_ahead() && !is_timing(observer_) && state_ &&
+      !state_->spin.on_trial() && !state_->spin.proven())
+    due_ = try_running_ahead(due_, cache);
+  return due_;
+}
+
+uint32_t Core::fetch_outside_l1() {
+  const std::optional<uint32_t> word = instruction_at(state_->pc);
+  if (!word) throw_wild_fetch(state_->pc);
+  if (state_->spin.on_trial()) instruction_ram_->watchpoint.add(*this);
+  return *word;
+}
+
+std::optional<uint32_t> Core::instruction_at(uint32_t pc) const {
+  if (pc % 4 != 0) return std::nullopt;
+  if (pc < l1_bytes_.size()) return load_as<uint32_t>(&l1_bytes_[pc]);
+  const uint32_t offset = pc - InstructionRam::kBase;
+  if (instruction_ram_ == nullptr || offset >= InstructionRam::kBytes) return std::nullopt;
+  return instruction_ram_->read(offset);
+}
+
+Cycle Core::issue(Cycle now, DecodeCache& cache) { return issue_here(now, cache); }
 
 Cycle Core::complete(const Decoded& instruction, Cycle result_at, Cycle stage_free_at) {
   state_->scoreboard.issue(instruction.rd, result_at, stage_free_at);
@@ -345,9 +348,9 @@ bool Core::sleeps_through(uint32_t address, uint32_t value) {
   if (loop.instructions != 2 || loop.polled_address != address || loop.polling_pc != loop.head ||
       !is_word_of_l1(loop.head + 4))
     return false;
-  DecodeCache& cache = DecodeCache::shared_by(chip_, id_);
+  DecodeCache& cache = DecodeCache::shared_by(chip_);
   const auto decoded_at = [&](uint32_t pc) {
-    return cache.decoded(pc, load_as<uint32_t>(&l1_bytes_[pc]), chip_);
+    return cache.decoded(load_as<uint32_t>(&l1_bytes_[pc]), chip_);
   };
   const Decoded load = decoded_at(loop.head);
   const Decoded branch = decoded_at(loop.head + 4);

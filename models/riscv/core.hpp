@@ -119,6 +119,7 @@ class Core final : public sc_core::sc_module,
   // again.
   Cycle take_turn(Cycle now, DecodeCache& cache);
   Cycle issue(Cycle now, DecodeCache& cache);
+  Cycle issue_here(Cycle now, DecodeCache& cache);  // The same, without a call.
   Cycle execute_other(const Decoded& instruction, Cycle now);
   Cycle execute_arithmetic(const Decoded& instruction, Cycle now);
   Cycle execute_auipc(const Decoded& instruction, Cycle now);
@@ -144,7 +145,7 @@ class Core final : public sc_core::sc_module,
   // core_ahead.cpp
   class Burst;
   Cycle try_running_ahead(Cycle start, DecodeCache& cache);
-  Cycle run_ahead(DecodeCache& cache);
+  Cycle run_ahead();
   bool can_load_l1_early() const;
   bool looks_private(const Decoded& instruction) const;
   void save_checkpoint();
@@ -163,7 +164,7 @@ class Core final : public sc_core::sc_module,
     return address < l1_bytes_.size() && address % 4 == 0;
   }
   const Decoded& decoded_in_l1(DecodeCache& cache) const {
-    return cache.decoded(state_->pc, load_as<uint32_t>(&l1_bytes_[state_->pc]), chip_);
+    return cache.decoded(load_as<uint32_t>(&l1_bytes_[state_->pc]), chip_);
   }
   const Decoded& fetch(DecodeCache& cache);
   uint32_t fetch_outside_l1();

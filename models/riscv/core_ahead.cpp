@@ -177,15 +177,14 @@ bool Core::looks_private(const Decoded& instruction) const {
 // `start` is the cycle in which the execute stage is free. Returns the one in which to go on.
 Cycle Core::try_running_ahead(Cycle start, DecodeCache& cache) {
   const State& state = *state_;
-  if (state.spin.on_trial() || state.spin.proven() || !is_word_of_l1(state.pc) ||
-      !looks_private(decoded_in_l1(cache)) || state.scoreboard.is_crowded() ||
-      !has_brief_instructions_) {
+  if (!is_word_of_l1(state.pc) || !looks_private(decoded_in_l1(cache)) ||
+      state.scoreboard.is_crowded() || !has_brief_instructions_) {
     return start;
   }
-  return run_ahead(cache);
+  return run_ahead();
 }
 
-[[gnu::flatten, gnu::noinline]] Cycle Core::run_ahead(DecodeCache& /*cache*/) {
+[[gnu::flatten, gnu::noinline]] Cycle Core::run_ahead() {
   save_checkpoint();
   Burst burst(*this);
   const Cycle next = burst.run(lines_ahead_);
@@ -238,7 +237,7 @@ void Core::take_back() {
   early_reads_->remove(id_);
   lines_ahead_ = kFewestLinesAhead;
   restore_checkpoint();
-  DecodeCache& cache = DecodeCache::shared_by(chip_, id_);
+  DecodeCache& cache = DecodeCache::shared_by(chip_);
   for (due_ = state_->scoreboard.stage_free_at(); due_ < next_turn();) due_ = issue(due_, cache);
   wake();
 }

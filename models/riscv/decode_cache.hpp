@@ -2,33 +2,35 @@
 
 #include <array>
 
-#include "models/common/types.hpp"
 #include "models/riscv/decoder.hpp"
 
 namespace tensim::riscv {
 
-// Decoded instructions by address. An entry counts only for the word that it was decoded from, so
-// no write to memory can leave one stale, and cores that run the same code can share a cache.
+// Decoded instructions, found by their words. So no write to memory can leave one stale, and all
+// cores can share the cache.
 class DecodeCache {
  public:
-  // The one that this core of every tile uses, on the calling host thread.
-  static DecodeCache& shared_by(Generation chip, CoreId core);
+  // The calling host thread's.
+  static DecodeCache& shared_by(Generation chip);
 
   // It lasts until the next call.
-  const Decoded& decoded(uint32_t pc, uint32_t word, Generation chip) {
-    Decoded& entry = entries_[pc / 4 % entries_.size()];
+  const Decoded& decoded(uint32_t word, Generation chip) {
+    Decoded& entry = entries_[word * kScatter >> (32 - kIndexBits)];
     if (entry.word != word) [[unlikely]]
       entry = decode(word, chip);
     return entry;
   }
 
  private:
-  std::array<Decoded, 2048> entries_;
+  static constexpr unsigned kIndexBits = 13;
+  static constexpr uint32_t kScatter = 0x9E3779B1;
+
+  std::array<Decoded, size_t{1} << kIndexBits> entries_;
 };
 
-inline DecodeCache& DecodeCache::shared_by(Generation chip, CoreId core) {
-  static thread_local constinit std::array<std::array<DecodeCache, kCores>, 2> caches{};
-  return caches[static_cast<unsigned>(chip)][index_of(core)];
+inline DecodeCache& DecodeCache::shared_by(Generation chip) {
+  static thread_local constinit std::array<DecodeCache, 2> caches{};
+  return caches[static_cast<unsigned>(chip)];
 }
 
 }  // namespace tensim::riscv

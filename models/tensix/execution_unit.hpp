@@ -13,11 +13,12 @@ namespace tensim {
 
 // Runs `work`, and blames `instruction` for any fault in it.
 template <typename Work>
-decltype(auto) on_behalf_of(const Instruction& instruction, Cycle now, Work work) {
+[[gnu::always_inline]] inline decltype(auto) on_behalf_of(const Instruction& instruction, Cycle now,
+                                                          Work work) {
   try {
     return work();
   } catch (Fault& fault) {
-    if (!fault.site) fault.site = instruction.site(now);
+    instruction.take_blame(fault, now);
     throw;
   }
 }

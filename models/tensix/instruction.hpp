@@ -22,6 +22,9 @@ struct Instruction {
 
   isa::Opcode opcode() const { return isa::opcode_of(word); }
   Site site(Cycle now) const { return {{}, core, pc, now, isa::disassemble(word, chip), caller}; }
+  [[gnu::cold, gnu::noinline]] void take_blame(Fault& fault, Cycle now) const {
+    if (!fault.site) fault.site = site(now);
+  }
 };
 
 }  // namespace tensim

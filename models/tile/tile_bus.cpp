@@ -54,6 +54,7 @@ riscv::InstructionRam* TileBus::instruction_ram(CoreId core) {
 TileBus::Region TileBus::region_of(const BusAccess& access) const {
   const auto within = [&](uint32_t base, uint32_t size) { return access.address - base < size; };
   const bool trisc = is_trisc(access.core);
+  if (within(map::kNocRegisters, map::kMopConfig - map::kNocRegisters)) return Region::registers;
   if (access.core != CoreId::ncrisc) {
     const uint32_t threads_seen = trisc ? 1 : kThreads;
     if (within(map::kInstructionPush, threads_seen * map::kThreadStride)) return Region::push;

@@ -24,8 +24,10 @@ class InstructionFifo {
   const QueuedInstruction& front() const { return slots_[first_]; }
   QueuedInstruction& back() { return slots_[(first_ + size_ - 1) & mask_]; }
 
+  // The new place at the back, which the caller fills.
+  QueuedInstruction& extend() { return slots_[(first_ + size_++) & mask_]; }
   QueuedInstruction& push_back(const QueuedInstruction& instruction) {
-    return slots_[(first_ + size_++) & mask_] = instruction;
+    return extend() = instruction;
   }
   void pop_front() {
     first_ = (first_ + 1) & mask_;

@@ -20,6 +20,8 @@ struct ResourceUse {
 // An instruction in a thread's front end. One from a MOP or a REPLAY has the use declared for that.
 struct alignas(16) QueuedInstruction : Instruction {
   ResourceUse use;
+  std::array<uint8_t, 5>
+      padding{};  // Else it is copied by overlapping moves, which stall the host.
 };
 
 }  // namespace tensim

@@ -28,25 +28,32 @@ TensixThread::TensixThread(const sc_core::sc_module_name& name, unsigned index, 
 void TensixThread::push(std::span<const uint32_t> words, CoreId core, uint32_t pc,
                         uint32_t caller) {
   const bool from_trisc = is_trisc(core);
+  const bool plain =
+      from_trisc && observer_ == nullptr && !jitter_.on() && !auto_sync_.is_on(*config_state_);
   for (const uint32_t word : words) {
-    const QueuedInstruction instruction{
-        {word, pc, core, index_, chip_, from_trisc, caller, ++pushes_}, {}};
-    if (observer_ != nullptr) announce_push(instruction, words.size() > 1);
-    if (from_trisc) {
-      accept_from_trisc(instruction);
+    const auto fill = [&](QueuedInstruction& instruction) {
+      new (&instruction)
+          QueuedInstruction{{word, pc, core, index_, chip_, from_trisc, caller, ++pushes_}, {}};
+    };
+    if (plain && isa::opcode_of(word) != Opcode::RESOURCEDECL) {
+      fill(pushed_.extend());
+      hold_slot(word);
     } else {
-      before_replay_.push_back(instruction);
+      QueuedInstruction instruction;
+      fill(instruction);
+      push_with_care(instruction, words.size() > 1);
     }
     pc += 4;
   }
   wake();
 }
 
-void TensixThread::announce_push(QueuedInstruction instruction, bool fused) const {
-  observer_->on(event::Push{instruction, fused});
-}
-
-[[gnu::always_inline]] inline void TensixThread::accept_from_trisc(QueuedInstruction instruction) {
+[[gnu::noinline]] void TensixThread::push_with_care(QueuedInstruction instruction, bool fused) {
+  if (observer_ != nullptr) observer_->on(event::Push{instruction, fused});
+  if (!is_trisc(instruction.core)) {
+    before_replay_.push_back(instruction);
+    return;
+  }
   if (instruction.opcode() == Opcode::RESOURCEDECL &&
       isa::unit_of(instruction.word, chip_) != isa::Unit::none) {
     return auto_sync_.declare({instruction.word});
@@ -59,8 +66,12 @@ void TensixThread::announce_push(QueuedInstruction instruction, bool fused) cons
   if (jitter_.on() && pushed_.empty() && intake_from_ <= current_cycle())
     intake_from_ = current_cycle() + 1 + jitter_.delay();
   pushed_.push_back(instruction);
+  hold_slot(instruction.word);
+}
+
+void TensixThread::hold_slot(uint32_t word) {
   ++slots_held_;
-  if (instruction.opcode() == Opcode::MOP) ++queued_mops_;
+  if (isa::opcode_of(word) == Opcode::MOP) ++queued_mops_;
 }
 
 [[gnu::always_inline]] inline Stall TensixThread::offer_oldest(Cycle now) {
@@ -151,24 +162,34 @@ Stall TensixThread::offer_oldest_and_announce(Cycle now) {
 // Downstream first, so that an instruction moves one stage a cycle.
 Cycle TensixThread::step(Cycle now) {
   Cycle next = kNever;
-  if (gate.has_latched_wait()) {
+  const bool gate_sleeps = still_sleeps_on(gate_sleeps_on_);
+  const auto sleep = [&](const Stall& stall, const WaitList*& sleeps_on) {
+    next = std::min(next, stall.retry(*this, now));
+    // Auto TTSync's stalls come first, and begin without a wake-up.
+    sleeps_on = may_run_ahead() && observer_ == nullptr && !tracked_any_ ? stall.until : nullptr;
+  };
+  if (gate.has_latched_wait() && !still_sleeps_on(latch_sleeps_on_)) {
+    latch_sleeps_on_ = nullptr;
     if (const Stall latched = gate.review_latched_wait(now, observer_))
-      next = latched.retry(*this, now);
+      sleep(latched, latch_sleeps_on_);
   }
 
   bool moved = false;
-  if (before_gate_.empty()) {
+  if (before_gate_.empty() || gate_sleeps) {
     if (is_timing(observer_)) {
       observer_->on(event::Activity{thread_part(index_), 0,
                                     is_empty() ? StallReason::idle : StallReason::latency});
     }
   } else if (const Stall stall =
                  observer_ == nullptr ? offer_oldest(now) : offer_oldest_and_announce(now)) {
-    next = std::min(next, stall.retry(*this, now));
+    sleep(stall, gate_sleeps_on_);
   } else {
     const QueuedInstruction& oldest = before_gate_.front();
-    issued_use_.reads |= oldest.use.reads;
-    issued_use_.writes |= oldest.use.writes;
+    if (tracked_any_) {
+      issued_use_.reads |= oldest.use.reads;
+      issued_use_.writes |= oldest.use.writes;
+    }
+    gate_sleeps_on_ = nullptr;
     free_slot(oldest);
     before_gate_.pop_front();
     ++issued_;

@@ -59,8 +59,9 @@ class TensixThread final : public sc_core::sc_module, public Stepper {
 
   void end_of_elaboration() override { config_state_ = &config->state(); }
   void push(std::span<const uint32_t> words, CoreId core, uint32_t pc, uint32_t caller);
-  void announce_push(QueuedInstruction instruction, bool fused) const;
-  void accept_from_trisc(QueuedInstruction instruction);
+  void push_with_care(QueuedInstruction instruction, bool fused);
+  void hold_slot(uint32_t word);
+  bool still_sleeps_on(const WaitList* list) const { return list != nullptr && list->holds(*this); }
   // Returns why the oldest instruction stays.
   Stall offer_oldest(Cycle now);
   Stall offer_oldest_and_announce(Cycle now);
@@ -95,6 +96,10 @@ class TensixThread final : public sc_core::sc_module, public Stepper {
   Resources posted_stores_ = 0;
   Cycle linger_until_ = 0;  // kNever while a posted store holds the gate.
   StallReason gate_stall_ = StallReason::none;
+  // Until these wake the thread, the fast scheduler need not ask the latched wait or the unit
+  // again.
+  const WaitList* latch_sleeps_on_ = nullptr;
+  const WaitList* gate_sleeps_on_ = nullptr;
   WaitList moved_;
   WaitList room_for_trisc_;
   WaitList room_for_brisc_;

@@ -33,7 +33,7 @@ extern const Twins<bool(const SrcBlock& rows, SrcStyle style, bool flush, Operan
 extern const Twins<void(const SrcBlock& a_top, const SrcBlock& a_bottom, const SrcBlock& b,
                         unsigned rows, MatrixMode mode, DestBlock& dest)>
     multiply_accumulate;
-// The same, three times as fast, for operands that have been decoded as `mode` describes them.
+// The same, but faster, for operands that have been decoded as `mode` describes them.
 extern const Twins<void(const OperandA& a_top, const OperandA& a_bottom, const OperandB& b,
                         unsigned rows, MatrixMode mode, DestBlock& dest)>
     multiply_accumulate_decoded;

@@ -19,6 +19,27 @@ L1Arbiter::L1Arbiter(const ChipDescription& chip)
   packer.rival = index_of(L1Client::unpacker1);
 }
 
+Cycle L1Arbiter::take_in_turn(uint64_t line, uint64_t end, Cycle from) {
+  const uint64_t last_bank = banks_ - 1;
+  do {
+    from = take_first_free(uint64_t{1} << (line & last_bank), from) + 1;
+  } while (++line != end);
+  return from;
+}
+
+Cycle L1Arbiter::take_in_turn_slowly(const Client& own, uint64_t line, uint64_t end,
+                                     uint32_t cycles_each, Cycle now) {
+  const Cycle gap = yields(own, now) ? 1 : 0;
+  Cycle free_at = own.port_free_at[0];
+  for (; line != end; ++line) {
+    const uint64_t resources = uint64_t{1} << (line & (banks_ - 1)) | own.shared_port;
+    for (uint32_t i = 0; i < cycles_each; ++i) {
+      free_at = take_first_free(resources, std::max(now, free_at + gap)) + 1;
+    }
+  }
+  return free_at;
+}
+
 // One line on each port, whichever cycles they get.
 template <unsigned kPorts>
 void L1Arbiter::book_round(Client& own, uint32_t first_line, Cycle now) {
@@ -43,7 +64,7 @@ void L1Arbiter::book_round(Client& own, uint32_t first_line, Cycle now) {
   own.ports_in_step = earliest == latest ? kPorts : 1;
 }
 
-void L1Arbiter::book_apart(Client& own, Lines lines, Cycle now) {
+void L1Arbiter::book_apart(Client& own, const Lines& lines, Cycle now) {
   if (takes_shortcuts_ && own.next_port == 0 && lines.cycles_each == 1 &&
       lines.count == lines.ports && own.ports_in_step <= lines.ports) {
     if (lines.ports == 2) return book_round<2>(own, lines.first, now);
@@ -53,7 +74,7 @@ void L1Arbiter::book_apart(Client& own, Lines lines, Cycle now) {
   book_each(own, lines, now);
 }
 
-[[gnu::noinline]] void L1Arbiter::book_each(Client& own, Lines lines, Cycle now) {
+[[gnu::noinline]] void L1Arbiter::book_each(Client& own, const Lines& lines, Cycle now) {
   if (banks_ == 0) return;
   auto& ports = own.port_free_at;
   for (unsigned port = 1; port < kMaxPorts; ++port) {
@@ -63,7 +84,7 @@ void L1Arbiter::book_apart(Client& own, Lines lines, Cycle now) {
   const Cycle gap = yields(own, now) ? 1 : 0;
   Cycle served_at = own.served_at;
   unsigned port = own.next_port;
-  for (uint32_t bank = lines.first % banks_; lines.count != 0; --lines.count) {
+  for (uint32_t bank = lines.first % banks_, left = lines.count; left != 0; --left) {
     const uint64_t resources = uint64_t{1} << bank | (port == 0 ? own.shared_port : 0);
     Cycle free_at = ports[port];
     for (uint32_t i = 0; i < lines.cycles_each; ++i) {

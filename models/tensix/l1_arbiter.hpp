@@ -51,18 +51,12 @@ class L1Arbiter {
   [[gnu::always_inline]] Cycle book_on_one_port(L1Client client, const Request& request,
                                                 Cycle now) {
     Client& own = clients_[index_of(client)];
-    const Cycle gap = yields(own, now) ? 1 : 0;
+    const uint64_t first = request.address / kLineBytes;
     const uint64_t end = (request.address + request.bytes) / kLineBytes;
-    Cycle free_at = own.port_free_at[0];
-    for (uint64_t line = request.address / kLineBytes; line != end; ++line) {
-      const uint64_t resources = uint64_t{1} << (line & (banks_ - 1)) | own.shared_port;
-      free_at = take_first_free(resources, std::max(now, free_at + gap)) + 1;
-      if (request.cycles_per_line == 1) [[likely]]
-        continue;
-      for (uint32_t i = 1; i < request.cycles_per_line; ++i) {
-        free_at = take_first_free(resources, free_at + gap) + 1;
-      }
-    }
+    if (first == end) return own.served_at;
+    const Cycle free_at = own.shared_port == 0 && request.cycles_per_line == 1
+                              ? take_in_turn(first, end, std::max(now, own.port_free_at[0]))
+                              : take_in_turn_slowly(own, first, end, request.cycles_per_line, now);
     own.port_free_at[0] = free_at;
     return own.served_at = std::max(own.served_at, free_at);
   }
@@ -121,8 +115,12 @@ class L1Arbiter {
   }
 
   // The definition. The others are shortcuts to the same result.
-  void book_each(Client& own, Lines lines, Cycle now);
-  void book_apart(Client& own, Lines lines, Cycle now);
+  void book_each(Client& own, const Lines& lines, Cycle now);
+  void book_apart(Client& own, const Lines& lines, Cycle now);
+  // These two return when the port is free again.
+  Cycle take_in_turn(uint64_t line, uint64_t end, Cycle from);
+  Cycle take_in_turn_slowly(const Client& own, uint64_t line, uint64_t end, uint32_t cycles_each,
+                            Cycle now);
   template <unsigned kPorts>
   void book_round(Client& own, uint32_t first_line, Cycle now);
 

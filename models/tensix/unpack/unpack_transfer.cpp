@@ -7,7 +7,6 @@ namespace {
 
 // Unpacker 0's output addresses start four rows before SrcA and DEST do.
 constexpr int32_t kLeadingDatums = 4 * kColumns;
-constexpr int32_t kFaceDatums = kFaceRows * kColumns;
 constexpr int32_t kDestPositions = 1024 * kColumns;
 
 struct Planner {

@@ -13,6 +13,8 @@ namespace tensim {
 
 using UnpackerConfig = ConfigView<Reader::unpacker, Sampling::latched>;
 
+inline constexpr int32_t kFaceDatums = kFaceRows * kColumns;
+
 // An input buffer in L1 may be a ring.
 struct InputRing {
   uint64_t limit = 0;

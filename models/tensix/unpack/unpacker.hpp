@@ -77,15 +77,12 @@ class Unpacker final : public sc_core::sc_module, public ExecutionUnitIf, public
   void prepare_wormhole_nop(Work& work);
 
   // unpacker_datapath.cpp. A null `target` stands for DEST.
-  Cycle stream_beat(Work& work, Cycle now);
   uint32_t run_beat(Work& work, Cycle now);
   uint32_t bits_per_cycle(const UnpackTransfer& transfer, Cycle now) const;
   uint32_t cycles_for(const UnpackTransfer& transfer, uint32_t first_index, uint32_t bits_read,
                       uint32_t rate, Cycle now);
   L1Client l1_client() const { return index_ == 0 ? L1Client::unpacker0 : L1Client::unpacker1; }
   uint32_t move_datums(Work& work, uint32_t bits_per_cycle, SrcBank* target, Cycle now);
-  uint32_t move_rows(Work& work, uint32_t bits_per_cycle, SrcBank* target, Cycle now);
-  void place_rows(Work& work, const SrcBlock& rows, unsigned count, SrcBank* target);
   unsigned fetch(const Work& work, SrcRow& datums);
   uint32_t shared_exponent(const Work& work, uint32_t index);
   const uint8_t* read_l1(const Work& work, ReadRun& run, uint64_t address, uint32_t bytes);
@@ -99,6 +96,11 @@ class Unpacker final : public sc_core::sc_module, public ExecutionUnitIf, public
   void write_dest(const Work& work, const SrcRow& datums, unsigned count);
   DestMapping dest_mapping(const Work& work) const;
   DestRows dest_row(const Work& work) const;
+
+  // unpacker_rows.cpp
+  uint32_t move_rows(Work& work, uint32_t bits_per_cycle, SrcBank* target, Cycle now);
+  void place_rows(Work& work, const SrcBlock& rows, unsigned count, SrcBank* target);
+  Cycle stream_beat(Work& work, Cycle now);
 
   unsigned index_;
   UnpackerPorts& ports_;

@@ -9,6 +9,9 @@ namespace tensim {
 
 struct Flight;
 
+// Of one class: a pair, and another for the packets that have wrapped around the torus.
+inline constexpr unsigned kChannelsPerLink = 4;
+
 // One virtual channel of a link, with its buffer at the far end. Two fill a line of the host's
 // cache.
 struct alignas(32) VirtualChannel {
@@ -34,12 +37,11 @@ struct alignas(64) Flight {
   VirtualChannel* buffer = nullptr;    // Where its header is. Null for a multicast's copy.
   Flight* behind = nullptr;            // In that buffer.
   VirtualChannel* channels = nullptr;  // Those of its number.
-  uint16_t output = 0;                 // Twice the router, and one more to go on along Y.
+  uint16_t next_channel = 0;           // Among those. Where no hop comes next, any of its router's.
   uint16_t flits = 0;
   uint16_t flits_per_buffer = 0;
   uint8_t hops = 0;        // Of a unicast that has entered, still to make along this axis.
   uint8_t later_hops = 0;  // And along the other.
-  bool wrapped = false;    // On this axis.
   bool entered = false;
   bool multicast = false;
   // A long packet lies in the buffers of the last `span` channels that its header has crossed.
@@ -47,7 +49,6 @@ struct alignas(64) Flight {
   uint8_t first_held = 0;
   uint8_t crossed = 0;
   bool changes_channel = false;  // A response may, at each hop.
-  uint8_t buddy = 0;             // Which of its class's two it is then on.
 
   uint64_t rank = 0;  // Breaks ties.
   PacketRef packet;
@@ -60,7 +61,9 @@ struct alignas(64) Flight {
   uint32_t number = 0;
   uint32_t next_waiting = VirtualChannel::kNobody;
 
-  unsigned router() const { return output / 2; }
+  // Twice the router, and one more along Y.
+  unsigned output() const { return next_channel / kChannelsPerLink; }
+  unsigned router() const { return output() / 2; }
 };
 
 inline bool VirtualChannel::add(Flight& flight) {

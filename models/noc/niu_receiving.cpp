@@ -4,6 +4,15 @@
 #include "models/observe/observer.hpp"
 
 namespace tensim {
+namespace {
+
+// Enough to set the host's own prefetcher going.
+void prefetch(std::span<const uint8_t> bytes) {
+  for (size_t at = 0; at < std::min<size_t>(bytes.size(), 512); at += 64)
+    __builtin_prefetch(&bytes[at], 0, 2);
+}
+
+}  // namespace
 
 // A packet with no data flits.
 void Niu::receive_header(const Packet& packet, Cycle now) {
@@ -31,6 +40,7 @@ void Niu::plan_receiving() {
   if (address >= l1_.size() || l1_.is_watched(address, bytes)) return;
   l1_.claims().add(noc_, true, *this, address, bytes);
   arriving_.claimed = true;
+  prefetch(arriving_.packet().data().subspan(offset, bytes));
   arriving_.due = last;
 }
 

@@ -34,22 +34,23 @@ inline Flight& Routers::new_flight() {
 }
 
 void Routers::launch(PacketRef packet, unsigned router, Cycle start) {
+  __builtin_prefetch(&ports_[router].lanes);
   const unsigned lane_index = packet->is_response() ? 1 : 0;
   const uint32_t flits = 1 + packet->data_flits;
   Flight& flight = new_flight();
   flight.ready_at = start + parameters_.injection_latency;
   const std::optional<unsigned> number = channel_number(*packet);
   flight.channels = number ? channels_numbered(*number) : nullptr;
+  if (number) __builtin_prefetch(&flight.channels[tile_channel(router, false)]);
   flight.changes_channel = packet->is_response();
-  flight.buddy = 0;
   flight.has_chosen_channel = !number;
   flight.sender = router;
   flight.target = router_at(packet->to.place, packet->noc);
-  flight.output = 2 * router;
+  flight.next_channel = kChannelsPerLink * 2 * router;
   flight.flits = flits;
   flight.route = {*packet, floorplan_};
   flight.multicast = packet->multicast.has_value();
-  flight.entered = flight.wrapped = false;
+  flight.entered = false;
   flight.flits_per_buffer = std::min(flits, buffer_flits_);
   flight.span = std::clamp<uint32_t>((flits + buffer_flits_ / 2) / buffer_flits_, 1, UINT8_MAX);
   flight.first_held = flight.crossed = 0;
@@ -93,7 +94,8 @@ bool Routers::enter(Flight& flight, Cycle now) {
   if (const Route& route = flight.route; !flight.multicast) {
     flight.hops = route.major != 0 ? route.major : route.minor;
     flight.later_hops = route.major != 0 ? route.minor : 0;
-    flight.output += route.y_first == (route.major != 0) ? 1 : 0;
+    const bool along_y = route.y_first == (route.major != 0);
+    flight.next_channel = first_channel_of(flight.output() + (along_y ? 1 : 0));
   }
   const Cycle credit_at = start + parameters_.ejection_latency;
   if (requests && port.credits.give(credit_at, flight.flits))
@@ -133,10 +135,10 @@ Cycle Routers::eject_to_dram(const Flight& flight, const Packet& packet, Cycle f
 // needs is that much slower. The cycles are all lost before the header.
 uint32_t Routers::starved_cycles(const Flight& flight, Cycle now) const {
   if (flight.flits <= buffer_flits_) return 0;
-  const unsigned link = flight.path[flight.crossed - 1] / 4 * 4;
+  const unsigned link = flight.path[flight.crossed - 1] / kChannelsPerLink * kChannelsPerLink;
   uint32_t shared_flits = parameters_.shared_buffer_flits;
   for (const auto& channels : std::span(channels_).first(RequestChannels::kCount / 2)) {
-    for (unsigned index = link; index < link + 4 && !channels.empty(); ++index) {
+    for (unsigned index = link; index < link + kChannelsPerLink && !channels.empty(); ++index) {
       if (&channels[index] != flight.buffer && channels[index].drained_at > now + buffer_flits_)
         shared_flits -= std::min(shared_flits, parameters_.buffer_flits - 1);
     }
@@ -176,13 +178,13 @@ void Routers::spread(Flight& flight, Cycle now) {
 Cycle Routers::branch(const Flight& flight, bool along_y, Route rest, Cycle now) {
   const unsigned index = 2 * flight.router() + (along_y ? 1 : 0);
   Output& output = outputs_[index];
-  VirtualChannel& channel = flight.channels[channel_of(index, false)];
+  VirtualChannel& channel = flight.channels[kChannelsPerLink * index];
   const Cycle start = output.link.share(now, channel.free_at, flight.flits);
   channel.free_at = start + flight.flits;
   Flight& copy = new_flight();
   copy.buffer = nullptr;
   copy.channels = flight.channels;
-  copy.output = output.next;
+  copy.next_channel = output.next_channel;
   copy.flits = flight.flits;
   copy.entered = copy.multicast = true;
   copy.rank = flight.rank;

@@ -27,13 +27,29 @@ Routers::Routers(const ChipDescription& chip, const Floorplan& floorplan, Networ
     const GridPoint own = floorplan.mirrored_for(noc, place);
     const auto add_output = [&](GridPoint next, unsigned axis, bool wraps) {
       const unsigned output = 2 * router_at(floorplan.mirrored_for(noc, next), noc) + axis;
-      outputs_.push_back({{}, static_cast<uint16_t>(output), wraps});
+      outputs_.push_back({{}, static_cast<uint16_t>(kChannelsPerLink * output), wraps});
     };
     const unsigned x = (own.x + 1) % floorplan.columns();
     const unsigned y = (own.y + 1) % floorplan.rows();
     add_output({x, own.y}, 0, x == 0);
     add_output({own.x, y}, 1, y == 0);
   }
+  for (Output& output : outputs_) output.next_channel = first_channel_of(output.next());
+}
+
+// Tiles run between one hop and the next, and push all this out of the host's cache.
+inline void Routers::prefetch_hop(const Flight& flight) const {
+  __builtin_prefetch(flight.next_due);
+  __builtin_prefetch(&flight.path[flight.crossed]);
+  __builtin_prefetch(flight.buffer);
+  __builtin_prefetch(&outputs_[flight.output()]);
+  __builtin_prefetch(&flight.channels[flight.next_channel]);
+}
+
+inline void Routers::prefetch_exit(const Flight& flight) const {
+  __builtin_prefetch(flight.packet.get());
+  __builtin_prefetch(&ports_[flight.router()]);
+  __builtin_prefetch(&flight.channels[tile_channel(flight.router(), true)]);
 }
 
 // Within a cycle, headers that have had to wait go first.
@@ -42,7 +58,11 @@ Routers::Routers(const ChipDescription& chip, const Floorplan& floorplan, Networ
     Flight* flight = first_flowing_;
     if (flight != nullptr && flight->due < std::min(end, delayed_.next_due())) [[likely]] {
       first_flowing_ = flight->next_due;
-      if (first_flowing_ == nullptr) flowing_end_ = &first_flowing_;
+      if (first_flowing_ == nullptr) {
+        flowing_end_ = &first_flowing_;
+      } else {
+        prefetch_hop(*first_flowing_);
+      }
     } else if (delayed_.next_due() < end) {
       flight = &delayed_.take_next();
     } else {
@@ -70,30 +90,25 @@ void Routers::schedule(Flight& flight, Cycle cycle, Cycle now) {
 
 // The packet is the first in its buffer.
 void Routers::hop(Flight& flight, Cycle now) {
-  Output& output = outputs_[flight.output];
-  const bool wrapped = flight.wrapped | output.wraps;
-  unsigned index = channel_of(flight.output, wrapped) + flight.buddy;
+  Output& output = outputs_[flight.output()];
+  unsigned index = flight.next_channel;
   if (const VirtualChannel& own = flight.channels[index]; !has_room(own) || own.free_at > now)
       [[unlikely]] {
     const unsigned flips =
         flight.changes_channel && prefers(flight.channels[index ^ 1], own, flight);
-    flight.buddy ^= flips;
     index ^= flips;
   }
   VirtualChannel& channel = flight.channels[index];
   if (!admits(channel, flight)) return;
   const Cycle start = output.link.share(now, channel.free_at, flight.flits);
   cross(flight, index, start, now);
-  flight.output = output.next;
-  flight.wrapped = wrapped;
-  if (--flight.hops == 0) {
+  if (--flight.hops != 0) [[likely]] {
+    flight.next_channel = output.next_channel | index % kChannelsPerLink;
+  } else {
     flight.hops = std::exchange(flight.later_hops, 0);
-    flight.output ^= 1;
-    flight.wrapped = false;
+    flight.next_channel = first_channel_of(output.next() ^ 1) | index % 2;
+    if (flight.hops == 0) prefetch_exit(flight);
   }
-  // Tiles run between one hop and the next, and push the channels out of the host's cache.
-  __builtin_prefetch(&outputs_[flight.output]);
-  __builtin_prefetch(&flight.channels[channel_of(flight.output, flight.wrapped)]);
   flight.ready_at = start + hop_latency_;
   if (channel.add(flight)) schedule(flight, std::max(flight.ready_at, channel.drained_at), now);
 }

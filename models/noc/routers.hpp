@@ -34,13 +34,15 @@ class Routers {
 
  private:
   static constexpr unsigned kClasses = 4;
-  // Of each class, which has two numbers: see channel_of() and tile_channel().
+  // Of each class, which has two numbers: see first_channel_of() and tile_channel().
   static constexpr unsigned kChannelsPerRouter = 12;
 
   struct alignas(32) Output {
     Link link;
-    uint16_t next;  // The one straight on.
+    uint16_t next_channel;  // Of the output straight on, for a packet that has not wrapped.
     bool wraps;
+
+    unsigned next() const { return next_channel / kChannelsPerLink; }
   };
 
   // Where a router meets its tile.
@@ -61,11 +63,11 @@ class Routers {
 
   // A packet changes to a second channel as it wraps around the torus, so that those which wait for
   // each other never close a ring.
-  static unsigned channel_of(unsigned output, bool wrapped) {
-    return 4 * output + (wrapped ? 2 : 0);
+  unsigned first_channel_of(unsigned output) const {
+    return kChannelsPerLink * output + (outputs_[output].wraps ? 2 : 0);
   }
   unsigned tile_channel(unsigned router, bool to_tile) const {
-    return 4 * outputs_.size() + 4 * router + (to_tile ? 2 : 0);
+    return kChannelsPerLink * outputs_.size() + 4 * router + (to_tile ? 2 : 0);
   }
   VirtualChannel* channels_numbered(unsigned number);
   Flight& new_flight();
@@ -79,6 +81,8 @@ class Routers {
   Cycle branch(const Flight& flight, bool along_y, Route rest, Cycle now);
   void finish(Flight& flight, Cycle left_at, Cycle now);
 
+  void prefetch_hop(const Flight& flight) const;
+  void prefetch_exit(const Flight& flight) const;
   void schedule(Flight& flight, Cycle cycle, Cycle now);
   void hop(Flight& flight, Cycle now);
   bool has_room(const VirtualChannel& channel) const;

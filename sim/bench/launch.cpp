@@ -42,7 +42,7 @@ job::TilePlan& tile_in(job::Plan& plan, GridPoint place) {
 }  // namespace
 
 Launch::Launch(const ChipDescription& chip, const std::filesystem::path& job_file)
-    : plan_(job::make_plan(job::read_job(job_file), {chip, {}}, job::library_root())),
+    : plan_(job::make_plan(job::read_job(job_file, {}, chip.name), {chip, {}}, job::library_root())),
       is_job_(true) {}
 
 const job::Buffer& Launch::buffer(const std::string& name) const {

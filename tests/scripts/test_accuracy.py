@@ -81,7 +81,7 @@ class Accuracy(unittest.TestCase):
         self.assertEqual(len(plot.findall(".//{*}circle[@r='2']")), 4)
 
     def test_a_matrix_stream_starts_in_the_state_that_its_source_had(self):
-        row = '{},blackhole,instruction,MVMUL stream,"tensixbench; loops of 64",{},cycles/instr,{}\n'
+        row = '{},blackhole,instruction,MVMUL stream,tensixbench; loops of 64,{},cycles/instr,{}\n'
         rows = row.format("A", 6, "clean.csv") + row.format("B", 1.03, "dirty.csv")
         limits = NO_LIMITS + "blackhole,instruction,1,1,1,0\n"
         lines = self.compare(HEADING.replace("\n", ",source\n") + rows, limits=limits)

@@ -10,6 +10,11 @@ BUILD = Path(os.environ["TENSIM_BUILD"]).resolve()
 SQUARES = "squares: " + " ".join(str(root * root) for root in range(16))
 
 
+def assert_all_ran(output):
+    """Of `ctest --verbose`: the runtime's kernel, the SystemC bench and the program's job."""
+    assert SQUARES in output and "the packer wrote" in output and "PASS" in output
+
+
 def run(*command, status=0, **options):
     result = subprocess.run(
         command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True, **options

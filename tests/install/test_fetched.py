@@ -2,7 +2,7 @@
 
 import os
 
-from projects import SOURCE, SQUARES, configure_command, run, setting
+from projects import SOURCE, assert_all_ran, configure_command, run, setting
 
 
 def repository_of_working_tree(folder):
@@ -35,7 +35,7 @@ def test_a_project_fetches_tensim_and_runs_kernels(tmp_path):
     run("cmake", "--build", build, "--parallel", "2", env=os.environ | cache)
 
     output = run("ctest", "--test-dir", build, "--verbose", "--no-tests=error")
-    assert SQUARES in output and "PASS" in output
+    assert_all_ran(output)
     assert "fuzz_" not in output, "tensim's own tests are no part of the project"
 
     run("cmake", "--install", build, "--prefix", tmp_path / "prefix")

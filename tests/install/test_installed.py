@@ -10,7 +10,7 @@ import sys
 import warnings
 
 import pytest
-from projects import BUILD, SOURCE, SQUARES, configure_command, run
+from projects import BUILD, SOURCE, SQUARES, assert_all_ran, configure_command, run
 
 UNSHARE = ["unshare", "--mount", *([] if os.geteuid() == 0 else ["--map-root-user"])]
 HIDE = """set -e
@@ -118,7 +118,7 @@ def test_a_project_finds_the_package_and_runs_kernels(installation):
     installation.run(*configure_command(project, build, CMAKE_PREFIX_PATH=installation.prefix))
     installation.run("cmake", "--build", build, "--parallel", "1")
     output = installation.run("ctest", "--test-dir", build, "--verbose", "--no-tests=error")
-    assert SQUARES in output and "PASS" in output
+    assert_all_ran(output)
 
     # The program that was built outlives the prefix, if it is told of another or lies in one.
     squares = [build / "squares", installation.scratch / "kernel.cpp"]

@@ -17,7 +17,7 @@ target_compile_features(tensim_runtime PUBLIC cxx_std_20)
 target_link_libraries(
   tensim_runtime
   PUBLIC fmt::fmt Threads::Threads
-  PRIVATE tensim_engine tensim_explain tensim_job tensim_kernels nlohmann_json::nlohmann_json)
+  PRIVATE tensim_debug tensim_engine tensim_explain tensim_job tensim_kernels nlohmann_json::nlohmann_json)
 
 add_subdirectory(cli)
 if(TENSIM_BUILD_PYTHON)

@@ -48,6 +48,9 @@ struct Launch {
   // The launch fills in these.
   OperationRecord record;
   std::vector<DeviceFinding> findings = {};
+  // No tensor has been at or above the first in DRAM, nor below the second in L1.
+  uint64_t dram_end = 0;
+  uint64_t l1_start = 0;
 };
 
 struct Command {

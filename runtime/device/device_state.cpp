@@ -55,6 +55,11 @@ void DeviceState::allocate(Buffer& buffer, QueueId queue) {
   }
   buffer.address = *address;
   buffer.allocated = true;
+  if (spec.memory_config == L1_MEMORY_CONFIG) {
+    l1_start_ = std::min<uint64_t>(l1_start_, *address);
+  } else {
+    dram_end_ = std::max(dram_end_, *address + bytes);
+  }
   buffer.earlier_uses = memory.earlier_uses(*address, bytes);
   for (QueueId user = 0; user < kMaxQueues && spec.memory_config == L1_MEMORY_CONFIG; ++user) {
     if (*address >= circular_buffer_ends_[user]) continue;
@@ -101,7 +106,7 @@ Command& DeviceState::stage_launch(QueueId queue, const Program& program, Operat
   record.circular_buffer_bytes = bytes;
   record.l1_tensor_bytes = l1.usage().allocated;
   if (launch_log != nullptr) launch_log->push_back(record);
-  Command& command = stage(queue, Launch{program, std::move(record)});
+  Command& command = stage(queue, Launch{program, std::move(record), {}, dram_end_, l1_start_});
   command.after = l1.earlier_uses(kCircularBufferBase, bytes);
   circular_buffer_ends_[queue] =
       std::max(circular_buffer_ends_[queue], kCircularBufferBase + bytes);

@@ -75,6 +75,8 @@ class DeviceState {
   // How far the circular buffers of the programs reach that each queue may still have to run.
   std::array<uint64_t, kMaxQueues> circular_buffer_ends_{};
   QueuePositions last_launches_;
+  uint64_t dram_end_ = 0;  // As in Launch.
+  uint64_t l1_start_ = UINT32_MAX;
 };
 
 }  // namespace tensim::runtime::detail

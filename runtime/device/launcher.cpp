@@ -65,7 +65,7 @@ void Launcher::start(Launch& launch) try {
           launch.program.plan().math_fidelity.value_or(code->config().math_fidelity);
     }
     for (const KernelImage& image : code->images_for(geometry_.chip)) {
-      for (const CoreCoord core : cores) images[core].cores.push_back(image.core);
+      for (const CoreCoord core : cores) images[core].cores.push_back(image_to_run(image).core);
     }
   }
   tiles_.clear();
@@ -87,6 +87,7 @@ void Launcher::start(Launch& launch) try {
   for (const Tile& tile : tiles_) load(tile);
   launch.record.core_count = static_cast<uint32_t>(tiles_.size());
   launch.record.start_cycle = now();
+  start_printing();
   diagnosis_.note_start(launch);
   recorder_.start_program(diagnosis_.source_lines());
   for (const Tile& tile : tiles_) run_only(simulator_, tile.place, tile.images);
@@ -138,7 +139,8 @@ void Launcher::load(const Tile& tile) {
     const auto& [by_core, common] = program.arguments()[kernel];
     std::ranges::fill(context.common_arguments, 0);
     std::ranges::copy(common, context.common_arguments);
-    for (const KernelImage& image : code->images_for(geometry_.chip)) {
+    for (const KernelImage& plain : code->images_for(geometry_.chip)) {
+      const KernelImage& image = image_to_run(plain);
       for (const job::MemoryWrite& write : image.loads) {
         simulator_.write(tile.place, write.address, write.bytes);
       }
@@ -166,6 +168,7 @@ bool Launcher::run_until(Cycle end, bool data_is_coming) try {
     const WordCondition done{place, image->done, 1};
     const RunEnd outcome = simulator_.run_until({&done, 1}, limit);
     if (outcome == RunEnd::done) continue;
+    flush_prints(false);
     if (outcome == RunEnd::deadlock && data_is_coming) {
       simulator_.advance(end - now());
     } else if (outcome == RunEnd::deadlock || now() >= overdue) {
@@ -196,6 +199,7 @@ void Launcher::finish() {
 }
 
 void Launcher::end_recording(std::span<const trace::Remark> remarks) {
+  flush_prints(true);
   const std::optional<profile::Stalls> stalls = recorder_.end_program();
   recorder_.describe_program(launch_->record.name(), stalls, remarks);
   if (!options_.stalls) return;

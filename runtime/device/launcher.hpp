@@ -3,6 +3,7 @@
 
 #include "runtime/device/diagnosis.hpp"
 #include "runtime/program/kernel_code.hpp"
+#include "sim/debug/printer.hpp"
 #include "sim/engine/simulator.hpp"
 #include "sim/trace/recorder.hpp"
 
@@ -46,11 +47,22 @@ class Launcher {
   void record_zones(const RunningCore& core);
   explain::HangContext hang_context();
 
+  // launcher_prints.cpp
+  const KernelImage& image_to_run(const KernelImage& image) const;
+  void start_printing();
+  void flush_prints(bool is_end);
+  void rehearse();
+  void copy_memory_to(Simulator& other);
+
   const Geometry& geometry_;
   const DeviceOptions& options_;
   Simulator simulator_;
   Diagnosis diagnosis_;
   trace::Recorder recorder_;
+  std::optional<debug::Printer> printer_;
+  // Set in a launcher that runs another's program with its prints: the cycle of the start there.
+  std::optional<Cycle> rehearses_from_;
+  bool has_told_of_rehearsal_ = false;
   Cycle boot_cycles_ = 0;
   std::map<CoreCoord, std::vector<uint32_t>> last_boot_programs_;
 

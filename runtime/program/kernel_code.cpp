@@ -9,6 +9,7 @@
 #include "sim/job/kernel_builder.hpp"
 #include "sim/job/kernel_context.hpp"
 #include "sim/job/library_root.hpp"
+#include "sim/job/print_records.hpp"
 
 namespace tensim::runtime::detail {
 namespace {
@@ -97,42 +98,56 @@ const KernelImages& KernelCode::images_for(const ChipDescription& chip) {
   const ChipKind kind{chip.generation, chip.brisc_ram_bytes, chip.trisc_ram_bytes};
   if (const auto known = images_.find(kind); known != images_.end()) return known->second;
   try {
-    const auto elfs = built_in_ != nullptr ? unpack(chip) : compile(chip);
-    KernelImages images;
-    for (const CoreId core : cores_of(config_.role)) {
-      images.push_back(image_of({core, {name_}, elfs[images.size()]}, chip));
-    }
-    return images_[kind] = std::move(images);
+    return images_[kind] = built_in_ != nullptr ? unpack(chip) : compile_images(chip);
   } catch (const InputError& error) {
     throw std::invalid_argument(error.what());
   }
 }
 
-std::vector<std::shared_ptr<const job::ElfFile>> KernelCode::compile(
-    const ChipDescription& chip) const {
+std::vector<job::BuiltKernel> KernelCode::compile(const ChipDescription& chip,
+                                                  bool with_prints) const {
   const job::KernelBuilder builder(job::library_root(), chip);
   job::KernelSpec spec{.origin = {name_}, .file = {source_, {name_}}, .is_source = true};
   spec.defines = defines_of(config_);
+  if (with_prints) spec.defines.emplace_back(job::kPrintDefine);
   std::vector<std::future<job::BuiltKernel>> builds;
   for (const CoreId core : cores_of(config_.role)) {
     builds.push_back(
         std::async(std::launch::async, [&, core] { return builder.build(spec, core); }));
   }
-  std::vector<std::shared_ptr<const job::ElfFile>> elfs;
-  elfs.reserve(builds.size());
-  for (auto& build : builds) elfs.push_back(build.get().elf);
-  return elfs;
+  std::vector<job::BuiltKernel> built;
+  built.reserve(builds.size());
+  for (auto& build : builds) built.push_back(build.get());
+  return built;
 }
 
-std::vector<std::shared_ptr<const job::ElfFile>> KernelCode::unpack(
-    const ChipDescription& chip) const {
-  const bool wormhole = chip.generation == Generation::wormhole;
-  std::vector<std::shared_ptr<const job::ElfFile>> elfs;
-  for (const auto contents : wormhole ? built_in_->wormhole_elfs : built_in_->blackhole_elfs) {
-    if (!contents.empty())
-      elfs.push_back(std::make_shared<job::ElfFile>(std::string(contents), name_));
+KernelImages KernelCode::compile_images(const ChipDescription& chip) const {
+  const std::vector<job::BuiltKernel> plain = compile(chip, false);
+  const bool may_print = std::ranges::any_of(plain, [](const job::BuiltKernel& built) {
+    return std::ranges::any_of(built.sources, job::is_print_header);
+  });
+  const auto printing = may_print ? compile(chip, true) : std::vector<job::BuiltKernel>();
+  KernelImages images;
+  for (const CoreId core : cores_of(config_.role)) {
+    const size_t index = images.size();
+    images.push_back(image_of({core, {name_}, plain[index].elf}, chip));
+    if (!may_print) continue;
+    images.back().with_prints =
+        std::make_shared<KernelImage>(image_of({core, {name_}, printing[index].elf}, chip));
   }
-  return elfs;
+  return images;
+}
+
+KernelImages KernelCode::unpack(const ChipDescription& chip) const {
+  const bool wormhole = chip.generation == Generation::wormhole;
+  const std::vector<CoreId> cores = cores_of(config_.role);
+  KernelImages images;
+  for (const auto contents : wormhole ? built_in_->wormhole_elfs : built_in_->blackhole_elfs) {
+    if (contents.empty()) continue;
+    const auto elf = std::make_shared<job::ElfFile>(std::string(contents), name_);
+    images.push_back(image_of({cores.at(images.size()), {name_}, elf}, chip));
+  }
+  return images;
 }
 
 }  // namespace tensim::runtime::detail

@@ -7,6 +7,10 @@
 #include "runtime/program/program.hpp"
 #include "sim/job/images.hpp"
 
+namespace tensim::job {
+struct BuiltKernel;
+}
+
 namespace tensim::runtime::detail {
 
 // One core's executable, and where the host meets it.
@@ -18,6 +22,7 @@ struct KernelImage {
   uint32_t finished_at;
   std::optional<uint32_t> context;
   std::optional<uint32_t> noc;
+  std::shared_ptr<const KernelImage> with_prints = {};  // Null unless the kernel may print.
 };
 
 using KernelImages = std::vector<KernelImage>;
@@ -37,8 +42,9 @@ class KernelCode {
  private:
   using ChipKind = std::tuple<Generation, uint32_t, uint32_t>;  // With its sizes of local RAM.
 
-  std::vector<std::shared_ptr<const job::ElfFile>> compile(const ChipDescription& chip) const;
-  std::vector<std::shared_ptr<const job::ElfFile>> unpack(const ChipDescription& chip) const;
+  std::vector<job::BuiltKernel> compile(const ChipDescription& chip, bool with_prints) const;
+  KernelImages compile_images(const ChipDescription& chip) const;
+  KernelImages unpack(const ChipDescription& chip) const;
 
   std::string name_;
   KernelConfig config_;

@@ -55,6 +55,16 @@ void Printer::flush(bool is_end) {
   std::fflush(stdout);
 }
 
+void copy_memory(Simulator& from, Simulator& to, GridPoint place, uint64_t begin, uint64_t end) {
+  constexpr uint64_t kPieceBytes = 16 << 10;
+  const job::Bytes zeros(kPieceBytes);
+  for (uint64_t address = begin; address < end; address += kPieceBytes) {
+    job::Bytes piece(std::min(kPieceBytes, end - address));
+    from.chip().node(place).read(address, piece);
+    if (!std::equal(piece.begin(), piece.end(), zeros.begin())) to.write(place, address, piece);
+  }
+}
+
 bool load_alike(const job::ElfFile& one, const job::ElfFile& other) {
   const auto are_alike = [](const job::Segment& first, const job::Segment& second) {
     return first.address == second.address && first.zeros_after == second.zeros_after &&

@@ -24,6 +24,8 @@ class Printer {
   std::unique_ptr<Parts> parts_;
 };
 
+// For a second simulator that is to run a program with its prints. The first is not affected.
+void copy_memory(Simulator& from, Simulator& to, GridPoint place, uint64_t begin, uint64_t end);
 // Whether the two load the same bytes at the same addresses.
 bool load_alike(const job::ElfFile& one, const job::ElfFile& other);
 

@@ -10,6 +10,7 @@
 
 #include "models/riscv/extensions/register_names.hpp"
 #include "sim/input/input_error.hpp"
+#include "sim/input/text.hpp"
 
 namespace tensim::job {
 namespace {
@@ -48,6 +49,7 @@ class PrintRecorder {
     find_sites();
     find_bypasses();
     take_literals();
+    keep_symbols();
   }
 
   std::string assembly() const {
@@ -134,6 +136,18 @@ class PrintRecorder {
       if (!label.starts_with(".LC") || needed.contains(label)) continue;
       while (line + 1 != lines_.end() && line[1].is_text())
         literals_[label] += std::exchange((++line)->text, "") + '\n';
+    }
+  }
+
+  // The linker would drop a variable whose address only the records have.
+  void keep_symbols() {
+    for (Line& line : lines_) {
+      std::istringstream operands(line.is_site() ? line.rest : "");
+      for (std::string operand; operands >> operand;) {
+        if (!parse_integer(operand) && !register_called(operand) && !operand.ends_with(')') &&
+            !literals_.contains(operand))
+          line.text += "\n\t.reloc ., R_RISCV_NONE, " + operand;
+      }
     }
   }
 

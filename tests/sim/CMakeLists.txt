@@ -18,3 +18,10 @@ foreach(topic abi_exit bad_input bad_files buffers chips coverage dram faults fi
 endforeach()
 
 add_subdirectory(bench)
+
+# One entry, since they share their kernel builds.
+add_test(
+  NAME cli_debugging
+  COMMAND ${TENSIM_TEST_PYTHON} -B -m unittest test_dumps test_gdb test_prints
+  WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/cli)
+set_tests_properties(cli_debugging PROPERTIES ENVIRONMENT TENSIM=$<TARGET_FILE:tensim> COST 40)

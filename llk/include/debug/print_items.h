@@ -41,6 +41,11 @@ constexpr Item item_for() {
   }
 }
 
+// The compiler must have stored all but a literal by now.
+TENSIM_PRINT_INLINE void store_text(const char* text) {
+  if (!__builtin_constant_p(text)) asm volatile("" : : "r"(text) : "memory");
+}
+
 template <typename T>
 TENSIM_PRINT_INLINE void emit(const T& value) {
   using Value = decltype(decayed(value));
@@ -58,6 +63,7 @@ TENSIM_PRINT_INLINE void emit(const T& value) {
                       TENSIM_PRINT_OPERAND(__builtin_bit_cast(std::uint32_t, value)));
   } else {
     const Value copy = value;
+    if constexpr (item_for<Value>() == Item::text) store_text(copy);
     TENSIM_PRINT_ITEM(item_for<Value>(), sizeof(Value), "%2", TENSIM_PRINT_OPERAND(copy));
   }
 }
@@ -87,6 +93,7 @@ struct Stream {
 
 template <typename... Arguments>
 TENSIM_PRINT_INLINE void emit_formatted(const char* format, const Arguments&... arguments) {
+  store_text(format);
   TENSIM_PRINT_ITEM(Item::format, 4, "%2 %3", TENSIM_PRINT_OPERAND(format),
                     "n"(sizeof...(arguments)));
   (emit(arguments), ...);

@@ -39,6 +39,7 @@ struct L1Slice {
   TENSIM_PRINT_INLINE L1Slice(std::uint32_t address, auto format, SliceRange range = {})
       : address(address), format(static_cast<std::uint32_t>(format)), range(range) {}
   TENSIM_PRINT_INLINE void print() const {
+    asm volatile("" ::: "memory");
     TENSIM_PRINT_ITEM(tensim::print::Item::l1_slice, 4, "%2 %3 %4 %5 %6 %7 %8 %9 %10 %11 %12 %13",
                       TENSIM_PRINT_RANGE(range), TENSIM_PRINT_OPERAND(tile),
                       TENSIM_PRINT_OPERAND(address), TENSIM_PRINT_OPERAND(tile_bytes),

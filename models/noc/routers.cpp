@@ -94,9 +94,8 @@ void Routers::hop(Flight& flight, Cycle now) {
   unsigned index = flight.next_channel;
   if (const VirtualChannel& own = flight.channels[index]; !has_room(own) || own.free_at > now)
       [[unlikely]] {
-    const unsigned flips =
-        flight.changes_channel && prefers(flight.channels[index ^ 1], own, flight);
-    index ^= flips;
+    if (flight.changes_channel && prefers(flight.channels[index ^ 1], own, flight))
+      flight.next_channel = index ^= 1;
   }
   VirtualChannel& channel = flight.channels[index];
   if (!admits(channel, flight)) return;

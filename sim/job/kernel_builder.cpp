@@ -136,8 +136,8 @@ std::vector<std::string> KernelBuilder::arguments_for(const KernelSpec& kernel, 
   arguments.push_back(
       fmt::format("-Wl,--defsym=TENSIM_TRISC_RAM={}",
                   is_trisc(core) ? chip_.trisc_ram_bytes : chip_.brisc_ram_bytes / 2));
-  // Otherwise, in C++20, a line that only calls an inlined function has no address.
-  if (kernel.marks_statements) arguments.emplace_back("-gstatement-frontiers");
+  // Otherwise a line of a template that only calls an inlined function has no address.
+  if (kernel.marks_statements) arguments.emplace_back("-ginline-points");
   for (const NamedFile& folder : kernel.include_folders) {
     arguments.push_back("-I" + folder.path.string());
   }

@@ -94,6 +94,72 @@ void add_inlined_calls(std::vector<SourceLine>& lines, Dwarf_Die& unit,
   }
 }
 
+struct Start {
+  const char* file;
+  std::pair<int, int> place;  // Line and column.
+  Dwarf_Addr address;
+};
+
+std::vector<Start> marked_starts_in(Dwarf_Die& unit) {
+  std::vector<Start> starts;
+  Dwarf_Lines* rows = nullptr;
+  size_t count = 0;
+  if (dwarf_getsrclines(&unit, &rows, &count) != 0) return starts;
+  for (size_t index = 0; index < count; ++index) {
+    Dwarf_Line* row = dwarf_onesrcline(rows, index);
+    Start start{dwarf_linesrc(row, nullptr, nullptr), {}, 0};
+    bool begins = false;
+    bool ends_code = false;
+    dwarf_lineno(row, &start.place.first);
+    dwarf_linecol(row, &start.place.second);
+    dwarf_lineaddr(row, &start.address);
+    dwarf_linebeginstatement(row, &begins);
+    dwarf_lineendsequence(row, &ends_code);
+    if (begins && !ends_code) starts.push_back(start);
+  }
+  return starts;
+}
+
+std::vector<Dwarf_Die> inlined_calls_in(Dwarf_Die& unit) {
+  std::vector<Dwarf_Die> scopes = {unit};
+  for (size_t next = 0; next < scopes.size(); ++next) {
+    Dwarf_Die child;
+    for (int status = dwarf_child(&scopes[next], &child); status == 0;
+         status = dwarf_siblingof(&child, &child)) {
+      const int tag = dwarf_tag(&child);
+      if (tag == DW_TAG_inlined_subroutine || dwarf_haschildren(&child) > 0)
+        scopes.push_back(child);
+    }
+  }
+  std::erase_if(scopes,
+                [](Dwarf_Die& die) { return dwarf_tag(&die) != DW_TAG_inlined_subroutine; });
+  return scopes;
+}
+
+// GCC marks no statement of a template, so there an inlined call stands for its line. Only one copy
+// in an unrolled loop is the call's entry, but each has a mark at the callee's declaration.
+std::vector<Start> starts_in(Dwarf_Die& unit) {
+  std::vector<Start> starts = marked_starts_in(unit);
+  Dwarf_Files* files = nullptr;
+  if (dwarf_getsrcfiles(&unit, &files, nullptr) != 0) return starts;
+  std::map<std::pair<int, int>, std::vector<Dwarf_Addr>> marks;
+  for (const Start& start : starts) marks[start.place].push_back(start.address);
+  for (Dwarf_Die& call : inlined_calls_in(unit)) {
+    Start start{
+        dwarf_filesrc(files, number_attribute(call, DW_AT_call_file), nullptr, nullptr),
+        {number_attribute(call, DW_AT_call_line), number_attribute(call, DW_AT_call_column)},
+        0};
+    if (dwarf_entrypc(&call, &start.address) == 0) starts.push_back(start);
+    std::pair<int, int> declared;
+    dwarf_decl_line(&call, &declared.first);
+    dwarf_decl_column(&call, &declared.second);
+    for (const Dwarf_Addr address : marks[declared]) {
+      if (dwarf_haspc(&call, address) > 0) starts.push_back({start.file, start.place, address});
+    }
+  }
+  return starts;
+}
+
 bool is_named(const char* path, const std::filesystem::path& name) {
   if (path == nullptr || !std::string_view(path).ends_with(name.filename().native())) return false;
   const std::filesystem::path whole = ("/" / std::filesystem::path(path)).lexically_normal();
@@ -160,23 +226,10 @@ Statement ElfFile::statement_from(const std::filesystem::path& file, unsigned li
   for (Dwarf_CU* position = nullptr;
        dwarf &&
        dwarf_get_units(dwarf.get(), position, &position, nullptr, nullptr, &unit, nullptr) == 0;) {
-    Dwarf_Lines* rows = nullptr;
-    size_t count = 0;
-    if (dwarf_getsrclines(&unit, &rows, &count) != 0) continue;
-    for (size_t index = 0; index < count; ++index) {
-      Dwarf_Line* row = dwarf_onesrcline(rows, index);
-      std::pair<int, int> place;
-      Dwarf_Addr address = 0;
-      bool begins = false;
-      bool ends_code = false;
-      dwarf_lineno(row, &place.first);
-      dwarf_linecol(row, &place.second);
-      dwarf_lineaddr(row, &address);
-      dwarf_linebeginstatement(row, &begins);
-      dwarf_lineendsequence(row, &ends_code);
-      if (begins && !ends_code && std::cmp_greater_equal(place.first, line) && is_code(address) &&
-          is_named(dwarf_linesrc(row, nullptr, nullptr), file))
-        starts[place].insert(address);
+    for (const Start& start : starts_in(unit)) {
+      if (std::cmp_greater_equal(start.place.first, line) && is_code(start.address) &&
+          is_named(start.file, file))
+        starts[start.place].insert(start.address);
     }
   }
   if (starts.empty()) return {};

@@ -55,6 +55,27 @@ class Dumps(DebuggingTest):
         self.assertEqual(tiles.shape, (8, 32, 32))
         np.testing.assert_array_equal(np.hstack(tiles[:2]), source[:32, :64])
 
+    def test_at_a_call_in_the_unrolled_loop_of_a_template(self):
+        self.write("kernel.cpp", """\
+            #include "ckernel.h"
+            inline void put(volatile std::uint32_t* word) { ckernel::store_blocking(word, 7); }
+            template <int kWords>
+            void fill(volatile std::uint32_t* out) {
+            #pragma GCC unroll 4
+              for (int i = 0; i < kWords; ++i)
+                put(out + i);
+            }
+            void run_kernel(const std::uint32_t* args) {
+              fill<4>(reinterpret_cast<volatile std::uint32_t*>(args[0]));
+            }""")
+        moments = [f"kernel.cpp:7#{arrival}" for arrival in (1, 2, 4)]
+        self.run_job(HEADER + "kernels: {source: kernel.cpp, cores: trisc1}\n"
+                     "arguments: out.address\n"
+                     "buffers: {out: {format: uint32, layout: row_major, shape: 4}}\n",
+                     "--dump", "state", *(f"--dump-at={moment}" for moment in moments))
+        stored = [self.load(f"{folder_of(moment)}/tile_1_2/out.npy").tolist() for moment in moments]
+        self.assertEqual(stored, [[0, 0, 0, 0], [7, 0, 0, 0], [7, 7, 7, 0]])
+
     def test_at_a_fault(self):
         self.write_kernel(
             "TTI_SFPLOADI(3, 0, 0x4049); TTI_SETDMAREG(0, 0x1234, 0, 10); ckernel::tensix_sync();\n"

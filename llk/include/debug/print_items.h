@@ -41,9 +41,10 @@ constexpr Item item_for() {
   }
 }
 
-// The compiler must have stored all but a literal by now.
+// The compiler must have stored all but a literal by now. To GCC, an argument that is a pointer is
+// never constant, but a literal's length is.
 TENSIM_PRINT_INLINE void store_text(const char* text) {
-  if (!__builtin_constant_p(text)) asm volatile("" : : "r"(text) : "memory");
+  if (!__builtin_constant_p(__builtin_strlen(text))) asm volatile("" : : "r"(text) : "memory");
 }
 
 template <typename T>

@@ -55,7 +55,8 @@ class Prints(DebuggingTest):
             DEVICE_PRINT("{:#06x} {:>5.2f} {} {}\n{{two}}\n", count, half, name, true);
             DEVICE_PRINT("{:q}\n", count);
             [[maybe_unused]] const char digit[] = {static_cast<char>('0' + count), 0};
-            DPRINT << digit << ENDL();
+            [[maybe_unused]] const char word[] = "on the stack";
+            DPRINT << digit << ' ' << word << ENDL();
             out[1] = 42;
             DPRINT << out[1] << ' ' << out[0x10000000] << '\a' << ENDL();
             DPRINT << L1Slice(args[0], DataFormat::UInt32, SliceRange{.h1 = 2, .w1 = 3});
@@ -63,8 +64,8 @@ class Prints(DebuggingTest):
         self.assertEqual(printed, [
             '100% "text"\t3 -7 1', "fffffff9 ff 11", "1.5 0.1 0.1 3.140625", "   0.50  12",
             "-70000000000 -7 -2", "local many 0x20000 200", "0x0003  0.50 local true", "{two}",
-            "<invalid type specifier> {:q}", "3", r"42 <cannot read 0x40020000>\x07",
-            "0 42 0", "0 0 0", "no end"])
+            "<invalid type specifier> {:q}", "3 on the stack",
+            r"42 <cannot read 0x40020000>\x07", "0 42 0", "0 0 0", "no end"])
         self.assertIn("the prints change the code of trisc1", self.result.stderr)
 
     def test_a_print_takes_no_room_and_is_passed_only_on_its_own_path(self):

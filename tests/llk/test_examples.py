@@ -34,7 +34,8 @@ def shuffled(matrix: Array, rows: Array) -> Array:
 class ExampleTest(JobTest):
     def test_jobs_pass(self) -> None:
         jobs = [job for job in sorted(EXAMPLES.glob("*/*.yaml")) if not job.stem.endswith("_racy")]
-        kernels = {source.parent for source in EXAMPLES.glob("*/*.cpp")} - {EXAMPLES / "runtime"}
+        host_programs = {EXAMPLES / name for name in ("bench", "downstream", "runtime")}
+        kernels = {source.parent for source in EXAMPLES.glob("*/*.cpp")} - host_programs
         self.assertEqual({job.parent for job in jobs}, kernels)
         for job in jobs:
             with self.subTest(str(job.relative_to(EXAMPLES))):

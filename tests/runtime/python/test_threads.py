@@ -17,7 +17,7 @@ def test_two_threads_agree_with_one(open_device, monkeypatch, watched):
         np.testing.assert_allclose(result, values @ values, atol=0.5)
         (record,) = tensim.get_operation_records(device)
         assert record.core_count > 1
-        findings = [finding.message for finding in tensim.get_findings(device)]
+        findings = [finding.message for finding in tensim.get_findings(device)] if watched else []
         outcomes.append((result.tobytes(), record.end_cycle, record.stalls, findings))
     assert outcomes[0] == outcomes[1]
 

@@ -82,7 +82,10 @@ class Coverage(JobTest):
     def test_a_replay_within_a_mop(self):
         self.tensim("run", ROOT / "examples/matmul/job.yaml", "--coverage", "a.json")
         found = self.json("a.json")["coverage"]["blackhole"]
-        self.assertEqual(found["opcodes"]["MVMUL"], 16 * found["modifiers"]["REPLAY.load_mode=0"])
+        # For each product of tiles, math replays once for each phase, and unpack once.
+        products, phases = 3 * 4 * 2, 4
+        self.assertEqual(found["opcodes"]["MVMUL"], products * phases * 16)
+        self.assertEqual(found["modifiers"]["REPLAY.load_mode=0"], products * (phases + 1))
 
     def test_merging(self):
         (self.folder / "runs/more").mkdir(parents=True)

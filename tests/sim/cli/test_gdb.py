@@ -25,7 +25,7 @@ void run_kernel(const std::uint32_t* args) {
   }
   if (args[2] == 1) out[0x10000000] = out[0x10000000];  // line 13
   while (args[2] == 2 && out[8] == 0) ckernel::invalidate_data_cache();
-  while (args[2] == 3) count = count + out[8] + 1, *out = count;
+  while (args[2] == 3 && count != 0) count = count + 1, *out = count;  // Long, but no hang.
   ckernel::store_blocking(out, count);
 }
 """

@@ -4,24 +4,10 @@
 
 #include <vector>
 
-#include "models/isa/config_fields.hpp"
+#include "sim/check/named_fields.hpp"
 
 namespace tensim::check {
 namespace {
-
-struct NamedField {
-  std::string_view name;
-  bool per_thread;
-  cfg::Name place;
-};
-
-constexpr NamedField kNamedFields[] = {
-#define FIELD(name, ...) {#name, false, {__VA_ARGS__}},
-#define THREAD_FIELD(name, ...) {#name, true, {__VA_ARGS__}},
-#include "models/isa/config_fields.def"
-#undef THREAD_FIELD
-#undef FIELD
-};
 
 // Of a repeated group, mostly only the first member has a name.
 std::string names_in(Generation chip, bool per_thread, uint32_t word, uint32_t mask) {

@@ -4,26 +4,13 @@
 #include "llk/include/tensim_context.h"
 #include "llk/include/tensim_page_counters.h"
 #include "models/tile/tensix_tile.hpp"
+#include "sim/check/named_fields.hpp"
 #include "sim/debug/state_text.hpp"
 #include "sim/input/input_error.hpp"
 #include "sim/input/text.hpp"
 
 namespace tensim::debug {
 namespace {
-
-struct NamedField {
-  std::string_view name;
-  bool per_thread;
-  cfg::Name place;
-};
-
-constexpr NamedField kNamedFields[] = {
-#define FIELD(name, ...) {#name, false, {__VA_ARGS__}},
-#define THREAD_FIELD(name, ...) {#name, true, {__VA_ARGS__}},
-#include "models/isa/config_fields.def"
-#undef THREAD_FIELD
-#undef FIELD
-};
 
 // In each bank, or for each thread.
 std::vector<uint32_t> values_of(const NamedField& named, const ConfigState& config) {

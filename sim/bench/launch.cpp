@@ -42,7 +42,8 @@ job::TilePlan& tile_in(job::Plan& plan, GridPoint place) {
 }  // namespace
 
 Launch::Launch(const ChipDescription& chip, const std::filesystem::path& job_file)
-    : plan_(job::make_plan(job::read_job(job_file, {}, chip.name), {chip, {}}, job::library_root())),
+    : plan_(
+          job::make_plan(job::read_job(job_file, {}, chip.name), {chip, {}}, job::library_root())),
       is_job_(true) {}
 
 const job::Buffer& Launch::buffer(const std::string& name) const {
@@ -54,7 +55,8 @@ const job::Buffer& Launch::buffer(const std::string& name) const {
 
 std::vector<job::MemoryWrite> Launch::plan_elf(GridPoint place, CoreId core,
                                                const std::filesystem::path& file) {
-  const job::CoreImage image{core, {display_path(file)}, std::make_shared<job::ElfFile>(file)};
+  const auto elf = std::make_shared<job::ElfFile>(file);
+  const job::CoreImage image{core, {display_path(file)}, elf};
   job::TilePlan& tile = tile_in(plan_, place);
   require(tile.images.find(core) == nullptr, "{} on {} already has an ELF that has not started",
           name_of(core), job::describe(place));

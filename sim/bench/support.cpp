@@ -49,7 +49,7 @@ ChipDescription chip_for(const Options& options) {
 void report(const sc_core::sc_object& from, const Finding& finding) {
   std::string text = fmt::format("{}: {}", from.name(), explain::text_of(finding));
   text.pop_back();
-  SourceFrame line{from.name()};
+  SourceFrame line{from.name(), 0, ""};
   for (const Access& access : finding.accesses) {
     if (!access.source.empty() && !access.source[0].file.empty()) line = access.source[0];
     if (finding.kind == "hang" && line.line != 0) break;  // Its first wait is nearest the cause.

@@ -19,7 +19,7 @@ std::vector<std::string> folded(const std::vector<std::string>& holes) {
   for (const std::string& hole : holes) {
     const size_t value_at = hole.find_first_of("=>") + 1;
     if (value_at != 0 && !items.empty() && items.back().starts_with(hole.substr(0, value_at))) {
-      items.back() += "," + hole.substr(value_at);
+      items.back() += ',' + hole.substr(value_at);
     } else {
       items.push_back(hole);
     }
@@ -88,8 +88,10 @@ void Coverage::merge(const Coverage& other) {
 
 std::string summary_of(const Coverage& coverage) {
   std::string text;
-  for (const auto& [chip, of_chip] : coverage.chips)
-    text += (text.empty() ? "" : "\n") + chip_summary(chip, of_chip);
+  for (const auto& [chip, of_chip] : coverage.chips) {
+    if (!text.empty()) text += '\n';
+    text += chip_summary(chip, of_chip);
+  }
   return text;
 }
 

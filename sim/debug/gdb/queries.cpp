@@ -95,7 +95,7 @@ Session::Reply Session::transfer(Fields& fields) {
     return "";
   }
   const std::string_view piece = piece_of(whole, offset, length);
-  return (offset + piece.size() < whole.size() ? "m" : "l") + std::string(piece);
+  return (offset + piece.size() < whole.size() ? 'm' : 'l') + std::string(piece);
 }
 
 std::string Session::thread_list() {

@@ -64,7 +64,7 @@ void Session::send(std::string_view payload) {
 void Session::tell_user(std::string_view text) {
   constexpr size_t kPieceBytes = 1024;
   for (size_t at = 0; at < text.size(); at += kPieceBytes)
-    send("O" + to_hex(text.substr(at, kPieceBytes)));
+    send('O' + to_hex(text.substr(at, kPieceBytes)));
 }
 
 Session::Reply Session::dispatch(Fields fields) {

@@ -49,7 +49,7 @@ uint32_t from_dest(Format format, uint32_t stored);
 
 struct Transaction {
   uint64_t cycle = 0;  // Counted from 0, at the first clock edge out of reset.
-  Place place;
+  Place place = {};
   Unit unit = Unit::other;
   uint32_t instruction = 0;  // The Tensix word behind it, or 0.
   unsigned thread = 0;

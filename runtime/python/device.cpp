@@ -79,8 +79,7 @@ Device open_with(const std::filesystem::path& chip, const py::object& grid,
                  const OptionalPath& html, const OptionalPath& trace, const OptionalPath& vcd,
                  const OptionalPath& log, const std::optional<std::vector<py::object>>& trace_cores,
                  std::optional<std::pair<uint64_t, uint64_t>> trace_cycles,
-                 const OptionalPath& coverage,
-                 std::optional<int64_t> threads) {
+                 const OptionalPath& coverage, std::optional<int64_t> threads) {
   require(num_command_queues >= 0 && num_command_queues <= UINT32_MAX,
           "a device cannot have {} command queues", num_command_queues);
   require(!trace_cores || !trace_cores->empty(), "trace_cores is empty; None stands for all");
@@ -118,7 +117,8 @@ void bind_opening(py::module_& module) {
              "max_cycles"_a = usual.max_cycles, "settings"_a = py::none(),
              "stalls"_a = usual.stalls, "html"_a = py::none(), "trace"_a = py::none(),
              "vcd"_a = py::none(), "log"_a = py::none(), "trace_cores"_a = py::none(),
-             "trace_cycles"_a = py::none(), "coverage"_a = py::none(), "threads"_a = py::none(), R"(Opens a simulated chip.
+             "trace_cycles"_a = py::none(), "coverage"_a = py::none(), "threads"_a = py::none(),
+             R"(Opens a simulated chip.
 
 chip: 'blackhole', 'wormhole' or the path of a chip description.
 grid: the columns and rows of cores to use. By default, all.

@@ -69,9 +69,9 @@ class RegressFlags {
     add_text("--junit", "FILE", "Write JUnit XML", options.junit);
     add_text("--summary", "FILE", "Write a summary in JSON", options.summary);
     add_text("--coverage", "FILE", "Write the coverage of all cases", options.coverage);
-    for (const char* flag : {"--chip", "--case", "--filter", "--exclude", "--list", "--timeout",
-                             "--max-cycles", "--suppressions", "--jobs", "--shard", "--slurm",
-                             "--output", "--coverage"}) {
+    for (const char* flag :
+         {"--chip", "--case", "--filter", "--exclude", "--list", "--timeout", "--max-cycles",
+          "--suppressions", "--jobs", "--shard", "--slurm", "--output", "--coverage"}) {
       command.get_option("--merge")->excludes(flag);
     }
   }

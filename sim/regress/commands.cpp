@@ -22,7 +22,9 @@ std::string as_typed(const fs::path& path) {
   return text.starts_with('-') ? "./" + text : text;
 }
 
-void append(Words& words, const Words& more) { words.insert(words.end(), more.begin(), more.end()); }
+void append(Words& words, const Words& more) {
+  words.insert(words.end(), more.begin(), more.end());
+}
 
 std::string shell_text(const Words& words) {
   std::string text;

@@ -18,7 +18,7 @@ namespace {
 [[noreturn]] void become(ProcessGroup::Launch launch, int lifeline) {
   constexpr int kCannotRun = 127;
   setpgid(0, 0);
-  // When the pipe's other end closes, as it does if the parent is killed, the kernel kills the group.
+  // When the pipe's other end closes, as when the parent is killed, the kernel kills the group.
   fcntl(lifeline, F_SETOWN, -getpid());
   fcntl(lifeline, F_SETSIG, SIGKILL);
   fcntl(lifeline, F_SETFL, O_ASYNC);

@@ -182,7 +182,8 @@ Summary read_summary(const std::filesystem::path& file) {
   };
   try {
     const Json root = Json::parse(text, refuse_depth);
-    if (const uint64_t format = number_at(root, "format", 1, UINT32_MAX); format != kSummaryFormat) {
+    if (const uint64_t format = number_at(root, "format", 1, UINT32_MAX);
+        format != kSummaryFormat) {
       throw InputError(
           fmt::format("{}: has format {}, which needs a newer tensim; this one reads format {}",
                       display_path(file), format, kSummaryFormat));

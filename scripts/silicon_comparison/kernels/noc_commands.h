@@ -63,7 +63,7 @@ FORCE_INLINE void write_one(uint32_t control, uint32_t from, uint64_t to, uint32
 // Where a length was known when the measured code was compiled, a short one had no loop.
 template <bool kMayBeLong, bool kSetsChannel>
 FORCE_INLINE void read_all(uint64_t from, uint32_t to, uint32_t bytes) {
-  for (; kMayBeLong && bytes > kMaxPacketBytes; bytes -= kMaxPacketBytes) {
+  for (; kMayBeLong && __builtin_expect(bytes > kMaxPacketBytes, 0); bytes -= kMaxPacketBytes) {
     read_one<kSetsChannel>(from, to, kMaxPacketBytes);
     from += kMaxPacketBytes;
     to += kMaxPacketBytes;
@@ -74,7 +74,7 @@ FORCE_INLINE void read_all(uint64_t from, uint32_t to, uint32_t bytes) {
 template <bool kMayBeLong>
 FORCE_INLINE void write_all(uint32_t control, uint32_t from, uint64_t to, uint32_t bytes,
                             uint32_t receivers = 1) {
-  for (; kMayBeLong && bytes > kMaxPacketBytes; bytes -= kMaxPacketBytes) {
+  for (; kMayBeLong && __builtin_expect(bytes > kMaxPacketBytes, 0); bytes -= kMaxPacketBytes) {
     write_one(control, from, to, kMaxPacketBytes, receivers);
     from += kMaxPacketBytes;
     to += kMaxPacketBytes;

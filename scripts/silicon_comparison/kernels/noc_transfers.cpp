@@ -20,8 +20,8 @@ enum class Pattern {
 };
 constexpr Pattern kPattern = Pattern::PATTERN;
 
-// The measured code knew its counts when it was compiled. It had no loop for what ran once, and
-// none for four pages, whose banks are then constants.
+// Except in the test of one bank, the measured code knew its counts when it was compiled. It had no
+// loop for what ran once, and none for four pages, whose banks are then constants.
 enum class Count { one, four, any };
 constexpr Count kFour =
     kPattern == Pattern::page_read || kPattern == Pattern::page_write ? Count::four : Count::any;
@@ -39,7 +39,7 @@ struct Peer {
 struct Arguments {
   uint32_t flags;  // Bits of NOC_CTRL to invert.
   uint32_t multicast_receivers;
-  uint32_t bank;
+  uint32_t bank;  // Or, for pages, which share of the buffer is this tile's.
   uint32_t launched_at;
   Peer results;
   uint32_t results_address;
@@ -85,18 +85,26 @@ FORCE_INLINE void have_ready(Words&... words) {
   ([](auto& word) { asm volatile("" : "+r"(word)); }(words), ...);
 }
 
+// The test of one bank learns its length at run time. So each transfer copies it, to count it down,
+// and asks if it is long.
+FORCE_INLINE void test_length(uint32_t bytes) {
+  uint32_t copy;
+  asm volatile("mv %0, %1\n\tbltu %0, zero, ." : "=r"(copy) : "r"(bytes));
+}
+
 // Goes through a buffer of up to 16 pages, which go round the banks, as often as it takes.
 template <Count kCount, typename Transfer>
-FORCE_INLINE void for_each_page(uint32_t transfers, uint32_t buffer, uint32_t in_l1,
+FORCE_INLINE void for_each_page(uint32_t transfers, uint32_t buffer, uint32_t share, uint32_t in_l1,
                                 uint32_t page_bits, Transfer transfer) {
+  const uint32_t pages = std::min(transfers, kPagesPerRound);
   const auto move = [=](uint32_t page, uint32_t & local) __attribute__((always_inline)) {
+    if (SENDERS > 1) page += share * pages;
     // tt-metal divides by multiplying, too.
     const uint32_t round = page * uint64_t{0xFFFFFFFF / kBanks + 1} >> 32;
     transfer(in_bank(page - round * kBanks, buffer + (round << page_bits)), local);
     local += 1U << page_bits;
   };
   if (kCount == Count::four) return move(0, in_l1), move(1, in_l1), move(2, in_l1), move(3, in_l1);
-  const uint32_t pages = std::min(transfers, kPagesPerRound);
   for (uint32_t done = 0; done < transfers; done += pages) {
     for (uint32_t page = 0, local = in_l1; page < pages; ++page) move(page, local);
   }
@@ -136,11 +144,14 @@ template <bool kLong, Count kCount>
   switch (kPattern) {
     case Pattern::read: repeat([&] { read_all<kLong, false>(source, kDestination, bytes); }); break;
     case Pattern::bank_read:
-      repeat([&] { read_all<kLong, true>(in_bank(bank, in_dram), kDestination, bytes); });
+      repeat([&] {
+        test_length(bytes);
+        read_all<kLong, true>(in_bank(bank, in_dram), kDestination, bytes);
+      });
       break;
     case Pattern::page_read:
       for_each_page<kCount>(
-          transfers, in_dram, kDestination, page_bits,
+          transfers, in_dram, bank, kDestination, page_bits,
           [=](uint64_t page, uint32_t local) { read_all<kLong, true>(page, local, bytes); });
       break;
     case Pattern::read_from_each:
@@ -151,11 +162,14 @@ template <bool kLong, Count kCount>
       repeat([&] { write_all<kLong>(control, kSource, destination, bytes); });
       break;
     case Pattern::bank_write:
-      repeat([&] { write_all<kLong>(control, kSource, in_bank(bank, in_dram), bytes); });
+      repeat([&] {
+        test_length(bytes);
+        write_all<kLong>(control, kSource, in_bank(bank, in_dram), bytes);
+      });
       break;
     case Pattern::page_write:
       for_each_page<kCount>(
-          transfers, in_dram, kSource, page_bits,
+          transfers, in_dram, bank, kSource, page_bits,
           [=](uint64_t page, uint32_t local) { write_all<kLong>(control, local, page, bytes); });
       break;
     case Pattern::write_to_each:
@@ -182,6 +196,8 @@ template <bool kLong, Count kCount>
 
 template <bool kLong>
 auto measure_for(uint32_t transfers) {
+  if (kPattern == Pattern::bank_read || kPattern == Pattern::bank_write)
+    return measure<kLong, Count::any>;
   return transfers == 1   ? measure<kLong, Count::one>
          : transfers == 4 ? measure<kLong, kFour>
                           : measure<kLong, Count::any>;

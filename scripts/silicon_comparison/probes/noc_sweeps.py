@@ -30,6 +30,11 @@ def is_newer(row: Row) -> bool:
     return "risc-v processor" in row.columns
 
 
+def is_combined(row: Row) -> bool:
+    """Such a file gives the time until the last tile is done, and the others the tiles' median."""
+    return "combined bandwidth (bytes/cycle)" in row.columns
+
+
 def test_of(row: Row) -> str:
     """The test's name in plain words, with the core where the file has several."""
     name = re.sub(r"[^a-z0-9]+", " ", row.workload.lower())
@@ -68,10 +73,10 @@ def traffic_of(test: str, board: Board) -> Traffic | None:
         "dram interleaved page write": Traffic(Pattern.PAGE_WRITE, 0, {first: board.banks[0]}),
         "dram interleaved page read": Traffic(Pattern.PAGE_READ, 1, {first: board.banks[1]}),
         "multi interleaved read sizes": Traffic(
-            Pattern.PAGE_READ, 0, dict.fromkeys(tiles, board.banks[0])
+            Pattern.PAGE_READ, 0, dict.fromkeys(tiles, board.banks[0]), banks=range(len(tiles))
         ),
         "multi interleaved write sizes": Traffic(
-            Pattern.PAGE_WRITE, 1, dict.fromkeys(tiles, board.banks[1])
+            Pattern.PAGE_WRITE, 1, dict.fromkeys(tiles, board.banks[1]), banks=range(len(tiles))
         ),
     }.get(test) or one_to_all(test, board)
 
@@ -120,10 +125,9 @@ def predict(rows: list[Row], simulator: Simulator) -> dict[Row, float]:
             and (simulator.long or packets_of(burst, traffic, board) <= MOST_PACKETS)
         }
         distinct = sorted(set(bursts.values()))
-        # The files give the median over the tiles.
-        runs = zip(distinct, traffic.run(distinct, simulator))
-        cycles = {burst: float(median(each)) for burst, each in runs}
+        runs = dict(zip(distinct, traffic.run(distinct, simulator)))
         for row, burst in bursts.items():
+            cycles = float(max(runs[burst]) if is_combined(row) else median(runs[burst]))
             moved = burst.transfers * burst.size * peers_served(traffic)
-            predictions[row] = cycles[burst] if row.unit == "cycles" else moved / cycles[burst]
+            predictions[row] = cycles if row.unit == "cycles" else moved / cycles
     return predictions

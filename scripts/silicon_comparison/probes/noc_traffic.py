@@ -72,7 +72,11 @@ class Traffic:
         kernel = {
             "source": KERNELS / "noc_transfers.cpp",
             "cores": ("brisc", "ncrisc")[self.noc],
-            "defines": {"NOC_INDEX": self.noc, "PATTERN": self.pattern.name.lower()},
+            "defines": {
+                "NOC_INDEX": self.noc,
+                "PATTERN": self.pattern.name.lower(),
+                "SENDERS": len(self.senders),
+            },
             "tile": list(self.senders),
             "tile_arguments": [
                 self._arguments(index, peers, bursts, 4 * stride * index)

@@ -12,7 +12,9 @@ from pathlib import Path
 CHIPS = ("blackhole", "wormhole")
 TABLE_COLUMNS = {"id", "arch", "level", "workload", "conditions", "value", "unit_of_measure"}
 SWEEP_VALUE = "latency (cycles)"
-SWEEP_COLUMNS = {"transaction size (bytes)", "number of transactions", SWEEP_VALUE}
+SWEEP_WORK = ("transaction size (bytes)", "number of transactions")
+SWEEP_CORE = "risc-v processor"
+SWEEP_COLUMNS = {*SWEEP_WORK, SWEEP_VALUE}
 HOLD_OUT_EVERY = 3
 
 Record = dict[str, str]
@@ -34,6 +36,16 @@ class Row:
     source: str  # Rows of one source, chip and unit are variants that can be ranked.
     held_out: bool
     columns: Record  # The whole record, by column names in lower case.
+    work: tuple[float, ...] = ()  # Of a sweep: SWEEP_WORK.
+
+    def does_at_least(self, other: Row) -> bool:
+        """Whether both are of one sweep and core, and this has as many and as long transfers."""
+        return (
+            self.level == other.level == "sweep"
+            and (self.chip, self.source) == (other.chip, other.source)
+            and self.columns.get(SWEEP_CORE) == other.columns.get(SWEEP_CORE)
+            and all(own >= others for own, others in zip(self.work, other.work))
+        )
 
 
 def read_records(path: Path) -> Iterator[tuple[str, Record]]:
@@ -103,6 +115,7 @@ def sweep_row(record: Record, place: str, path: Path, number: int) -> Row:
         source=path.stem,
         held_out=number % HOLD_OUT_EVERY == 0,
         columns=record,
+        work=tuple(positive_number(record[key], place) for key in SWEEP_WORK),
     )
 
 

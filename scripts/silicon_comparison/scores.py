@@ -64,6 +64,12 @@ class Ranking:
         return 100 * len(self.misranked) / max(self.pairs, 1)
 
 
+def contradiction(low: Row, high: Row, rows: list[Row]) -> Row | None:
+    """A row with at least the work of `high` that silicon does not rank apart from `low`."""
+    quickest = min((r for r in rows if r.does_at_least(high)), key=lambda r: r.value, default=None)
+    return quickest if quickest and quickest.value <= RANKED_APART * low.value else None
+
+
 def by_class(predictions: list[Prediction]) -> dict[tuple[str, str], list[Prediction]]:
     """By chip and level."""
     classes = defaultdict(list)

@@ -6,9 +6,9 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from silicon_comparison.rows import Row
-from silicon_comparison.scores import Errors, Prediction, Ranking, by_class
+from silicon_comparison.scores import Errors, Prediction, Ranking, by_class, contradiction
 
-MISRANKED_SHOWN = 10
+MISRANKED_SHOWN = 50
 
 
 def aligned(heading: str, lines: list[list[str]]) -> Iterator[str]:
@@ -56,11 +56,13 @@ def rank_lines(predictions: list[Prediction]) -> Iterator[str]:
         ranking = Ranking.of(members)
         alike = ranking.pairs - len(ranking.misranked)
         yield f"  {chip} {level}: {alike} of {ranking.pairs} ranked alike"
+        rows = [member.row for member in members]
         for low, high in ranking.misranked[:MISRANKED_SHOWN]:
+            other = contradiction(low.row, high.row, rows)
             yield (
                 f"    {low.row.id} < {high.row.id}: measured {low.row.value:g} and"
                 f" {high.row.value:g}, predicted {low.value:g} and {high.value:g}"
-            )
+            ) + (f"; but {other.id} does more in {other.value:g}" if other else "")
     yield ""
 
 

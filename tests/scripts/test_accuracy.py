@@ -56,6 +56,22 @@ class Accuracy(unittest.TestCase):
         self.assertIn("blackhole kernel: 1 of 2 ranked alike", lines)
         self.assertIn("K1 < K3: measured 100 and 120, predicted 110 and 105", lines)
 
+    def test_a_misranked_pair_names_the_row_that_contradicts_it(self):
+        sweep = "Architecture,Transaction Size (bytes),Number of Transactions,Latency (cycles)\n"
+        sweep += "wormhole,64,1,100\nwormhole,128,1,150\nwormhole,256,1,104\nwormhole,64,4,140\n"
+        given = "id,predicted\n" + "".join(
+            f"measurements:{n},{value}\n" for n, value in enumerate((100, 100, 104, 90), 1)
+        )
+        lines = self.compare(sweep, predictions=given)
+        self.assertIn(
+            "measurements:1 < measurements:2: measured 100 and 150, predicted 100 and 100;"
+            " but measurements:3 does more in 104",
+            lines,
+        )
+        self.assertIn(
+            "measurements:1 < measurements:4: measured 100 and 140, predicted 100 and 90", lines
+        )
+
     def test_a_file_from_a_spreadsheet_reads_like_a_clean_one(self):
         clean = kernel_rows(100, 200)
         saved = "\ufeff\r\n" + clean.replace("id,arch", "ID, Arch").replace("\n", "\r\n,,,\r\n\r\n")

@@ -44,7 +44,7 @@ BOARDS = {
         rows=tuple(range(2, 12)),
         packet_bytes=16384,
         gigahertz=1.35,
-        launch_interval=3500,
+        launch_interval=2600,
         banks=(  # A P100 has seven.
             [(0, 11), (0, 2), (0, 9), (0, 5), (9, 11), (9, 3), (9, 8)],
             [(0, 1), (0, 10), (0, 4), (0, 7), (9, 1), (9, 10), (9, 4)],

@@ -9,7 +9,7 @@ from statistics import median
 
 from silicon_comparison.probes.noc_boards import BOARDS, Board
 from silicon_comparison.probes.noc_traffic import INCLUDE_SENDER, LINKED, Burst, Pattern, Traffic
-from silicon_comparison.rows import Row
+from silicon_comparison.rows import SWEEP_CORE, Row
 from silicon_comparison.simulator import Simulator
 
 BEST_CASE = Burst(16, 65536)
@@ -27,7 +27,7 @@ BEST_CASES = {
 
 def is_newer(row: Row) -> bool:
     """The files of 2026 have other columns, and their tests start all tiles together."""
-    return "risc-v processor" in row.columns
+    return SWEEP_CORE in row.columns
 
 
 def is_combined(row: Row) -> bool:
@@ -41,7 +41,7 @@ def test_of(row: Row) -> str:
     name = re.sub(r"\b(packet sizes|numbers|2 0|sender|receiver|best case)\b", "", name)
     name = " ".join(name.split())
     if name == "dram":
-        name += " " + row.columns.get("risc-v processor", "").lower().replace("_", " ")
+        name += " " + row.columns.get(SWEEP_CORE, "").lower().replace("_", " ")
     return BEST_CASES.get(name, name)
 
 

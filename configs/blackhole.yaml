@@ -154,6 +154,7 @@ noc:                              # NoC/README
   path_reservation_latency: 6     # fitted (multicast): before a multicast that reserves its path
   path_reservation_hop_latency: 16  # fitted (multicast): and for each hop to its farthest receiver
   handover_latency: 3             # fitted (all to all): for a virtual channel to pass to data that waits
+  read_slots: 4                   # fitted (all from all), loosely: the reads that a tile works on at once
   noc0_read_percent: 98           # fitted (one to one): the cycles in which L1 has a flit for NoC 0
   noc1_read_percent: 97           # fitted (one from one): and for NoC 1
   loopback_read_percent: 93       # fitted (loopback): and at most, when the data returns to the same L1

@@ -147,6 +147,7 @@ struct NocParameters {
   uint32_t buffer_flits;
   uint32_t shared_buffer_flits;
   uint32_t handover_latency;
+  uint32_t read_slots;
   uint32_t noc0_read_percent;
   uint32_t noc1_read_percent;
   uint32_t loopback_read_percent;

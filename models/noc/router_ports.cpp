@@ -6,54 +6,43 @@ namespace {
 
 // Empty for a unicast request that leaves the choice to the hardware.
 std::optional<unsigned> channel_number(const Packet& packet) {
-  constexpr unsigned kMulticast = 4;
-  constexpr unsigned kResponses = 6;
-  if (packet.is_response()) return kResponses;
-  if (packet.multicast) return packet.static_channel.value_or(kMulticast);
+  if (packet.is_response()) return RouterWiring::kFirstResponseNumber;
+  if (packet.multicast) return packet.static_channel.value_or(RouterWiring::kFirstMulticastNumber);
   return packet.static_channel;
 }
 
 }  // namespace
 
-// The two numbers of a class are neighbours.
-inline VirtualChannel* Routers::channels_numbered(unsigned number) {
-  std::vector<VirtualChannel>& channels = channels_[number / 2];
-  if (channels.empty()) [[unlikely]]
-    channels.resize(ports_.size() * kChannelsPerRouter);
-  return &channels[number % 2];
-}
-
 inline Flight& Routers::new_flight() {
-  if (spare_flights_.empty()) [[unlikely]] {
-    spare_flights_.push_back(flights_.emplace_back(std::make_unique<Flight>()).get());
-    spare_flights_.back()->number = flights_.size() - 1;
-  }
-  Flight& flight = *spare_flights_.back();
-  spare_flights_.pop_back();
-  return flight;
+  if (spare_flights_ == nullptr) [[unlikely]]
+    return *flights_.emplace_back(std::make_unique<Flight>());
+  return *std::exchange(spare_flights_, spare_flights_->next_due);
 }
 
 void Routers::launch(PacketRef packet, unsigned router, Cycle start) {
-  __builtin_prefetch(&ports_[router].lanes);
-  const unsigned lane_index = packet->is_response() ? 1 : 0;
-  const uint32_t flits = 1 + packet->data_flits;
+  const Packet& header = *packet;
+  const unsigned lane_index = header.is_response() ? 1 : 0;
+  const std::optional<unsigned> number = channel_number(header);
+  const uint32_t flits = 1 + header.data_flits;
+  const uint32_t buffer_flits = buffer_flits_;
   Flight& flight = new_flight();
   flight.ready_at = start + parameters_.injection_latency;
-  const std::optional<unsigned> number = channel_number(*packet);
-  flight.channels = number ? channels_numbered(*number) : nullptr;
-  if (number) __builtin_prefetch(&flight.channels[tile_channel(router, false)]);
-  flight.changes_channel = packet->is_response();
+  flight.channels = number ? wiring_.channels_numbered(*number) : nullptr;
+  if (number) __builtin_prefetch(&flight.channels[RouterWiring::from_tile(router)]);
   flight.has_chosen_channel = !number;
+  flight.kind = header.kind;
+  flight.multicast = header.multicast.has_value();
   flight.sender = router;
-  flight.target = router_at(packet->to.place, packet->noc);
-  flight.next_channel = kChannelsPerLink * 2 * router;
-  flight.flits = flits;
-  flight.route = {*packet, floorplan_};
-  flight.multicast = packet->multicast.has_value();
+  flight.target = flight.multicast ? router : router_at(header.to.place, header.noc);
+  flight.route = {header, floorplan_};
   flight.entered = false;
-  flight.flits_per_buffer = std::min(flits, buffer_flits_);
-  flight.span = std::clamp<uint32_t>((flits + buffer_flits_ / 2) / buffer_flits_, 1, UINT8_MAX);
-  flight.first_held = flight.crossed = 0;
+  flight.flits = flits;
+  flight.cargo = flits == 1 ? Link::kLoneHeader : Link::kData;
+  flight.flits_per_buffer = std::min(flits, buffer_flits);
+  flight.span =
+      std::clamp<uint32_t>((flits + buffer_flits / 2) / buffer_flits, 1, flight.held.size());
+  flight.oldest = 0;
+  flight.starved_cycles = 0;
   // The oldest packet goes first. What a chip did before it was last idle plays no part.
   flight.rank = (start * ports_.size() + router) * 2 + lane_index;
   flight.packet = std::move(packet);
@@ -63,14 +52,14 @@ void Routers::launch(PacketRef packet, unsigned router, Cycle start) {
   delayed_.add(flight, routed_until_);
 }
 
-// For a packet that is not in the middle of a unicast route.
 [[gnu::noinline, gnu::flatten]] void Routers::advance(Flight& flight, Cycle now) {
   if (!flight.entered && !enter(flight, now)) return;
-  if (flight.multicast) return spread(flight, now);
   if (flight.hops != 0) return hop(flight, now);
-  const Cycle left_at = eject(flight, std::move(flight.packet), now);
+  if (flight.multicast) return spread(flight, now);
+  if (flight.kind == Packet::Kind::read && !take_read_slot(flight, now)) return;
+  const Cycle left_at = eject(flight, now);
   if (flight.has_chosen_channel) {
-    request_channels_.release(flight.sender, flight.target, flight.flits > 1,
+    request_channels_.release(flight.sender, flight.target, flight.cargo == Link::kData,
                               left_at + flight.flits);
   }
   finish(flight, left_at, now);
@@ -79,24 +68,24 @@ void Routers::launch(PacketRef packet, unsigned router, Cycle start) {
 // Takes the channel from the tile. Returns true if the header can go on in this cycle.
 bool Routers::enter(Flight& flight, Cycle now) {
   if (flight.channels == nullptr) {
-    flight.channels = channels_numbered(
-        request_channels_.take(flight.sender, flight.target, flight.flits > 1, now));
+    flight.channels = wiring_.channels_numbered(
+        request_channels_.take(flight.sender, flight.target, flight.cargo == Link::kData, now));
   }
-  const unsigned index = tile_channel(flight.router(), false);
-  VirtualChannel& channel = flight.channels[index];
+  VirtualChannel& channel = flight.channels[RouterWiring::from_tile(flight.sender)];
   if (!admits(channel, flight)) return false;
-  Port& port = ports_[flight.router()];
+  Port& port = ports_[flight.sender];
   const bool requests = flight.buffer == port.lanes.data();
   const Cycle start = std::max(now, channel.free_at);
-  cross(flight, index, start, now);
+  cross(flight, channel, start, now);
   flight.entered = true;
   flight.ready_at = start;
   if (const Route& route = flight.route; !flight.multicast) {
     flight.hops = route.major != 0 ? route.major : route.minor;
     flight.later_hops = route.major != 0 ? route.minor : 0;
     const bool along_y = route.y_first == (route.major != 0);
-    flight.next_channel = first_channel_of(flight.output() + (along_y ? 1 : 0));
+    flight.next_channel = along_y ? channel.round_corner : channel.straight_on;
   }
+  if (flight.kind == Packet::Kind::read_response) free_read_slot(port, start, now);
   const Cycle credit_at = start + parameters_.ejection_latency;
   if (requests && port.credits.give(credit_at, flight.flits))
     deliver_({credit_at, port.place, flight.packet, true});
@@ -106,49 +95,55 @@ bool Routers::enter(Flight& flight, Cycle now) {
   return due == now;
 }
 
-// Returns the cycle in which the header leaves the router.
-Cycle Routers::eject(const Flight& flight, PacketRef packet, Cycle now) {
-  Port& port = ports_[flight.router()];
-  VirtualChannel& channel = flight.channels[tile_channel(flight.router(), true)];
-  const Cycle start =
-      packet->kind == Packet::Kind::write && port.kind == TileKind::dram
-          ? eject_to_dram(flight, *packet, channel.free_at, now + packet->lateness)
-          : port.to_tile.take(now + packet->lateness, channel.free_at, flight.flits);
+// A tile works on only so many reads, each until its response has entered the network. The others
+// wait in their buffers, in front of whatever follows them.
+bool Routers::take_read_slot(Flight& flight, Cycle now) {
+  Port& port = ports_[flight.target];
+  WaitingLine& line = port.waiting_reads;
+  if ((port.free_read_slots == 0 || !line.empty()) && !line.take_turn(flight)) return false;
+  if (--port.free_read_slots != 0 && !line.empty()) schedule(*line.first, now, now);
+  return true;
+}
+
+void Routers::free_read_slot(Port& port, Cycle at, Cycle now) {
+  if (port.free_read_slots++ == 0 && !port.waiting_reads.empty())
+    schedule(*port.waiting_reads.first, at, now);
+}
+
+// Hands the packet over, and returns the cycle in which its header leaves the router.
+Cycle Routers::eject(Flight& flight, Cycle now) {
+  Port& port = ports_[flight.target];
+  VirtualChannel& channel = flight.channels[RouterWiring::to_tile(flight.target)];
+  const Cycle ready_at = now + flight.packet->lateness;
+  const Cycle start = flight.kind == Packet::Kind::write && port.kind == TileKind::dram
+                          ? eject_to_dram(flight, channel.free_at, ready_at)
+                          : port.to_tile.take(ready_at, channel.free_at, flight.flits);
   channel.free_at = start + flight.flits;
-  deliver_({start + parameters_.ejection_latency, port.place, std::move(packet)});
+  deliver_({start + parameters_.ejection_latency, port.place, std::move(flight.packet)});
   return start;
 }
 
-Cycle Routers::eject_to_dram(const Flight& flight, const Packet& packet, Cycle free_at, Cycle now) {
-  Port& port = ports_[flight.router()];
+// DRAM takes in one write at a time, so those on other channels wait with their buffers full.
+[[gnu::noinline]] Cycle Routers::eject_to_dram(const Flight& flight, Cycle free_at, Cycle now) {
+  const auto held_by = [&](const VirtualChannel& rival) {
+    return rival.drained_at > now + buffer_flits_ ? buffer_flits_ : 0;
+  };
+  const uint32_t starved = flight.flits > buffer_flits_
+                               ? cycles_lost_to_rivals(*flight.buffer, flight.flits, held_by)
+                               : 0;
+  const Packet& packet = *flight.packet;
+  Port& port = ports_[flight.target];
   auto& [pace, controllers] = dram_intakes_[floorplan_.channel_at(port.place)];
   Cycle& written_at = controllers[pace.controller_at(packet.to.address)];
   const Cycle start = port.to_tile.take(now, std::max(free_at, pace.buffered_at(written_at)),
-                                        flight.flits, starved_cycles(flight, now));
+                                        flight.flits, starved);
   written_at = std::max(written_at, start) + dram_request_cycles_ +
                pace.fractions_for(packet.length) / ControllerPace::kFractionsPerCycle;
   return start;
 }
 
-// Beyond one flit each, the channels of a link share their buffers. DRAM takes in one write at a
-// time, so the others fill up, and a channel that is left fewer flits than a round trip of the link
-// needs is that much slower. The cycles are all lost before the header.
-uint32_t Routers::starved_cycles(const Flight& flight, Cycle now) const {
-  if (flight.flits <= buffer_flits_) return 0;
-  const unsigned link = flight.path[flight.crossed - 1] / kChannelsPerLink * kChannelsPerLink;
-  uint32_t shared_flits = parameters_.shared_buffer_flits;
-  for (const auto& channels : std::span(channels_).first(RequestChannels::kCount / 2)) {
-    for (unsigned index = link; index < link + kChannelsPerLink && !channels.empty(); ++index) {
-      if (&channels[index] != flight.buffer && channels[index].drained_at > now + buffer_flits_)
-        shared_flits -= std::min(shared_flits, parameters_.buffer_flits - 1);
-    }
-  }
-  const uint32_t own_flits = std::min(1 + shared_flits, parameters_.buffer_flits);
-  return flight.flits * parameters_.buffer_flits / own_flits - flight.flits;
-}
-
 // A multicast has reserved its path, so it waits only for links and holds no buffers.
-void Routers::spread(Flight& flight, Cycle now) {
+[[gnu::noinline]] void Routers::spread(Flight& flight, Cycle now) {
   Route rest = flight.route;
   const bool y_first = rest.y_first;
   if (rest.major != 0 || rest.minor != 0) {
@@ -166,26 +161,25 @@ void Routers::spread(Flight& flight, Cycle now) {
     --rest.across;
     left_at = std::max(left_at, branch(flight, y_first, rest, now));
   }
-  const Port& port = ports_[flight.router()];
+  const Port& port = ports_[flight.target];
   if (port.kind == TileKind::tensix &&
       (flight.packet->multicast.value().includes_source || port.place != flight.packet->source)) {
-    left_at = std::max(left_at, eject(flight, std::move(flight.packet), now));
+    left_at = std::max(left_at, eject(flight, now));
   }
   finish(flight, left_at, now);
 }
 
 // Sends a copy of a multicast to the next router, and returns the cycle in which it leaves.
 Cycle Routers::branch(const Flight& flight, bool along_y, Route rest, Cycle now) {
-  const unsigned index = 2 * flight.router() + (along_y ? 1 : 0);
-  Output& output = outputs_[index];
-  VirtualChannel& channel = flight.channels[kChannelsPerLink * index];
-  const Cycle start = output.link.share(now, channel.free_at, flight.flits);
+  VirtualChannel& channel = flight.channels[RouterWiring::to_neighbour(flight.target, along_y)];
+  const Cycle start = channel.link->share(now, channel.free_at, flight.flits);
   channel.free_at = start + flight.flits;
   Flight& copy = new_flight();
   copy.buffer = nullptr;
   copy.channels = flight.channels;
-  copy.next_channel = output.next_channel;
+  copy.target = wiring_.neighbour_of(flight.target, along_y);
   copy.flits = flight.flits;
+  copy.kind = flight.kind;
   copy.entered = copy.multicast = true;
   copy.rank = flight.rank;
   copy.packet = flight.packet;
@@ -197,10 +191,11 @@ Cycle Routers::branch(const Flight& flight, bool along_y, Route rest, Cycle now)
 void Routers::finish(Flight& flight, Cycle left_at, Cycle now) {
   if (flight.buffer != nullptr) {
     leave_buffer(flight, left_at, now);
-    while (flight.first_held < flight.crossed) release_oldest(flight, now);
+    for (unsigned left = flight.span; left != 0; --left)
+      release(flight.replace_oldest(nullptr), flight, now);
   }
   flight.packet.reset();
-  spare_flights_.push_back(&flight);
+  flight.next_due = std::exchange(spare_flights_, &flight);
 }
 
 }  // namespace tensim

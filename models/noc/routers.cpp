@@ -6,7 +6,11 @@ namespace tensim {
 Routers::Routers(const ChipDescription& chip, const Floorplan& floorplan, Network::Deliver deliver)
     : hop_latency_(chip.noc.hop_latency),
       // A slower link has more stages that hold flits.
-      buffer_flits_(std::max(chip.noc.buffer_flits, chip.noc.hop_latency * 3 / 2)),
+      buffer_flits_(
+          static_cast<int32_t>(std::max(chip.noc.buffer_flits, chip.noc.hop_latency * 3 / 2))),
+      harmless_flits_(static_cast<int32_t>(chip.noc.shared_buffer_flits + 1) -
+                      static_cast<int32_t>(chip.noc.buffer_flits)),
+      wiring_(floorplan),
       floorplan_(floorplan),
       parameters_(chip.noc),
       dram_request_cycles_(chip.dram.request_cycles),
@@ -21,139 +25,133 @@ Routers::Routers(const ChipDescription& chip, const Floorplan& floorplan, Networ
                         chip.noc.ejection_latency);
   ports_.reserve(kNocs * floorplan.places());
   for (unsigned router = 0; router < kNocs * floorplan.places(); ++router) {
-    const unsigned noc = router / floorplan.places();
     const GridPoint place = floorplan.place_of(router % floorplan.places());
-    ports_.push_back(Port{{}, place, floorplan.kind_at(place), credits});
-    const GridPoint own = floorplan.mirrored_for(noc, place);
-    const auto add_output = [&](GridPoint next, unsigned axis, bool wraps) {
-      const unsigned output = 2 * router_at(floorplan.mirrored_for(noc, next), noc) + axis;
-      outputs_.push_back({{}, static_cast<uint16_t>(kChannelsPerLink * output), wraps});
-    };
-    const unsigned x = (own.x + 1) % floorplan.columns();
-    const unsigned y = (own.y + 1) % floorplan.rows();
-    add_output({x, own.y}, 0, x == 0);
-    add_output({own.x, y}, 1, y == 0);
+    const uint32_t read_slots = floorplan.has_cores(place) ? chip.noc.read_slots : UINT32_MAX;
+    ports_.push_back(Port{{}, place, floorplan.kind_at(place), read_slots, {}, credits});
   }
-  for (Output& output : outputs_) output.next_channel = first_channel_of(output.next());
-}
-
-// Tiles run between one hop and the next, and push all this out of the host's cache.
-inline void Routers::prefetch_hop(const Flight& flight) const {
-  __builtin_prefetch(flight.next_due);
-  __builtin_prefetch(&flight.path[flight.crossed]);
-  __builtin_prefetch(flight.buffer);
-  __builtin_prefetch(&outputs_[flight.output()]);
-  __builtin_prefetch(&flight.channels[flight.next_channel]);
-}
-
-inline void Routers::prefetch_exit(const Flight& flight) const {
-  __builtin_prefetch(flight.packet.get());
-  __builtin_prefetch(&ports_[flight.router()]);
-  __builtin_prefetch(&flight.channels[tile_channel(flight.router(), true)]);
 }
 
 // Within a cycle, headers that have had to wait go first.
 [[gnu::flatten]] void Routers::route_until(Cycle end) {
   while (true) {
-    Flight* flight = first_flowing_;
-    if (flight != nullptr && flight->due < std::min(end, delayed_.next_due())) [[likely]] {
-      first_flowing_ = flight->next_due;
-      if (first_flowing_ == nullptr) {
-        flowing_end_ = &first_flowing_;
-      } else {
-        prefetch_hop(*first_flowing_);
-      }
-    } else if (delayed_.next_due() < end) {
+    Flight* flight = first_to_stop_flowing(std::min(end, delayed_.next_due()));
+    if (flight == nullptr) {
+      if (delayed_.next_due() >= end) break;
       flight = &delayed_.take_next();
-    } else {
-      break;
     }
-    const Cycle now = last_work_at_ = flight->due;
-    if (flight->hops != 0) [[likely]] {
-      hop(*flight, now);
-    } else {
-      advance(*flight, now);
-    }
+    last_work_at_ = flight->due;
+    advance(*flight, flight->due);
   }
   routed_until_ = std::max(routed_until_, end);
+}
+
+// Turns the ring of flowing flights. Takes out and returns one that needs more than
+// hop_unhindered() before `end`, if there is any.
+Flight* Routers::first_to_stop_flowing(Cycle end) {
+  Flight* last = last_flowing_;
+  if (last == nullptr) return nullptr;
+  Flight* first = last->next_due;
+  for (; first->due < end; last = first, first = first->next_due) {
+    // Tiles run between one hop and the next, and push all this out of the host's cache.
+    __builtin_prefetch(first->next_due->next_due);
+    __builtin_prefetch(first->next_due->next_channel);
+    if (hop_unhindered(*first)) [[likely]]
+      continue;
+    last->next_due = first->next_due;
+    last_flowing_ = last == first ? nullptr : last;
+    return first;
+  }
+  last_flowing_ = last;
+  return nullptr;
+}
+
+// The twin of hop() for a packet that waits for nothing, and for which nothing waits. For any other
+// it changes nothing, and returns false.
+bool Routers::hop_unhindered(Flight& flight) const {
+  const Cycle now = flight.due;
+  const Cycle next = now + hop_latency_;
+  if (flight.hops == 0 || flight.ready_at != now || flight.behind != nullptr) return false;
+  VirtualChannel& channel = *flight.next_channel;
+  BufferedLink& link = *channel.link;
+  VirtualChannel* const oldest = flight.held[flight.oldest];
+  if (!has_room(channel) || channel.free_at > now || channel.first != nullptr ||
+      channel.drained_at > next || !link.is_free(now, flight.cargo) ||
+      link.held_flits > harmless_flits_ || (oldest != nullptr && !oldest->waiting.empty()))
+    return false;
+
+  const uint32_t flits = flight.flits;
+  const int32_t flits_per_buffer = flight.flits_per_buffer;
+  link.share_free(now, flight.cargo, flits);
+  channel.hold(flits_per_buffer);
+  if (oldest != nullptr) oldest->hold(-flits_per_buffer);
+  channel.free_at = flight.buffer->drained_at = now + flits;
+  flight.buffer->first = nullptr;
+  flight.buffer = &channel;
+  channel.first = &flight;
+  flight.due = flight.ready_at = next;
+  flight.replace_oldest(&channel);
+  flight.steer_after(channel);
+  return true;
 }
 
 // A packet that has yet to enter takes the same place as if it had only now been launched.
 void Routers::schedule(Flight& flight, Cycle cycle, Cycle now) {
   flight.due = cycle;
-  if (cycle != now + hop_latency_ || !flight.entered) [[unlikely]]
-    return delayed_.add(flight, now);
-  flight.next_due = nullptr;
-  *flowing_end_ = &flight;
-  flowing_end_ = &flight.next_due;
+  if (cycle != now + hop_latency_ || !flight.entered) return delayed_.add(flight, now);
+  Flight* const before = std::exchange(last_flowing_, &flight);
+  flight.next_due = before == nullptr ? &flight : std::exchange(before->next_due, &flight);
 }
 
 // The packet is the first in its buffer.
 void Routers::hop(Flight& flight, Cycle now) {
-  Output& output = outputs_[flight.output()];
-  unsigned index = flight.next_channel;
-  if (const VirtualChannel& own = flight.channels[index]; !has_room(own) || own.free_at > now)
-      [[unlikely]] {
-    if (flight.changes_channel && prefers(flight.channels[index ^ 1], own, flight))
-      flight.next_channel = index ^= 1;
+  if (VirtualChannel& own = *flight.next_channel; !has_room(own) || own.free_at > now) {
+    VirtualChannel* const twin = &own + own.to_twin;
+    if (twin != &own && prefers(*twin, own, flight)) flight.next_channel = twin;
   }
-  VirtualChannel& channel = flight.channels[index];
+  VirtualChannel& channel = *flight.next_channel;
   if (!admits(channel, flight)) return;
-  const Cycle start = output.link.share(now, channel.free_at, flight.flits);
-  cross(flight, index, start, now);
-  if (--flight.hops != 0) [[likely]] {
-    flight.next_channel = output.next_channel | index % kChannelsPerLink;
-  } else {
-    flight.hops = std::exchange(flight.later_hops, 0);
-    flight.next_channel = first_channel_of(output.next() ^ 1) | index % 2;
-    if (flight.hops == 0) prefetch_exit(flight);
-  }
+  Cycle start = channel.link->share(now, channel.free_at, flight.flits);
+  if (channel.link->held_flits > harmless_flits_ && flight.cargo == Link::kData) [[unlikely]]
+    start = std::max(start, std::max(now, channel.free_at) + starve(flight, channel));
+  cross(flight, channel, start, now);
+  flight.steer_after(channel);
   flight.ready_at = start + hop_latency_;
   if (channel.add(flight)) schedule(flight, std::max(flight.ready_at, channel.drained_at), now);
 }
 
 bool Routers::has_room(const VirtualChannel& channel) const {
-  return channel.waiting == VirtualChannel::kNobody && channel.held_flits < buffer_flits_;
+  return channel.waiting.empty() && channel.held_flits < buffer_flits_;
 }
 
 // Having chosen to wait for a channel, a packet stays with it.
 bool Routers::prefers(const VirtualChannel& other, const VirtualChannel& own,
                       const Flight& flight) const {
   if (has_room(own)) return has_room(other) && other.free_at < own.free_at;
-  if (own.waiting == VirtualChannel::kNobody) return has_room(other);
-  return own.waiting != flight.number && other.waiting == VirtualChannel::kNobody;
+  if (own.waiting.empty()) return has_room(other);
+  return own.waiting.first != &flight && other.waiting.empty();
 }
 
 // If not, the packet waits until it is called.
-bool Routers::admits(VirtualChannel& channel, Flight& flight) {
-  if (has_room(channel)) [[likely]]
-    return true;
-  return admits_in_turn(channel, flight);
+bool Routers::admits(VirtualChannel& channel, Flight& flight) const {
+  return has_room(channel) || channel.waiting.take_turn(flight);
 }
 
-// Each input has at most one packet that waits, so serving them in order is round-robin
-// arbitration.
-[[gnu::noinline]] bool Routers::admits_in_turn(VirtualChannel& channel, Flight& flight) {
-  if (channel.waiting == flight.number) {
-    channel.waiting = flight.next_waiting;
-    return true;
-  }
-  uint32_t* end = &channel.waiting;
-  while (*end != VirtualChannel::kNobody) end = &flights_[*end]->next_waiting;
-  *end = flight.number;
-  flight.next_waiting = VirtualChannel::kNobody;
-  return false;
+// Returns the cycles that the packet loses, all before its header, to a pool that has run short.
+// Its flits stream through all its buffers at once, so only the narrowest of them counts.
+[[gnu::noinline]] uint32_t Routers::starve(Flight& flight, const VirtualChannel& channel) const {
+  const uint32_t lost = cycles_lost_to_rivals(
+      channel, flight.flits, [](const VirtualChannel& rival) { return rival.held_flits; });
+  if (lost <= flight.starved_cycles) return 0;
+  return lost - std::exchange(flight.starved_cycles, lost);
 }
 
-void Routers::cross(Flight& flight, unsigned channel_index, Cycle start, Cycle now) {
-  VirtualChannel& channel = flight.channels[channel_index];
+void Routers::cross(Flight& flight, VirtualChannel& channel, Cycle start, Cycle now) {
   channel.free_at = start + flight.flits;
-  channel.held_flits += flight.flits_per_buffer;
-  if (channel.waiting != VirtualChannel::kNobody) [[unlikely]]
+  channel.hold(flight.flits_per_buffer);
+  if (!channel.waiting.empty()) [[unlikely]]
     call_waiting(channel, now);
   leave_buffer(flight, start, now);
-  if (flight.crossed - flight.first_held == flight.span) release_oldest(flight, now);
-  flight.path[flight.crossed++] = channel_index;
+  release(flight.replace_oldest(&channel), flight, now);
 }
 
 // The header goes on at `start`.
@@ -168,29 +166,32 @@ void Routers::leave_buffer(Flight& flight, Cycle start, Cycle now) {
 }
 
 // The header has waited, and so have the flits that found no room ahead.
-void Routers::hold_back_tail(const Flight& flight, Cycle start) {
-  uint32_t flits_behind = flight.flits;
-  for (unsigned hop = flight.crossed; hop > flight.first_held; --hop) {
-    VirtualChannel& held = flight.channels[flight.path[hop - 1]];
+void Routers::hold_back_tail(const Flight& flight, Cycle start) const {
+  int32_t flits_behind = flight.flits;
+  unsigned index = flight.oldest;
+  do {
+    index = (index == 0 ? flight.span : index) - 1;
+    VirtualChannel* const held = flight.held[index];
+    if (held == nullptr) return;
     flits_behind -= std::min(flits_behind, buffer_flits_);
-    if (held.held_flits >= buffer_flits_)
-      held.free_at = std::max(held.free_at, start + flits_behind);
-  }
+    if (held->held_flits >= buffer_flits_)
+      held->free_at = std::max(held->free_at, start + flits_behind);
+  } while (index != flight.oldest);
 }
 
-void Routers::release_oldest(Flight& flight, Cycle now) {
-  VirtualChannel& channel = flight.channels[flight.path[flight.first_held++]];
-  const uint32_t held_flits = channel.held_flits;
-  channel.held_flits -= flight.flits_per_buffer;
-  if (channel.waiting != VirtualChannel::kNobody && held_flits >= buffer_flits_) [[unlikely]]
-    call_waiting(channel, now);
+void Routers::release(VirtualChannel* channel, const Flight& flight, Cycle now) {
+  if (channel == nullptr) return;
+  const bool was_full = channel->held_flits >= buffer_flits_;
+  channel->hold(-flight.flits_per_buffer);
+  if (!channel->waiting.empty() && was_full) [[unlikely]]
+    call_waiting(*channel, now);
 }
 
 // Lone headers follow each other without a gap, as the acknowledgements of a multicast show.
 [[gnu::noinline]] void Routers::call_waiting(VirtualChannel& channel, Cycle now) {
   if (channel.held_flits >= buffer_flits_) return;
-  Flight& flight = *flights_[channel.waiting];
-  const uint32_t handover = flight.flits > 1 ? parameters_.handover_latency : 0;
+  Flight& flight = *channel.waiting.first;
+  const uint32_t handover = flight.cargo == Link::kData ? parameters_.handover_latency : 0;
   schedule(flight, std::max(now, channel.free_at) + handover, now);
 }
 

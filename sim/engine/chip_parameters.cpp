@@ -122,6 +122,7 @@ std::vector<ChipParameter> parameters_of(ChipDescription& chip) {
       PARAMETER(noc, buffer_flits, 1, kMax),
       PARAMETER(noc, shared_buffer_flits, 0, kMax * kMax),
       PARAMETER(noc, handover_latency, 0, kMax),
+      PARAMETER(noc, read_slots, 1, kMax * kMax),
       PARAMETER(noc, noc0_read_percent, 1, 100),
       PARAMETER(noc, noc1_read_percent, 1, 100),
       PARAMETER(noc, loopback_read_percent, 1, 100),

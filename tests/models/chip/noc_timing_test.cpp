@@ -153,6 +153,64 @@ TEST_CASE("Writes to DRAM on four channels of a link leave each other a quarter 
   CHECK(bench.settle() == Approx(writers * kPackets * cycles_per_packet).epsilon(0.04));
 }
 
+TEST_CASE("A packet is slowed by the narrowest buffer on its way, however many there are") {
+  const unsigned hops = GENERATE(1U, 5U);
+  const auto cycles = [hops](uint32_t shared_flits) {
+    ChipDescription chip = plain_chip("blackhole");
+    chip.noc.shared_buffer_flits = shared_flits;
+    NocBench bench(chip);
+    bench.issue({1, 2}, write_of(kLongest, {1, 2}, {1 + hops, 2}));
+    return bench.settle();
+  };
+  CHECK(cycles(15) == cycles(48));
+  CHECK(cycles(7) == cycles(48) + 257);
+  CHECK(cycles(3) == cycles(48) + 3 * 257);
+}
+
+TEST_CASE("Reads that a tile has no slot for wait in the network, and hold up what follows") {
+  const uint32_t slots = GENERATE(2U, 3U, 6U);
+  const auto cycles = [](uint32_t read_slots) {
+    ChipDescription chip = plain_chip("blackhole");
+    chip.noc.read_slots = read_slots;
+    NocBench bench(chip);
+    bench.issue({1, 2}, {kRead, {{2, 2}, kFrom}, {{1, 2}, kTo}, 8 * kLongest});
+    bench.issue({1, 2}, {kAtomic, {{3, 2}, kTo}, {}, 0x107C, 7, 0, 0, 1});
+    return bench.await({3, 2}, kTo, 7);
+  };
+  // The last read gets the slot of an earlier one, whose response follows the others' out.
+  const Cycle first_response_enters = (16 + 5 + 9 + 5) + 16 + 5;
+  CHECK(cycles(slots) == first_response_enters + (7 - slots) * 257 + 1 + 9 + 5 + 1);
+  CHECK(cycles(8) < 100);
+}
+
+// Every tile of a block reads from each of them in turn. Returns the cycles taken.
+Cycle read_all_from_all(const ChipDescription& chip, SchedulerKind scheduler) {
+  constexpr uint32_t kBytes = 2048;
+  std::vector<GridPoint> tiles;
+  for (const unsigned x : {1U, 2U, 3U, 4U, 6U, 7U, 8U, 9U})
+    for (const unsigned y : {1U, 2U, 3U, 4U, 7U, 8U, 9U, 10U}) tiles.push_back({x, y});
+  NocBench bench(chip, scheduler);
+  for (const GridPoint tile : tiles) {
+    Program program;
+    for (const GridPoint peer : tiles) {
+      program.await(niu_base(0) + 0x28, 0);
+      program.store(bench.stores_for({kRead | on_channel(1), {peer, kFrom}, {tile, kTo}, kBytes}));
+    }
+    bench.start(tile, program);
+  }
+  const Cycle cycles = bench.settle();
+  for (const GridPoint tile : tiles) REQUIRE(bench.counter(tile, kReadResponses) == tiles.size());
+  return cycles;
+}
+
+TEST_CASE("Tiles that all read from each other exhaust the shared buffers, but get every answer") {
+  ChipDescription chip = chip_named("wormhole");
+  const Cycle cycles = read_all_from_all(chip, SchedulerKind::fast);
+  CHECK(read_all_from_all(chip, SchedulerKind::clocked) == cycles);
+  chip.noc.shared_buffer_flits = 16 * chip.noc.buffer_flits;
+  CHECK(read_all_from_all(chip, SchedulerKind::fast) < cycles * 3 / 4);
+}
+
 TEST_CASE("A tile's requests stay in order, whichever channel the hardware gives them") {
   NocBench bench(plain_chip("wormhole"));
   bench.write({2, 2}, kFrom, ramp(8192));
@@ -240,6 +298,7 @@ TEST_CASE("The schedulers agree on congested traffic, whenever the host looks") 
   const unsigned seed = GENERATE(range(0U, 12U));
   if (seed % 3 == 1) chip.noc.buffer_flits = chip.noc.hop_latency = 1 + seed / 3;
   if (seed % 3 == 2) chip.noc.request_latency = chip.noc.response_latency = 3 * seed - 5;
+  if (seed % 4 == 3) chip.noc.read_slots = chip.noc.shared_buffer_flits = 1;
   CAPTURE(seed);
   NocBench clocked(chip, SchedulerKind::clocked);
   NocBench fast(chip, SchedulerKind::fast);

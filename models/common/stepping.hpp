@@ -30,9 +30,6 @@ class Stepper {
   void set_spinning(bool spinning);
   // The cycle under way, or between cycles the next one.
   Cycle current_cycle() const;
-  // During a step: nothing else in the tile acts, and nobody looks at it, before this cycle. Until
-  // then the part may do at once what it would do cycle by cycle, if that wakes nobody.
-  Cycle alone_until() const;
   // Whether the scheduler lets a part act before its time, if it can take that back.
   bool may_run_ahead() const;
   // The first cycle in which the part's turn is still to come.
@@ -79,10 +76,10 @@ class Agenda {
   bool any_active_before(const Stepper& part) const {
     return ((awake_ | timed_) & (part.bit_ - 1)) != 0;
   }
-  bool quiescent() const { return ((awake_ | timed_) & ~spinning_) == 0; }
+  bool quiescent() const { return ((awake_ | timed_) & unparked_) == 0; }
   // No part acts before this cycle.
   Cycle next_due() const {
-    if ((awake_ & ~spinning_) != 0) return now_;
+    if ((awake_ & unparked_) != 0) return now_;
     return quiescent() ? kNever : next_timer();
   }
   // Ends run_due() after the current cycle.
@@ -93,7 +90,6 @@ class Agenda {
 
   // One cycle in which every part is stepped.
   void run_all() {
-    run_end_ = now_ + 1;
     parts_may_run_ahead_ = false;
     fire_timers();
     for (unsigned index = 0; index < count_; ++index) run(*parts_[index], 1U << index, now_);
@@ -103,10 +99,9 @@ class Agenda {
   // Steps only the parts that are due, and jumps over empty cycles. Stops at `end`, or sooner when
   // interrupted or quiescent.
   void run_due(Cycle end) {
-    run_end_ = end;
     parts_may_run_ahead_ = true;
     while (now_ < end && !interrupted_) {
-      if ((awake_ & ~spinning_) == 0) {
+      if ((awake_ & unparked_) == 0) {
         if (quiescent()) return;
         now_ = std::min(next_timer(), end);
         if (now_ == end) return;
@@ -114,10 +109,11 @@ class Agenda {
       const Cycle now = now_;
       fire_timers();
       // A part that is woken by one ahead of it in the order still acts in this cycle.
-      for (uint32_t later = ~0U, due = 0; (due = awake_ & ~spinning_ & later) != 0;) {
+      for (uint32_t due = awake_ & unparked_; due != 0;) {
+        const auto index = static_cast<unsigned>(std::countr_zero(due));
         const uint32_t bit = due & -due;
-        run(*parts_[std::countr_zero(due)], bit, now);
-        later = -bit ^ bit;
+        run(*parts_[index], bit, now);
+        due = awake_ & unparked_ & -2 * bit;
       }
       end_cycle();
     }
@@ -186,12 +182,11 @@ class Agenda {
 
   // The masks have a bit for each part.
   Cycle now_ = 0;
-  Cycle run_end_ = 0;
   uint64_t near_cycles_ = 0;  // A bit for each of near_timers_ that is not empty.
   Cycle next_far_timer_ = kNever;
   uint32_t awake_ = 0;
   uint32_t acting_ = 0;
-  uint32_t spinning_ = 0;
+  uint32_t unparked_ = ~0U;  // All but those that spin.
   uint32_t timed_ = 0;
   uint32_t far_timers_ = 0;
   unsigned count_ = 0;
@@ -214,16 +209,10 @@ inline void Stepper::wake_at(Cycle cycle) {
 
 inline void Stepper::set_spinning(bool spinning) {
   if (agenda_ == nullptr) return;
-  agenda_->spinning_ = spinning ? agenda_->spinning_ | bit_ : agenda_->spinning_ & ~bit_;
+  agenda_->unparked_ = spinning ? agenda_->unparked_ & ~bit_ : agenda_->unparked_ | bit_;
 }
 
 inline Cycle Stepper::current_cycle() const { return agenda_ != nullptr ? agenda_->now_ : 0; }
-
-inline Cycle Stepper::alone_until() const {
-  if (agenda_ == nullptr || agenda_->interrupted_ || (agenda_->awake_ & ~agenda_->spinning_) != 0)
-    return 0;
-  return std::min(agenda_->next_timer(), agenda_->run_end_);
-}
 
 inline bool Stepper::may_run_ahead() const {
   return agenda_ != nullptr && agenda_->parts_may_run_ahead_;

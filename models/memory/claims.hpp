@@ -25,14 +25,19 @@ class Claims {
   }
   void release(unsigned noc, bool writes) { held_ &= ~(1U << slot_of(noc, writes)); }
 
+  bool any() const { return held_ != 0; }
   bool cover(uint64_t address, size_t count) const { return among(held_, address, count) != 0; }
   // Whether some of these bytes may be out of date.
   bool are_late(AddressBounds bytes) const {
     return !bytes.empty() && among(held_ & kWriters, bytes.first, bytes.end - bytes.first) != 0;
   }
 
-  void before_read(uint64_t address, size_t count) { recall(held_ & kWriters, address, count); }
-  void before_write(uint64_t address, size_t count) { recall(held_, address, count); }
+  void before_read(uint64_t address, size_t count) {
+    if ((held_ & kWriters) != 0) recall(held_ & kWriters, address, count);
+  }
+  void before_write(uint64_t address, size_t count) {
+    if (any()) recall(held_, address, count);
+  }
 
  private:
   static constexpr uint32_t kWriters = 0b1010;
@@ -48,11 +53,11 @@ class Claims {
   }
 
   // Claims never overlap, so one that is given up leaves the others as they are.
-  void recall(uint32_t slots, uint64_t address, size_t count) {
-    for (slots = among(slots, address, count); slots != 0; slots &= slots - 1) [[unlikely]] {
-        const unsigned slot = std::countr_zero(slots);
-        claimants_[slot / 2]->give_up_claim(slot % 2 == 1);
-      }
+  [[gnu::noinline]] void recall(uint32_t slots, uint64_t address, size_t count) {
+    for (slots = among(slots, address, count); slots != 0; slots &= slots - 1) {
+      const unsigned slot = std::countr_zero(slots);
+      claimants_[slot / 2]->give_up_claim(slot % 2 == 1);
+    }
   }
 
   uint32_t held_ = 0;  // A bit for each of bounds_.

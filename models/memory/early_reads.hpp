@@ -37,12 +37,16 @@ class EarlyReads {
  public:
   void add(CoreId core, EarlyReader& reader, AddressBounds code, AddressBounds data) {
     reads_[index_of(core)] = {code, data, &reader};
+    if (cores_ == 0) all_ = {};
+    all_.include(std::min(code.first, data.first), std::max(code.end, data.end));
     cores_ |= 1U << index_of(core);
   }
   void remove(CoreId core) { cores_ &= ~(1U << index_of(core)); }
 
+  bool may_have(uint64_t address, size_t count) const { return all_.overlaps(address, count); }
   // A bit for each core that may have read some of these bytes.
   uint32_t readers_of(uint64_t address, size_t count) const {
+    if (!may_have(address, count)) return 0;
     uint32_t readers = 0;
     for (uint32_t left = cores_; left != 0; left &= left - 1) {
       const Reads& reads = reads_[std::countr_zero(left)];
@@ -65,6 +69,7 @@ class EarlyReads {
   };
 
   uint32_t cores_ = 0;
+  AddressBounds all_;  // At least all of reads_.
   std::array<Reads, kCores> reads_;
 };
 

@@ -3,8 +3,6 @@
 #include <fmt/format.h>
 #include <sys/mman.h>
 
-#include <cstring>
-
 #include "models/common/fault.hpp"
 
 namespace tensim {
@@ -23,12 +21,6 @@ L1Memory::L1Memory(const sc_core::sc_module_name& name, uint32_t size)
     : sc_module(name), size_(size), bytes_(map_zeroed(size)) {}
 
 L1Memory::~L1Memory() { munmap(bytes_, size_); }
-
-std::span<const uint8_t> L1Memory::view(uint64_t address, size_t count) const {
-  check_range(address, count);
-  claims_.before_read(address, count);
-  return {bytes_ + address, count};
-}
 
 void L1Memory::write(uint64_t address, std::span<const uint8_t> bytes) {
   check_range(address, bytes.size());

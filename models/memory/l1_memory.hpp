@@ -1,31 +1,27 @@
 #pragma once
 
+#include <cstring>
 #include <functional>
 #include <span>
 #include <systemc>
 #include <vector>
 
+#include "models/common/direct_port.hpp"
 #include "models/common/watchpoint.hpp"
 #include "models/memory/claims.hpp"
 #include "models/memory/early_reads.hpp"
 
 namespace tensim {
 
-// An access that reaches past the end throws Fault.
+class L1Memory;
+
 class L1If : public virtual sc_core::sc_interface {
  public:
-  virtual uint32_t size() const = 0;
-  virtual std::span<const uint8_t> view(uint64_t address, size_t count) const = 0;
-  virtual void write(uint64_t address, std::span<const uint8_t> bytes) = 0;
-  // The watcher hears of the next write to this address, and perhaps of others.
-  virtual void watch(uint32_t address, Watcher& watcher) = 0;
-  virtual EarlyReads& early_reads() = 0;
-  // Whoever keeps a view must call before_read() each time that it looks.
-  virtual Claims& claims() = 0;
+  virtual L1Memory& memory() = 0;
 };
 
-// A tile's scratchpad. Banks and ports are not modelled: clients are limited only by their own
-// rates.
+// A tile's scratchpad. An access that reaches past the end throws Fault. L1Arbiter and L1StorePorts
+// have its banks and ports.
 class L1Memory final : public sc_core::sc_module, public L1If {
  public:
   // Told of each watch(), for a bench that writes through a pointer and so must wake the watchers.
@@ -34,12 +30,33 @@ class L1Memory final : public sc_core::sc_module, public L1If {
   L1Memory(const sc_core::sc_module_name& name, uint32_t size);
   ~L1Memory() override;
 
-  uint32_t size() const override { return size_; }
-  std::span<const uint8_t> view(uint64_t address, size_t count) const override;
-  void write(uint64_t address, std::span<const uint8_t> bytes) override;
-  void watch(uint32_t address, Watcher& watcher) override;
-  EarlyReads& early_reads() override { return early_reads_; }
-  Claims& claims() override { return claims_; }
+  L1Memory& memory() override { return *this; }
+
+  uint32_t size() const { return size_; }
+  std::span<const uint8_t> view(uint64_t address, size_t count) const {
+    check_range(address, count);
+    claims_.before_read(address, count);
+    return {bytes_ + address, count};
+  }
+  void write(uint64_t address, std::span<const uint8_t> bytes);
+  // The same without a call, for a packer's rows.
+  [[gnu::always_inline]] void write_lines(uint64_t address, std::span<const uint8_t> lines) {
+    const size_t count = lines.size();
+    if (address + count > size_ || may_be_watched(address, count)) [[unlikely]]
+      return write(address, lines);
+    constexpr size_t kPiece = 32;
+    if (count == kPiece) {
+      std::memcpy(bytes_ + address, lines.data(), kPiece);
+    } else {
+      std::memcpy(bytes_ + address, lines.data(), count);
+    }
+  }
+
+  // The watcher hears of the next write to this address, and perhaps of others.
+  void watch(uint32_t address, Watcher& watcher);
+  EarlyReads& early_reads() { return early_reads_; }
+  // Whoever keeps a view must call before_read() each time that it looks.
+  Claims& claims() { return claims_; }
   // Whether a write of these bytes would wake anybody.
   bool is_watched(uint64_t address, size_t count) const;
 
@@ -51,6 +68,10 @@ class L1Memory final : public sc_core::sc_module, public L1If {
       throw_past_the_end(address, count);
   }
   [[noreturn]] void throw_past_the_end(uint64_t address, size_t count) const;
+  bool may_be_watched(uint64_t address, size_t count) const {
+    return claims_.any() || early_reads_.may_have(address, count) ||
+           watched_bounds_.overlaps(address, count);
+  }
   bool has_watched_block(uint64_t address, size_t count) const;
 
   uint32_t size_;
@@ -61,5 +82,7 @@ class L1Memory final : public sc_core::sc_module, public L1If {
   Watchpoint watchpoint_;
   EarlyReads early_reads_;
 };
+
+using L1Port = DirectPort<L1If, &L1If::memory>;
 
 }  // namespace tensim

@@ -19,6 +19,7 @@ class BranchPredictor {
   uint32_t resolve(uint32_t pc, uint32_t outcome, Journal& journal) {
     Entry& entry = entries_[wrap(folds_address_ ? folded(pc) : pc / 4, count_)];
     const uint32_t expected = entry.pc == pc ? entry.target : kNotTaken;
+    if (expected == outcome && entry.target == outcome) return expected;
     journal.write(entry.pc, outcome == kNotTaken ? kNotTaken : pc);
     journal.write(entry.target, outcome);
     return expected;

@@ -7,17 +7,18 @@
 namespace tensim::riscv {
 namespace {
 
-[[noreturn]] void throw_wild_fetch(uint32_t address) {
+[[noreturn, gnu::noinline]] void throw_wild_fetch(uint32_t address) {
   throw_undefined(fmt::format("instruction fetch from {:#x}, which is not a word of L1", address));
 }
 
 }  // namespace
 
 Core::Core(const sc_core::sc_module_name& name, CoreId id, const ChipDescription& chip,
-           L1StorePorts& store_ports)
+           SharedByCores& shared)
     : sc_module(name),
       data_cache(chip.riscv.data_cache_lines),
-      stores("stores", chip.riscv, data_cache, store_ports),
+      stores("stores", chip.riscv, data_cache, shared.store_ports),
+      shared_(shared),
       id_(id),
       chip_(chip.generation),
       traits_(core_traits_of(chip.generation)),
@@ -33,8 +34,6 @@ Core::Core(const sc_core::sc_module_name& name, CoreId id, const ChipDescription
 
 void Core::end_of_elaboration() {
   l1_bytes_ = l1->view(0, l1->size());
-  early_reads_ = &l1->early_reads();
-  claims_ = &l1->claims();
   instruction_ram_ = bus->instruction_ram(id_);
 }
 
@@ -72,7 +71,9 @@ void Core::write_local_ram(uint32_t offset, uint8_t byte) {
 
 void Core::invalidate_instruction_cache() {
   before_change_to_self();
-  if (state_) state_->fetch_unit.invalidate();
+  if (!state_) return;
+  state_->fetch_unit.invalidate();
+  wake();  // A fetch under way starts again.
 }
 
 void Core::allow_branch_prediction(bool allowed) {
@@ -84,16 +85,19 @@ inline const Decoded& Core::fetch(DecodeCache& cache) {
   const uint32_t pc = state_->pc;
   if (!is_word_of_l1(pc)) return cache.decoded(fetch_outside_l1(), chip_);
   if (state_->spin.on_trial()) l1->watch(pc, *this);
-  claims_->before_read(pc, 4);
-  return decoded_in_l1(cache);
+  l1->claims().before_read(pc, 4);
+  return decoded_in_l1(pc, cache);
 }
 
 [[gnu::always_inline]] inline Cycle Core::issue_here(Cycle now, DecodeCache& cache) {
   State& state = *state_;
-  if (state.paused) return kNever;
   if (now < state.scoreboard.stage_free_at()) return state.scoreboard.stage_free_at();
-  if (const Cycle fetched = state.fetch_unit.ready_at(state.pc, now); now < fetched) return fetched;
-  const Decoded& instruction = state.fetched.emplace(fetch(cache));
+  if (!state.has_fetched) {
+    if (const Cycle there = state.fetch_unit.ready_at(state.pc, now); now < there) return there;
+    state.fetched = fetch(cache);
+    state.has_fetched = true;
+  }
+  const Decoded& instruction = state.fetched;
   if (const Cycle ready = state.scoreboard.issue_cycle(instruction); now < ready) return ready;
 
   switch (instruction.kind) {
@@ -112,38 +116,46 @@ inline const Decoded& Core::fetch(DecodeCache& cache) {
   }
 }
 
-[[gnu::always_inline]] inline Cycle Core::take_turn(Cycle now, DecodeCache& cache) {
+[[gnu::noinline]] Cycle Core::take_any_turn(Cycle now, DecodeCache& cache) {
+  if (!state_) return kNever;
   std::optional<State::WaitingLoad>& load = state_->waiting_load;
   uint32_t blamed_pc = load ? load->access.pc : 0;
-  // Only a trial needs what is in it.
-  if (!state_->spin.on_trial()) state_->fetch_unit.journal.clear();
+  state_->spin.drop_unneeded(state_->fetch_unit.journal);
   try {
     const Cycle load_due = load ? retry_waiting_load(*load, now) : kNever;
     blamed_pc = state_->pc;
+    if (state_->paused) return load_due;
     return std::min(load_due,
-                    is_timing(observer_) ? issue_and_announce(now, cache) : issue_here(now, cache));
+                    is_timing(observer_) ? issue_and_announce(now, cache) : issue(now, cache));
   } catch (Fault& fault) {
     fault.site = site(blamed_pc, now);
     throw;
   }
 }
 
-Cycle Core::step(Cycle now) {
-  if (!state_) return kNever;
+// Most turns have no load waiting and nobody timing them, and only those can run ahead.
+[[gnu::flatten]] Cycle Core::step(Cycle now) {
   if (is_ahead_) {
     if (now < due_) return due_;
     confirm_running_ahead();
   }
-  DecodeCache& cache = DecodeCache::shared_by(chip_);
+  DecodeCache& cache = shared_.code->words;
+  if (!state_ || state_->waiting_load || state_->paused || is_timing(observer_)) [[unlikely]]
+    return due_ = take_any_turn(now, cache);
+
   const uint64_t executed = instructions_;
-  due_ = take_turn(now, cache);
-  if (instructions_ != executed && may_run_ahead() && !is_timing(observer_) && state_ &&
-      !state_->spin.on_trial() && !state_->spin.proven())
-    due_ = try_running_ahead(due_, cache);
+  state_->spin.drop_unneeded(state_->fetch_unit.journal);
+  try {
+    due_ = issue_here(now, cache);
+  } catch (Fault& fault) {
+    fault.site = site(state_->pc, now);
+    throw;
+  }
+  if (instructions_ != executed && would_gain_by_running_ahead(cache)) due_ = run_ahead();
   return due_;
 }
 
-uint32_t Core::fetch_outside_l1() {
+[[gnu::noinline]] uint32_t Core::fetch_outside_l1() {
   const std::optional<uint32_t> word = instruction_at(state_->pc);
   if (!word) throw_wild_fetch(state_->pc);
   if (state_->spin.on_trial()) instruction_ram_->watchpoint.add(*this);
@@ -158,12 +170,15 @@ std::optional<uint32_t> Core::instruction_at(uint32_t pc) const {
   return instruction_ram_->read(offset);
 }
 
-Cycle Core::issue(Cycle now, DecodeCache& cache) { return issue_here(now, cache); }
+[[gnu::noinline]] Cycle Core::issue(Cycle now, DecodeCache& cache) {
+  return issue_here(now, cache);
+}
 
 Cycle Core::complete(const Decoded& instruction, Cycle result_at, Cycle stage_free_at) {
   state_->scoreboard.issue(instruction.rd, result_at, stage_free_at);
   state_->x[0] = 0;
   state_->pc += 4;
+  state_->has_fetched = false;
   ++instructions_;
   return stage_free_at;
 }
@@ -174,7 +189,7 @@ Cycle Core::execute_arithmetic(const Decoded& instruction, Cycle now) {
   return complete(instruction, now + 1, now + 1);
 }
 
-Cycle Core::execute_multiply_divide(const Decoded& instruction, Cycle now) {
+[[gnu::noinline]] Cycle Core::execute_multiply_divide(const Decoded& instruction, Cycle now) {
   const uint32_t a = state_->x[instruction.rs1];
   const uint32_t b = state_->x[instruction.rs2];
   const auto [latency, cycles] = multiply_divide_time(instruction.op, a, b);
@@ -206,18 +221,10 @@ uint32_t Core::divide_cycles(Op op, uint32_t dividend, uint32_t divisor) const {
   return most - (most - parameters_.divide_min_cycles) * skipped / kMostSkipped;
 }
 
-uint32_t Core::outcome_of(const Decoded& instruction, uint32_t pc) const {
-  const uint32_t a = state_->x[instruction.rs1];
-  if (instruction.kind == Kind::jump_register) return (a + instruction.immediate) & ~1U;
-  const bool taken =
-      instruction.kind == Kind::jump || branch_taken(instruction.op, a, state_->x[instruction.rs2]);
-  return taken ? pc + instruction.immediate : FetchUnit::kNotTaken;
-}
-
-Cycle Core::follow_jump(const Decoded& instruction, uint32_t pc, uint32_t outcome, Cycle now) {
-  if (instruction.rd == CallTree::kReturnAddressRegister) {
+Cycle Core::follow_jump(Kind kind, unsigned rd, uint32_t pc, uint32_t outcome, Cycle now) {
+  if (kind != Kind::branch && rd == CallTree::kReturnAddressRegister) {
     calls.on_call(pc);
-  } else if (instruction.kind == Kind::jump_register) {
+  } else if (kind == Kind::jump_register) {
     calls.on_return(outcome);
   }
   const bool predicts = prediction_allowed_ && state_->csrs.predicts_branches();
@@ -227,12 +234,15 @@ Cycle Core::follow_jump(const Decoded& instruction, uint32_t pc, uint32_t outcom
 Cycle Core::execute_jump(const Decoded& instruction, Cycle now) {
   State& state = *state_;
   const uint32_t pc = state.pc;
-  const uint32_t outcome = outcome_of(instruction, pc);
+  const uint32_t outcome =
+      outcome_of(instruction.kind, instruction.op, pc, state.x[instruction.rs1],
+                 state.x[instruction.rs2], instruction.immediate);
   // Here it has a source line.
   if (instruction.kind == Kind::jump_register && !instruction_at(outcome))
     throw_wild_fetch(outcome);
   state.x[instruction.rd] = pc + 4;
-  const Cycle next = complete(instruction, now + 1, follow_jump(instruction, pc, outcome, now));
+  const Cycle next = complete(instruction, now + 1,
+                              follow_jump(instruction.kind, instruction.rd, pc, outcome, now));
   if (outcome != FetchUnit::kNotTaken) state.pc = outcome;
   if (outcome > pc || state.spin.proven()) return next;
   const bool repeats = state.spin.may_repeat(outcome, state.x);
@@ -297,7 +307,7 @@ Cycle Core::execute_vector(const Decoded& instruction, Cycle now) {
   return complete(instruction, now + micro_ops - 1 + parameters_.float_latency, now + micro_ops);
 }
 
-Cycle Core::execute_other(const Decoded& instruction, Cycle now) {
+[[gnu::noinline]] Cycle Core::execute_other(const Decoded& instruction, Cycle now) {
   State& state = *state_;
   if (instruction.format == Format::atomic) return execute_atomic(instruction, now);
   if (instruction.format == Format::csr || instruction.format == Format::csr_immediate)
@@ -326,68 +336,6 @@ Cycle Core::execute_other(const Decoded& instruction, Cycle now) {
     case Op::mret: throw_not_modelled("interrupts");
     default: throw_undefined("illegal instruction");
   }
-}
-
-// Something that a loop reads, or once read, is about to change.
-void Core::before_change() {
-  if (!state_) return;
-  if (state_->spin.proven()) {
-    catch_up_with_loop();
-    if (is_timing(observer_)) observer_->on(event::CoreUnparked{id_});
-    set_spinning(false);
-    wake();
-  }
-  if (state_->spin.on_trial() || state_->spin.proven()) state_->spin.forget();
-}
-
-// A loop of one load and one branch keeps its rhythm, whatever it loads, until the branch falls
-// through. Observers hear of each new value, and jitter would have delayed the next loads.
-bool Core::sleeps_through(uint32_t address, uint32_t value) {
-  if (!state_ || !state_->spin.proven() || observer_ != nullptr || jitter_.on()) return false;
-  const SpinDetector::Loop& loop = state_->spin.loop();
-  if (loop.instructions != 2 || loop.polled_address != address || loop.polling_pc != loop.head ||
-      !is_word_of_l1(loop.head + 4))
-    return false;
-  DecodeCache& cache = DecodeCache::shared_by(chip_);
-  const auto decoded_at = [&](uint32_t pc) {
-    return cache.decoded(load_as<uint32_t>(&l1_bytes_[pc]), chip_);
-  };
-  const Decoded load = decoded_at(loop.head);
-  const Decoded branch = decoded_at(loop.head + 4);
-  const auto operand = [&](unsigned number) {
-    return number == load.rd ? value : state_->x[number];
-  };
-  if (load.op != Op::lw || load.rd == 0 || load.rd == load.rs1 || branch.kind != Kind::branch ||
-      !branch_taken(branch.op, operand(branch.rs1), operand(branch.rs2)))
-    return false;
-  catch_up_with_loop();
-  state_->spin.note_new_value(load.rd, value);
-  return true;
-}
-
-void Core::before_change_to_self() {
-  take_back();
-  before_change();
-}
-
-void Core::settle() {
-  take_back();
-  if (state_ && state_->spin.proven()) catch_up_with_loop();
-}
-
-// Whole turns of the loop change nothing but the time. What is left of one is simulated.
-void Core::catch_up_with_loop() {
-  const Cycle now = current_cycle();
-  if (due_ >= now) return;
-  const SpinDetector::Loop& loop = state_->spin.loop();
-  const Cycle turns = (now - due_) / loop.period;
-  state_->scoreboard.postpone(turns * loop.period);
-  state_->fetch_unit.postpone(turns * loop.period);
-  due_ += turns * loop.period;
-  instructions_ += turns * loop.instructions;
-  if (turns != 0 && loop.changed_register != 0)
-    state_->x[loop.changed_register] = loop.polled_value;
-  while (due_ < now) step(due_);
 }
 
 }  // namespace tensim::riscv

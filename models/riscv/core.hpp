@@ -5,9 +5,9 @@
 
 #include "models/isa/memory_map.hpp"
 #include "models/riscv/call_tree.hpp"
+#include "models/riscv/code_caches.hpp"
 #include "models/riscv/core_traits.hpp"
 #include "models/riscv/csr_file.hpp"
-#include "models/riscv/decode_cache.hpp"
 #include "models/riscv/extensions/vector_unit.hpp"
 #include "models/riscv/fetch_unit.hpp"
 #include "models/riscv/spin_detector.hpp"
@@ -15,6 +15,11 @@
 #include "models/tile/status.hpp"
 
 namespace tensim::riscv {
+
+struct SharedByCores {
+  L1StorePorts store_ports;
+  CodeCaches* code = nullptr;  // Those of the host's thread that is stepping the tile.
+};
 
 // One of a tile's five RISC-V cores. An instruction takes effect in the cycle that it enters the
 // execute stage, and the scoreboard delays its users. A store takes effect when it leaves the store
@@ -25,14 +30,14 @@ class Core final : public sc_core::sc_module,
                    private EarlyReader,
                    private DataPort {
  public:
-  sc_core::sc_port<L1If> l1{"l1"};
+  L1Port l1{"l1"};
   sc_core::sc_port<CoreBusIf> bus{"bus"};
   DataCache data_cache;
   StoreQueue stores;
   CallTree calls;
 
   Core(const sc_core::sc_module_name& name, CoreId id, const ChipDescription& chip,
-       L1StorePorts& store_ports);
+       SharedByCores& shared);
 
   void enter_reset();
   void leave_reset(uint32_t pc, bool clear_local_ram);
@@ -73,6 +78,9 @@ class Core final : public sc_core::sc_module,
 
     uint32_t pc = 0;
     bool paused = false;
+    // An instruction is fetched once, however long it then waits.
+    bool has_fetched = false;
+    Decoded fetched;
     Cycle local_ram_ready_at = 0;
     uint64_t jittered_instruction = ~uint64_t{0};  // The last that drew a delay.
     // A load that its target keeps waiting, while independent instructions carry on.
@@ -89,8 +97,7 @@ class Core final : public sc_core::sc_module,
     SpinDetector spin;
     FloatUnit float_unit;
     VectorUnit vector_unit;
-    // For observers: the last instruction fetched, and what waiting for each register is called.
-    std::optional<Decoded> fetched;
+    // For observers: what waiting for each register is called.
     std::array<StallReason, 64> result_stalls{};
   };
 
@@ -117,7 +124,7 @@ class Core final : public sc_core::sc_module,
 
   // These return the cycle in which to go on: with the next instruction, or with the same one
   // again.
-  Cycle take_turn(Cycle now, DecodeCache& cache);
+  Cycle take_any_turn(Cycle now, DecodeCache& cache);
   Cycle issue(Cycle now, DecodeCache& cache);
   Cycle issue_here(Cycle now, DecodeCache& cache);  // The same, without a call.
   Cycle execute_other(const Decoded& instruction, Cycle now);
@@ -144,10 +151,9 @@ class Core final : public sc_core::sc_module,
 
   // core_ahead.cpp
   class Burst;
-  Cycle try_running_ahead(Cycle start, DecodeCache& cache);
+  bool would_gain_by_running_ahead(DecodeCache& cache) const;
   Cycle run_ahead();
-  bool can_load_l1_early() const;
-  bool looks_private(const Decoded& instruction) const;
+  std::optional<AddressBounds> prepare_early_loads();
   void save_checkpoint();
   void restore_checkpoint();
   void confirm_running_ahead();
@@ -163,8 +169,8 @@ class Core final : public sc_core::sc_module,
   bool is_word_of_l1(uint32_t address) const {
     return address < l1_bytes_.size() && address % 4 == 0;
   }
-  const Decoded& decoded_in_l1(DecodeCache& cache) const {
-    return cache.decoded(load_as<uint32_t>(&l1_bytes_[state_->pc]), chip_);
+  const Decoded& decoded_in_l1(uint32_t pc, DecodeCache& cache) const {
+    return cache.decoded(load_as<uint32_t>(&l1_bytes_[pc]), chip_);
   }
   const Decoded& fetch(DecodeCache& cache);
   uint32_t fetch_outside_l1();
@@ -172,12 +178,12 @@ class Core final : public sc_core::sc_module,
   void announce_load(const BusAccess& access, uint32_t word, bool auto_synced = false) const;
   uint32_t store_merge_cycles() const;
   uint32_t divide_cycles(Op op, uint32_t dividend, uint32_t divisor) const;
-  // Where a jump or a branch goes, or FetchUnit::kNotTaken.
-  uint32_t outcome_of(const Decoded& instruction, uint32_t pc) const;
-  // Returns the first cycle in which the instruction after the jump can execute.
-  Cycle follow_jump(const Decoded& instruction, uint32_t pc, uint32_t outcome, Cycle now);
-  uint32_t read_local(const Decoded& load, uint32_t address) const;
-  void write_local(const Decoded& store, uint32_t address, uint32_t value);
+  // `outcome` is where it goes, or FetchUnit::kNotTaken. Returns the first cycle in which the
+  // instruction after the jump can execute.
+  Cycle follow_jump(Kind kind, unsigned rd, uint32_t pc, uint32_t outcome, Cycle now);
+  // The loaded bytes are at the low end.
+  uint32_t read_local(uint32_t address) const;
+  void write_local(uint32_t address, unsigned bytes, uint32_t value);
   // Returns the cycle of its result.
   Cycle book_l1_load(bool hit, Cycle now);
   struct Duration {
@@ -197,6 +203,7 @@ class Core final : public sc_core::sc_module,
   uint32_t load(uint32_t address, unsigned bytes) override;
   void store(uint32_t address, unsigned bytes, uint32_t value) override;
 
+  SharedByCores& shared_;
   CoreId id_;
   Generation chip_;
   CoreTraits traits_;
@@ -207,8 +214,6 @@ class Core final : public sc_core::sc_module,
   uint32_t local_ram_bytes_;
   std::vector<uint32_t> local_ram_;
   std::span<const uint8_t> l1_bytes_;
-  Claims* claims_ = nullptr;
-  EarlyReads* early_reads_ = nullptr;
   InstructionRam* instruction_ram_ = nullptr;
   Cycle due_ = kNever;  // What step() last returned.
   uint64_t instructions_ = 0;

@@ -30,28 +30,27 @@ StallReason stall_behind(const Decoded& instruction) {
 
 Cycle Core::issue_and_announce(Cycle now, DecodeCache& cache) {
   State& state = *state_;
-  if (state.paused || state.spin.proven() || now < state.scoreboard.stage_free_at())
-    return issue(now, cache);
+  if (state.spin.proven() || now < state.scoreboard.stage_free_at()) return issue(now, cache);
 
   BusAccess access{id_, state.pc, 0, 0, calls.current()};
   const uint64_t executed = instructions_;
   // A load may overwrite its own base register.
   const IntegerRegisters before = state.x;
-  state.fetched.reset();
   const Cycle next = issue(now, cache);
   if (!state_) return next;
-  if (state.fetched) access.address = before[state.fetched->rs1 % 32] + state.fetched->immediate;
+  if (state.has_fetched || instructions_ != executed)
+    access.address = before[state.fetched.rs1 % 32] + state.fetched.immediate;
   if (instructions_ == executed) {
     announce_stall(access, now, next);
   } else {
-    announce_execution(access, before[state.fetched->rs2 % 32], now);
+    announce_execution(access, before[state.fetched.rs2 % 32], now);
   }
   return next;
 }
 
 void Core::announce_execution(const BusAccess& access, uint32_t operand, Cycle now) {
   State& state = *state_;
-  const Decoded& instruction = *state.fetched;
+  const Decoded& instruction = state.fetched;
   const StallReason behind = state.result_stalls[instruction.rd] = stall_behind(instruction);
   const bool holds_stage = state.scoreboard.stage_free_at() > now + 1;
   observer_->on(
@@ -66,8 +65,9 @@ void Core::announce_execution(const BusAccess& access, uint32_t operand, Cycle n
 
 void Core::announce_stall(const BusAccess& access, Cycle now, Cycle next) {
   const State& state = *state_;
-  const StallReason reason = !state.fetched ? StallReason::instruction_cache
-                                            : why_not_executed(*state.fetched, access, now, next);
+  const StallReason reason = !state.has_fetched
+                                 ? StallReason::instruction_cache
+                                 : why_not_executed(state.fetched, access, now, next);
   if (reason != StallReason::none) return observer_->on(event::CoreStall{access, reason});
   observer_->on(event::CoreStall{state.waiting_load->access, state.waiting_load->reason});
 }

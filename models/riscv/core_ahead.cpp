@@ -6,46 +6,39 @@
 #include "models/riscv/core.hpp"
 #include "models/riscv/instruction_kind.hpp"
 #include "models/riscv/integer_ops.hpp"
-#include "models/riscv/line_cache.hpp"
 
 namespace tensim::riscv {
-namespace {
 
-[[gnu::noinline]] void copy_data_cache(const DataCache& from, DataCache& to) {
-  if (from.exists()) to = from;
-}
-
-}  // namespace
-
-// The same instructions as in core.cpp and core_memory.cpp, with what each of them changes held in
-// the host's registers.
+// The same instructions as in core.cpp and core_memory.cpp, with the scoreboard's head in the
+// host's registers. An instruction that takes a cycle and waits for nothing only adds to `now_`.
 class Core::Burst {
  public:
   explicit Burst(Core& core)
       : core_(core),
         state_(*core.state_),
-        head_(state_.scoreboard.head),
-        pc_(state_.pc),
-        straight_from_(pc_),
-        now_(head_.stage_free_at) {}
+        scoreboard_(state_.scoreboard),
+        now_(scoreboard_.head.stage_free_at),
+        uncounted_(now_),
+        retired_(scoreboard_.head.all_retired_at),
+        awaited_(static_cast<uint32_t>(scoreboard_.head.late_registers)) {}
 
   // Returns the cycle in which the first instruction that is not private can issue.
   Cycle run(uint32_t most_lines) {
-    LineCache& cache = LineCache::shared_by(core_.chip_);
-    Flow flow = Flow::onward;
-    for (; flow != Flow::stop && most_lines != 0 && core_.is_word_of_l1(pc_); --most_lines) {
-      now_ = std::max(now_, state_.fetch_unit.ready_at(pc_, now_));
-      const Decoded* instruction =
-          &cache.decoded(&core_.l1_bytes_[pc_ & -kLineBytes], core_.chip_)[pc_ % kLineBytes / 4];
-      do {
-        now_ = std::max(now_, state_.scoreboard.operands_ready_at(*instruction));
-        flow = execute(*instruction++);
-      } while (flow == Flow::onward && pc_ % kLineBytes != 0);
-    }
-    end_straight_run(pc_);
-    code.include(pc_, pc_ + 4);
-    state_.pc = pc_;
-    state_.scoreboard.head = head_;
+    uint32_t pc = state_.pc;
+    do {
+      wait_until(state_.fetch_unit.ready_at(pc, now_));
+      line_ = pc & -kLineBytes;
+      code.include(line_, line_ + kLineBytes);
+      const EarlyStep* step =
+          core_.shared_.code->lines.decoded(&core_.l1_bytes_[line_], core_.chip_);
+      if (!run_line(step, step + pc % kLineBytes / 4, pc)) break;
+    } while (--most_lines != 0 && pc < core_.l1_bytes_.size());
+
+    const Cycle executed = now_ - uncounted_;
+    state_.pc = pc;
+    core_.instructions_ += executed;
+    scoreboard_.head.stage_free_at = now_;
+    scoreboard_.head.all_retired_at = std::max(retired_ + executed, now_);
     return now_;
   }
 
@@ -56,71 +49,104 @@ class Core::Burst {
   // An instruction that is not private stops the burst, and changes nothing.
   enum class Flow { onward, jumped, stop };
 
-  Flow execute(const Decoded& instruction) {
-    switch (instruction.op) {
-#define INSTRUCTION(name, mnemonic, format, bits) \
-  case Op::name:                                  \
-    return execute_as<Op::name, kind_of(Op::name, Format::format)>(instruction);
+  // Moves `pc` on, and returns false to stop there.
+  bool run_line(const EarlyStep* first, const EarlyStep* step, uint32_t& pc) {
+    for (;; ++step) {
+      if ((step->sources & awaited_) != 0) [[unlikely]] {
+        wait_until(std::max(scoreboard_.ready_at(step->rs1), scoreboard_.ready_at(step->rs2)));
+        awaited_ &= ~step->sources;
+      }
+      Flow flow = Flow::stop;
+      switch (step->op) {
+#define INSTRUCTION(name, mnemonic, format, bits)                           \
+  case Op::name:                                                            \
+    flow = execute<Op::name, kind_of(Op::name, Format::format)>(*step, pc); \
+    break;
 #include "models/riscv/instructions.def"
 #undef INSTRUCTION
-      default: return Flow::stop;
+        case EarlyStep::kEndOfLine: pc = line_ + kLineBytes; return true;
+        case EarlyStep::kStop: break;
+        default: __builtin_unreachable();
+      }
+      if (flow == Flow::jumped) return true;
+      if (flow == Flow::stop) {
+        pc = line_ + 4 * (step - first);
+        return false;
+      }
     }
   }
 
   template <Op kOp, Kind kKind>
-  Flow execute_as(const Decoded& instruction) {
-    const uint32_t a = state_.x[instruction.rs1];
-    const uint32_t b = state_.x[instruction.rs2];
+  Flow execute(const EarlyStep& step, uint32_t& next_pc) {
+    const uint32_t a = state_.x[step.rs1];
+    const uint32_t b = state_.x[step.rs2];
     if constexpr (kKind == Kind::arithmetic) {
-      return complete(instruction, compute(kOp, a, b + instruction.immediate), now_ + 1, now_ + 1);
+      return complete(step, compute(kOp, a, b + step.immediate));
     } else if constexpr (kKind == Kind::multiply_divide) {
       const auto [latency, cycles] = core_.multiply_divide_time(kOp, a, b);
-      return complete(instruction, compute(kOp, a, b), now_ + latency, now_ + cycles);
+      const Cycle stage_free_at = now_ + cycles;
+      complete_late(step, compute(kOp, a, b), now_ + latency);
+      wait_until(stage_free_at);
+      return Flow::onward;
     } else if constexpr (kKind == Kind::upper_pc) {
-      return complete(instruction, pc_ + instruction.immediate, now_ + 1, now_ + 1);
-    } else if constexpr (kKind == Kind::branch) {
-      return jump(instruction,
-                  branch_taken(kOp, a, b) ? pc_ + instruction.immediate : FetchUnit::kNotTaken);
-    } else if constexpr (kKind == Kind::jump || kKind == Kind::jump_register) {
-      const uint32_t target = core_.outcome_of(instruction, pc_);
-      return core_.is_word_of_l1(target) ? jump(instruction, target) : Flow::stop;
+      return complete(step, line_ + step.offset + step.immediate);
     } else if constexpr (kKind == Kind::load) {
-      return load<kOp>(instruction, a + instruction.immediate);
+      return load<kOp>(step, (a + step.immediate) & -bytes_of(kOp));
     } else if constexpr (kKind == Kind::store) {
-      const uint32_t address = core_.address_of(instruction);
+      const uint32_t address = (a + step.immediate) & -bytes_of(kOp);
       if (!reaches_local_ram(address)) return Flow::stop;
-      core_.write_local(instruction, address, b);
-      return complete(instruction, 0, now_ + 1, now_ + 1);
+      core_.write_local(address, bytes_of(kOp), b);
+      ++now_;
+      return Flow::onward;
+    } else if constexpr (kKind != Kind::other) {
+      const uint32_t pc = line_ + step.offset;
+      return jump<kKind>(step, pc, outcome_of(kKind, kOp, pc, a, b, step.immediate), next_pc);
     } else {
-      return Flow::stop;
+      __builtin_unreachable();
     }
   }
 
-  Flow complete(const Decoded& instruction, uint32_t result, Cycle result_at, Cycle stage_free_at) {
-    const unsigned rd = instruction.rd;
+  static constexpr uint32_t bytes_of(Op op) {
+    if (op == Op::lw || op == Op::sw) return 4;
+    return op == Op::lh || op == Op::lhu || op == Op::sh ? 2 : 1;
+  }
+
+  void wait_until(Cycle cycle) {
+    if (cycle <= now_) return;
+    uncounted_ += cycle - now_;
+    now_ = cycle;
+  }
+
+  Flow complete(const EarlyStep& step, uint32_t result) {
+    const unsigned rd = step.rd;
     state_.x[rd] = result;
     state_.x[0] = 0;
-    state_.scoreboard.issue_briefly(head_, rd, result_at, stage_free_at);
-    pc_ += 4;
-    now_ = stage_free_at;
+    scoreboard_.clear_result(rd);
+    ++now_;
     return Flow::onward;
   }
 
-  void end_straight_run(uint32_t end) {
-    code.include(straight_from_, end);
-    core_.instructions_ += (end - straight_from_) / 4;
+  Flow complete_late(const EarlyStep& step, uint32_t result, Cycle result_at) {
+    const unsigned rd = step.rd;
+    complete(step, result);
+    scoreboard_.expect_result(rd, result_at);
+    scoreboard_.head.late_registers |= 1U << rd;
+    awaited_ |= 1U << rd;
+    retired_ = std::max(retired_, result_at - (now_ - uncounted_));
+    return Flow::onward;
   }
 
-  Flow jump(const Decoded& instruction, uint32_t outcome) {
-    const uint32_t pc = pc_;
+  template <Kind kKind>
+  Flow jump(const EarlyStep& step, uint32_t pc, uint32_t outcome, uint32_t& next_pc) {
+    const bool taken = kKind != Kind::branch || outcome != FetchUnit::kNotTaken;
+    if (taken && !core_.is_word_of_l1(outcome)) return Flow::stop;
     // What may start the trial of a polling loop has to wait for its own cycle.
-    if (outcome <= pc && state_.spin.may_repeat(outcome, state_.x, instruction.rd != 0))
-      return Flow::stop;
-    complete(instruction, pc + 4, now_ + 1, core_.follow_jump(instruction, pc, outcome, now_));
-    if (outcome == FetchUnit::kNotTaken) return Flow::jumped;
+    if (outcome <= pc && state_.spin.may_repeat(outcome, state_.x, step.rd != 0)) return Flow::stop;
+    const Cycle stage_free_at = core_.follow_jump(kKind, step.rd, pc, outcome, now_);
+    complete(step, pc + 4);
+    wait_until(stage_free_at);
     if (outcome <= pc) state_.spin.note_jump(outcome, state_.x, false);
-    end_straight_run(pc + 4);
-    straight_from_ = pc_ = outcome;
+    next_pc = taken ? outcome : pc + 4;
     return Flow::jumped;
   }
 
@@ -129,59 +155,78 @@ class Core::Burst {
   }
 
   template <Op kOp>
-  Flow load(const Decoded& instruction, uint32_t unaligned) {
-    constexpr uint32_t kBytes = kOp == Op::lw ? 4 : kOp == Op::lh || kOp == Op::lhu ? 2 : 1;
+  Flow load(const EarlyStep& step, uint32_t address) {
     constexpr Decoded kLoad{.op = kOp};
-    const uint32_t address = unaligned & -kBytes;
     if (address >= core_.l1_bytes_.size()) {
       if (!reaches_local_ram(address)) return Flow::stop;
-      return complete(instruction, core_.read_local(kLoad, address),
-                      now_ + core_.parameters_.load_latency_local, now_ + 1);
+      return complete_late(step, extend_loaded(kLoad, core_.read_local(address)),
+                           now_ + core_.parameters_.load_latency_local);
     }
     if (data.empty()) [[unlikely]] {
-      if (!core_.can_load_l1_early()) return Flow::stop;
-      copy_data_cache(core_.data_cache, core_.checkpoint_.data_cache);
+      const std::optional<AddressBounds> stored = core_.prepare_early_loads();
+      if (!stored) return Flow::stop;
+      being_stored_ = *stored;
     }
+    if (being_stored_.overlaps(address, 1)) return Flow::stop;
     data.include(address & -kLineBytes, (address & -kLineBytes) + kLineBytes);
-    now_ = std::max(now_, state_.scoreboard.load_slot_at());
+    wait_until(scoreboard_.load_slot_at());
     const DataCache::Read read = core_.read_l1(address);
-    return complete(instruction, extend_loaded(kLoad, read.word >> address % 4 * 8),
-                    core_.book_l1_load(read.hit, now_), now_ + 1);
+    return complete_late(step, extend_loaded(kLoad, read.word >> address % 4 * 8),
+                         core_.book_l1_load(read.hit, now_));
   }
 
   Core& core_;
   State& state_;
-  Scoreboard::Head head_;
-  uint32_t pc_;
-  uint32_t straight_from_;  // The instructions from here to the PC are not yet counted.
+  Scoreboard& scoreboard_;
   Cycle now_;
+  Cycle uncounted_;  // What is left of now_ without the instructions of this burst.
+  // Instructions retire one a cycle, so all have by this plus their count, or else by now_.
+  Cycle retired_;
+  uint32_t awaited_;  // The registers whose results may not be there yet.
+  uint32_t line_ = 0;
+  AddressBounds being_stored_;
 };
 
-// A store still in the queue may stall a load, or evict its line; and observers hear of loads.
-bool Core::can_load_l1_early() const {
-  return stores.empty() && observer_ == nullptr && !jitter_.on() &&
-         parameters_.load_latency_l1 <= parameters_.retire_queue_depth;
+// Returns the lines that the core must not load early, since a store in its queue would stall the
+// load or evict the line. Empty if it must load none: observers, for one, hear of each load.
+[[gnu::noinline]] std::optional<AddressBounds> Core::prepare_early_loads() {
+  if (observer_ != nullptr || jitter_.on() ||
+      parameters_.load_latency_l1 > parameters_.retire_queue_depth ||
+      (state_->csrs.loads_wait_for_stores() && !stores.empty()))
+    return std::nullopt;
+  const std::optional<AddressBounds> stored = stores.uncached_lines();
+  if (stored && data_cache.exists()) checkpoint_.data_cache = data_cache;
+  return stored;
 }
 
 // Only a guess at whether a checkpoint would pay, since the burst decides for itself.
-bool Core::looks_private(const Decoded& instruction) const {
-  if (instruction.kind < Kind::branch) return instruction.kind != Kind::other;
-  // Most likely this closes a polling loop.
-  if (instruction.kind < Kind::load)
-    return state_->spin.suspicion.stage == SpinDetector::Stage::unaware;
-  const uint32_t address = state_->x[instruction.rs1] + instruction.immediate;
-  return is_local(address) ||
-         (instruction.kind == Kind::load && address < l1_bytes_.size() && can_load_l1_early());
-}
-
-// `start` is the cycle in which the execute stage is free. Returns the one in which to go on.
-Cycle Core::try_running_ahead(Cycle start, DecodeCache& cache) {
+bool Core::would_gain_by_running_ahead(DecodeCache& cache) const {
+  constexpr uint32_t kFewestInstructions = 3;
+  constexpr unsigned kStackPointer = 2;
   const State& state = *state_;
-  if (!is_word_of_l1(state.pc) || !looks_private(decoded_in_l1(cache)) ||
-      state.scoreboard.is_crowded() || !has_brief_instructions_) {
-    return start;
+  const SpinDetector::Stage stage = state.spin.suspicion.stage;
+  if (stage >= SpinDetector::Stage::on_trial ||
+      state.pc >= l1_bytes_.size() - 4 * kFewestInstructions)
+    return false;
+  for (uint32_t ahead = 0; ahead < kFewestInstructions; ++ahead) {
+    const Decoded& next = decoded_in_l1(state.pc + 4 * ahead, cache);
+    if (next.kind == Kind::other) return false;
+    if (next.kind < Kind::branch) continue;
+    if (next.kind < Kind::load) {
+      // Most likely a backward one closes a polling loop.
+      if (next.kind == Kind::branch && as_signed(next.immediate) > 0) continue;
+      if (stage != SpinDetector::Stage::unaware && state.spin.suspicion.changed_turns < 2)
+        return false;
+      if (next.kind == Kind::branch) continue;
+      break;
+    }
+    const uint32_t address = state.x[next.rs1] + next.immediate;
+    if (next.rs1 != kStackPointer && !is_local(address) &&
+        (next.kind == Kind::store || (ahead == 0 && address >= l1_bytes_.size())))
+      return false;
   }
-  return run_ahead();
+  return state.pc % 4 == 0 && may_run_ahead() && has_brief_instructions_ &&
+         !state.scoreboard.is_crowded();
 }
 
 [[gnu::flatten, gnu::noinline]] Cycle Core::run_ahead() {
@@ -189,13 +234,14 @@ Cycle Core::try_running_ahead(Cycle start, DecodeCache& cache) {
   Burst burst(*this);
   const Cycle next = burst.run(lines_ahead_);
   checkpoint_.has_data_cache = !burst.data.empty() && data_cache.exists();
-  if (claims_->are_late(burst.code) || claims_->are_late(burst.data)) [[unlikely]] {
+  if (const Claims& claims = l1->claims();
+      claims.any() && (claims.are_late(burst.code) || claims.are_late(burst.data))) [[unlikely]] {
     // It may have read bytes that a packet should have replaced by now.
     restore_checkpoint();
     lines_ahead_ = kFewestLinesAhead;
     return state_->scoreboard.stage_free_at();
   }
-  early_reads_->add(id_, *this, burst.code, burst.data);
+  l1->early_reads().add(id_, *this, burst.code, burst.data);
   is_ahead_ = true;
   return next;
 }
@@ -212,7 +258,7 @@ void Core::save_checkpoint() {
   state.scoreboard.note_delays(checkpoint_.delays);
 }
 
-void Core::restore_checkpoint() {
+[[gnu::noinline]] void Core::restore_checkpoint() {
   State& state = *state_;
   state.fetch_unit.journal.undo();
   state.pc = checkpoint_.pc;
@@ -228,16 +274,16 @@ void Core::restore_checkpoint() {
 // The tile has caught up. Each time that it does, the core may go twice as far.
 void Core::confirm_running_ahead() {
   is_ahead_ = false;
-  early_reads_->remove(id_);
+  l1->early_reads().remove(id_);
   lines_ahead_ = std::min(2 * lines_ahead_, kMostLinesAhead);
 }
 
 void Core::take_back() {
   if (!std::exchange(is_ahead_, false)) return;
-  early_reads_->remove(id_);
+  l1->early_reads().remove(id_);
   lines_ahead_ = kFewestLinesAhead;
   restore_checkpoint();
-  DecodeCache& cache = DecodeCache::shared_by(chip_);
+  DecodeCache& cache = CodeCaches::of_this_thread(chip_).words;
   for (due_ = state_->scoreboard.stage_free_at(); due_ < next_turn();) due_ = issue(due_, cache);
   wake();
 }

@@ -58,7 +58,7 @@ Cycle Core::execute_load(const Decoded& instruction, Cycle now) {
   const BusAccess access = access_of(instruction);
   if (is_local(access.address)) {
     if (now < state.local_ram_ready_at) return await_local_ram();
-    set_register(instruction.rd, read_local(instruction, access.address));
+    set_register(instruction.rd, extend_loaded(instruction, read_local(access.address)));
     return complete(instruction, now + parameters_.load_latency_local, now + 1);
   }
 
@@ -73,14 +73,14 @@ Cycle Core::execute_load(const Decoded& instruction, Cycle now) {
                                            : load_from_bus(instruction, access, now);
 }
 
-uint32_t Core::read_local(const Decoded& load, uint32_t address) const {
-  return extend_loaded(load, local_ram_[(address - map::kLocalRam) / 4] >> address % 4 * 8);
+uint32_t Core::read_local(uint32_t address) const {
+  return local_ram_[(address - map::kLocalRam) / 4] >> address % 4 * 8;
 }
 
-void Core::write_local(const Decoded& store, uint32_t address, uint32_t value) {
+void Core::write_local(uint32_t address, unsigned bytes, uint32_t value) {
   uint32_t& word = local_ram_[(address - map::kLocalRam) / 4];
   const uint32_t shift = address % 4 * 8;
-  const uint32_t mask = ~0U >> (32 - 8 * store.access_bytes()) << shift;
+  const uint32_t mask = ~0U >> (32 - 8 * bytes) << shift;
   const uint32_t changed = (word ^ value << shift) & mask;
   // A polling loop may well save the same return address on every turn.
   if (changed != 0) state_->spin.forget();
@@ -97,7 +97,8 @@ DataCache::Read Core::read_l1(uint32_t address) {
       csrs.flushes_data_periodically() ? parameters_.data_cache_hits_per_flush : 0);
 }
 
-void Core::announce_load(const BusAccess& access, uint32_t word, bool auto_synced) const {
+[[gnu::noinline]] void Core::announce_load(const BusAccess& access, uint32_t word,
+                                           bool auto_synced) const {
   const bool stale = access.address < l1_bytes_.size() &&
                      word != read_bytes(l1_bytes_.data(), access.address & ~3U);
   observer_->on(
@@ -111,9 +112,10 @@ void Core::announce_load(const BusAccess& access, uint32_t word, bool auto_synce
                       auto_synced});
 }
 
-Cycle Core::load_from_l1(const Decoded& instruction, const BusAccess& access, Cycle now) {
+[[gnu::noinline]] Cycle Core::load_from_l1(const Decoded& instruction, const BusAccess& access,
+                                           Cycle now) {
   State& state = *state_;
-  claims_->before_read(access.address & -kLineBytes, kLineBytes);
+  l1->claims().before_read(access.address & -kLineBytes, kLineBytes);
   const DataCache::Read read = read_l1(access.address);
   if (observer_ != nullptr) announce_load(access, read.word);
   const uint32_t value = extend_loaded(instruction, read.word >> access.address % 4 * 8);
@@ -173,7 +175,7 @@ Cycle Core::execute_store(const Decoded& instruction, const BusAccess& access, u
   State& state = *state_;
   if (is_local(access.address)) {
     if (now < state.local_ram_ready_at) return await_local_ram();
-    write_local(instruction, access.address, value);
+    write_local(access.address, access.bytes, value);
     return complete(instruction, now + 1, now + 1);
   }
 
@@ -248,7 +250,7 @@ uint32_t Core::load(uint32_t address, unsigned bytes) {
   if (!is_local(address) && address >= l1_bytes_.size()) {
     throw_not_modelled("a vector load from outside L1 and local RAM");
   }
-  claims_->before_read(address & -kLineBytes, kLineBytes);
+  l1->claims().before_read(address & -kLineBytes, kLineBytes);
   const uint32_t raw = is_local(address)
                            ? read_bytes(local_bytes().data(), address - map::kLocalRam)
                            : read_l1(address).word >> address % 4 * 8;

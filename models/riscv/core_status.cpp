@@ -16,6 +16,7 @@ std::optional<CoreRegisters> Core::registers() const {
 void Core::before_edit() {
   settle();
   before_change();
+  state_->has_fetched = false;
   state_->paused = false;  // It pauses again if its PC stays at the ebreak.
   wake();
 }
@@ -30,7 +31,7 @@ std::optional<uint32_t> Core::steady_csr(uint32_t number, Cycle now) {
   return bus->read_status(id_, *status, now);
 }
 
-Site Core::site(uint32_t pc, Cycle now) const {
+[[gnu::noinline]] Site Core::site(uint32_t pc, Cycle now) const {
   const std::optional<uint32_t> word = instruction_at(pc);
   return {
       {}, id_, pc, now, word ? disassemble(*word, pc, chip_) : "no instruction", calls.current()};

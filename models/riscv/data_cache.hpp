@@ -1,9 +1,9 @@
 #pragma once
 
 #include <array>
+#include <vector>
 
 #include "models/common/bits.hpp"
-#include "models/common/ring.hpp"
 #include "models/riscv/core_traits.hpp"
 
 namespace tensim::riscv {
@@ -17,13 +17,17 @@ class DataCache {
     bool hit;
   };
 
-  explicit DataCache(uint32_t lines) : capacity_(lines) {}
+  explicit DataCache(uint32_t lines) : lines_(lines) {}
 
-  bool exists() const { return capacity_ > 0; }
+  bool exists() const { return !lines_.empty(); }
+  bool holds(uint32_t address) const { return find(address) != nullptr; }
   bool operator==(const DataCache& other) const {
-    if (hits_ != other.hits_ || lines_.size() != other.lines_.size()) return false;
+    if (hits_ != other.hits_) return false;
     for (uint32_t age = 0; age < lines_.size(); ++age) {
-      if (lines_[age] != other.lines_[age]) return false;
+      const Line& own = lines_[place_of(age)];
+      const Line& theirs = other.lines_[other.place_of(age)];
+      if (own.number != theirs.number || (own.number != kEmpty && own.words != theirs.words))
+        return false;
     }
     return true;
   }
@@ -36,8 +40,8 @@ class DataCache {
       if (hits_per_flush != 0 && ++hits_ >= hits_per_flush) flush();
       return {word, true};
     }
-    if (lines_.size() == capacity_) lines_.pop_front();
-    Line& line = lines_.extend();
+    Line& line = lines_[oldest_];
+    oldest_ = &line == &lines_.back() ? 0 : oldest_ + 1;
     line.number = address / kLineBytes;
     line.words = load_as<Words>(l1 + (address & -kLineBytes));
     return {load_as<uint32_t>(l1 + (address & ~3U)), false};
@@ -53,46 +57,49 @@ class DataCache {
   template <typename Visit>
   void for_each_word(Visit visit) const {
     for (uint32_t age = 0; age < lines_.size(); ++age) {
-      const Line& line = lines_[age];
-      for (uint32_t i = 0; i < line.words.size(); ++i)
+      const Line& line = lines_[place_of(age)];
+      for (uint32_t i = 0; i < line.words.size() && line.number != kEmpty; ++i)
         visit(line.number * kLineBytes + 4 * i, line.words[i]);
     }
   }
 
+  // The gap becomes the oldest line, and so the next to be filled.
   void evict(uint32_t address) {
-    uint32_t place = place_of(address);
-    if (place == lines_.size()) return;
-    for (; place > 0; --place) lines_[place] = lines_[place - 1];
-    lines_.pop_front();
+    const Line* line = find(address);
+    if (line == nullptr) return;
+    for (size_t place = line - lines_.data(); place != oldest_;) {
+      const size_t older = (place == 0 ? lines_.size() : place) - 1;
+      lines_[place] = lines_[older];
+      place = older;
+    }
+    lines_[oldest_].number = kEmpty;
   }
   void flush() {
-    lines_.clear();
+    for (Line& line : lines_) line.number = kEmpty;
     hits_ = 0;
   }
 
  private:
+  static constexpr uint32_t kEmpty = ~0U;
   using Words = std::array<uint32_t, kLineBytes / 4>;
 
   struct Line {
-    uint32_t number;
-    Words words;
-    bool operator==(const Line&) const = default;
+    uint32_t number = kEmpty;
+    Words words{};
   };
 
-  // Past the last line if there is none.
-  uint32_t place_of(uint32_t address) const {
-    uint32_t place = 0;
-    while (place < lines_.size() && lines_[place].number != address / kLineBytes) ++place;
-    return place;
-  }
+  // Counted from the oldest.
+  size_t place_of(uint32_t age) const { return wrap(oldest_ + age, lines_.size()); }
   const Line* find(uint32_t address) const {
-    const uint32_t place = place_of(address);
-    return place == lines_.size() ? nullptr : &lines_[place];
+    for (const Line& line : lines_) {
+      if (line.number == address / kLineBytes) return &line;
+    }
+    return nullptr;
   }
 
   uint32_t hits_ = 0;
-  uint32_t capacity_;
-  Ring<Line> lines_;
+  uint32_t oldest_ = 0;
+  std::vector<Line> lines_;
 };
 
 }  // namespace tensim::riscv

@@ -10,9 +10,6 @@ namespace tensim::riscv {
 // cores can share the cache.
 class DecodeCache {
  public:
-  // The calling host thread's.
-  static DecodeCache& shared_by(Generation chip);
-
   // It lasts until the next call.
   const Decoded& decoded(uint32_t word, Generation chip) {
     Decoded& entry = entries_[word * kScatter >> (32 - kIndexBits)];
@@ -27,10 +24,5 @@ class DecodeCache {
 
   std::array<Decoded, size_t{1} << kIndexBits> entries_;
 };
-
-inline DecodeCache& DecodeCache::shared_by(Generation chip) {
-  static thread_local constinit std::array<DecodeCache, 2> caches{};
-  return caches[static_cast<unsigned>(chip)];
-}
 
 }  // namespace tensim::riscv

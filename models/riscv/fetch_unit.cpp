@@ -22,10 +22,18 @@ FetchUnit::FetchUnit(CoreId core, const CoreTraits& traits, const RiscvParameter
              parameters.instruction_cache_ways),
       predictor_(parameters.branch_predictor_entries, traits.predictor_folds_address) {}
 
-void FetchUnit::enter(uint32_t line, Cycle now) {
-  position.line = line;
-  if (line >= l1_lines_ || cache_.touch(line, journal))
-    return;  // The instruction RAM needs no cache.
+bool FetchUnit::touch(uint32_t line) {
+  const bool hit = cache_.touch(line, journal);
+  if (!hit || line != position.first_known + position.known) {
+    position.known = hit && line + 1 == position.first_known ? position.known : 0;
+    position.first_known = line;
+  }
+  ++position.known;
+  return hit;
+}
+
+[[gnu::noinline]] void FetchUnit::enter(uint32_t line, Cycle now) {
+  if (line >= l1_lines_ || touch(line)) return;  // The instruction RAM needs no cache.
   position.line_ready_at = std::max(now, position.next_fill_centicycle / kCenticycles);
   position.next_fill_centicycle =
       std::max(position.next_fill_centicycle, now * kCenticycles) + fill_centicycles_;
@@ -44,7 +52,9 @@ Cycle FetchUnit::resolve(uint32_t pc, uint32_t outcome, bool predicts, Cycle now
 [[gnu::noinline]] Cycle FetchUnit::recover(uint32_t wrong_pc, uint32_t right_pc, Cycle now) {
   const uint32_t wrong_line = wrong_pc / kLineBytes;
   const uint32_t end = std::min(wrong_line + parameters_->wrong_path_lines, l1_lines_);
-  for (uint32_t line = wrong_line; line < end; ++line) cache_.touch(line, journal);
+  for (uint32_t line = wrong_line; line < end; ++line) {
+    if (!is_known(line)) touch(line);
+  }
   const Cycle resumes = now + 1 + parameters_->mispredict_bubble;
   restart(right_pc, resumes);
   return resumes;
@@ -58,6 +68,7 @@ void FetchUnit::restart(uint32_t pc, Cycle cycle) {
 
 void FetchUnit::invalidate() {
   cache_.clear();
+  position.known = 0;
   position.line = InstructionCache::kNoLine;
 }
 

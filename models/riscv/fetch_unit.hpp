@@ -19,6 +19,9 @@ class FetchUnit {
     uint32_t restarted_at_pc = kNotTaken;  // Until the next branch or jump.
     Cycle line_ready_at = 0;
     uint64_t next_fill_centicycle = 0;
+    // A shortcut: these lines are known to be in the cache.
+    uint32_t first_known = 0;
+    uint32_t known = 0;
   };
   Position position;
   Journal journal;
@@ -28,7 +31,10 @@ class FetchUnit {
 
   // The cycle from which the instruction at `pc` is there. A miss starts its fetch.
   Cycle ready_at(uint32_t pc, Cycle now) {
-    if (const uint32_t line = pc / kLineBytes; line != position.line) enter(line, now);
+    if (const uint32_t line = pc / kLineBytes; line != position.line) {
+      position.line = line;
+      if (!is_known(line)) enter(line, now);
+    }
     return position.line_ready_at;
   }
 
@@ -44,6 +50,9 @@ class FetchUnit {
   void postpone(Cycle cycles);
 
  private:
+  bool is_known(uint32_t line) const { return line - position.first_known < position.known; }
+  // Returns whether the line was in the cache already.
+  bool touch(uint32_t line);
   void enter(uint32_t line, Cycle now);
   Cycle recover(uint32_t wrong_pc, uint32_t right_pc, Cycle now);
 

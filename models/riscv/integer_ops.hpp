@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "models/common/bits.hpp"
+#include "models/riscv/branch_predictor.hpp"
 #include "models/riscv/decoder.hpp"
 
 namespace tensim::riscv {
@@ -109,6 +110,13 @@ constexpr bool branch_taken(Op op, uint32_t a, uint32_t b) {
     case Op::bltu: return a < b;
     default: return a >= b;
   }
+}
+
+// Where a jump or a branch goes, or kNotTaken.
+constexpr uint32_t outcome_of(Kind kind, Op op, uint32_t pc, uint32_t a, uint32_t b,
+                              uint32_t immediate) {
+  if (kind == Kind::jump_register) return (a + immediate) & ~1U;
+  return kind == Kind::jump || branch_taken(op, a, b) ? pc + immediate : BranchPredictor::kNotTaken;
 }
 
 // `raw` holds the loaded bytes at its low end.

@@ -11,6 +11,12 @@ void for_each_register(uint64_t registers, Visit visit) {
 
 }  // namespace
 
+[[gnu::noinline]] void Scoreboard::take_retire_slot() {
+  --crowded_for_;
+  retire_queue_.take(head.all_retired_at);
+  retire_slot_at_ = retire_queue_.oldest();
+}
+
 bool Scoreboard::complete_waiting_load(unsigned rd, Cycle result_at) {
   Cycle retires = result_at;
   for (unsigned age = retire_queue_.depth(); age-- > 0;) {

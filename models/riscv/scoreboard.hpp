@@ -68,28 +68,26 @@ class Scoreboard {
 
   // `result_at` is kNever for a load that its target keeps waiting.
   void issue(unsigned rd, Cycle result_at, Cycle stage_free_at) {
-    const bool behind_waiting_load = head.all_retired_at == kNever;
-    issue_briefly(head, rd, result_at, stage_free_at);
-    if (behind_waiting_load) head.all_retired_at = kNever;
+    expect_result(rd, result_at);
+    if (result_at > stage_free_at) head.late_registers |= uint64_t{1} << rd;
+    head.stage_free_at = stage_free_at;
+    if (head.all_retired_at != kNever)
+      head.all_retired_at = std::max(result_at, head.all_retired_at + 1);
     if (head.all_retired_at >= stage_free_at + retire_queue_.depth())
       crowded_for_ = retire_queue_.depth();
-    if (crowded_for_ == 0) return;
-    --crowded_for_;
-    retire_queue_.take(head.all_retired_at);
-    retire_slot_at_ = retire_queue_.oldest();
+    if (crowded_for_ != 0) [[unlikely]]
+      take_retire_slot();
   }
 
   // An instruction that takes no more cycles than the retire queue has entries cannot fill it, so
-  // the queue is followed only for a while after a longer one. At other times, and for such brief
-  // instructions, this is all that issue() does.
+  // the queue is followed only for a while after a longer one. At other times, such brief
+  // instructions change nothing but the head and their result's time.
   bool is_crowded() const { return crowded_for_ != 0 || retire_slot_at_ > head.stage_free_at; }
-  void issue_briefly(Head& at, unsigned rd, Cycle result_at, Cycle stage_free_at) {
+  void expect_result(unsigned rd, Cycle result_at) {
     ready_[rd] = result_at;
     ready_[0] = 0;
-    if (result_at > stage_free_at) at.late_registers |= uint64_t{1} << rd;
-    at.stage_free_at = stage_free_at;
-    at.all_retired_at = std::max(result_at, at.all_retired_at + 1);
   }
+  void clear_result(unsigned rd) { ready_[rd] = 0; }
 
   // The waiting load has its answer. Returns false if a later instruction has overwritten `rd`.
   bool complete_waiting_load(unsigned rd, Cycle result_at);
@@ -111,6 +109,7 @@ class Scoreboard {
  private:
   // No result or slot comes later than its instruction retires.
   bool is_idle() const { return head.all_retired_at <= head.stage_free_at; }
+  void take_retire_slot();
   void drop_registers_that_are_ready();
 
   Cycle retire_slot_at_ = 0;

@@ -47,6 +47,11 @@ class SpinDetector {
   bool proven() const { return suspicion.stage == Stage::proven; }
   const Loop& loop() const { return loop_; }
 
+  // Only a trial needs to know what earlier instructions changed.
+  void drop_unneeded(Journal& journal) const {
+    if (!on_trial()) journal.clear();
+  }
+
   void note_load(uint32_t pc, uint32_t caller, uint32_t address, uint32_t value) {
     loop_.polled_address = address;
     loop_.polled_value = value;
@@ -90,8 +95,8 @@ class SpinDetector {
 
   // Call it after a jump that repeats, if nothing is on its way to or from memory. Returns true at
   // the moment that the loop is proven.
-  bool try_turn(Scoreboard& scoreboard, FetchUnit& fetch_unit, const DataCache& cache,
-                uint64_t instructions, Cycle now) {
+  [[gnu::noinline]] bool try_turn(Scoreboard& scoreboard, FetchUnit& fetch_unit,
+                                  const DataCache& cache, uint64_t instructions, Cycle now) {
     if (!on_trial()) {
       turns_allowed_ = 1;
     } else if (cache == trial_cache_ && scoreboard.repeats(trial_scoreboard_, trial_start_, now) &&

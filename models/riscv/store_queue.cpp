@@ -39,11 +39,24 @@ Stall StoreQueue::clear_of(uint32_t address, uint32_t bytes) {
   return {};
 }
 
+std::optional<AddressBounds> StoreQueue::uncached_lines() const {
+  AddressBounds lines;
+  for (uint32_t index = 0; index < entries_.size(); ++index) {
+    const Entry& entry = entries_[index];
+    if (!entry.in_l1) continue;
+    const uint32_t first = entry.access.address & -kLineBytes;
+    if (cache_.holds(first)) return std::nullopt;
+    lines.include(first, first + kLineBytes);
+  }
+  return lines;
+}
+
 StoreQueue::Entry& StoreQueue::open_entry(const BusAccess& access, uint32_t value, bool in_l1) {
   return *new (&entries_.extend()) Entry{access, value, in_l1};
 }
 
-void StoreQueue::add(const BusAccess& access, uint32_t value, uint32_t merge_cycles, Cycle now) {
+[[gnu::noinline]] void StoreQueue::add(const BusAccess& access, uint32_t value,
+                                       uint32_t merge_cycles, Cycle now) {
   const auto joins = [&](const Entry& rear) {
     const uint32_t previous = rear.access.address;
     return now < rear.merge_until && previous / kLineBytes == access.address / kLineBytes &&
@@ -71,7 +84,8 @@ void StoreQueue::add(const BusAccess& access, uint32_t value, uint32_t merge_cyc
   wake();
 }
 
-void StoreQueue::add_push(const BusAccess& access, std::span<const uint32_t> words) {
+[[gnu::noinline]] void StoreQueue::add_push(const BusAccess& access,
+                                            std::span<const uint32_t> words) {
   Entry& entry = open_entry(access, words[0], false);
   entry.inline_words = words.size();
   for (size_t index = 0; index < words.size(); ++index)
@@ -140,7 +154,7 @@ Cycle StoreQueue::await_l1(Entry& entry, Cycle now) {
   return entry.leaves_from;
 }
 
-void StoreQueue::write_l1(const Entry& entry) {
+[[gnu::noinline]] void StoreQueue::write_l1(const Entry& entry) {
   // No sooner: a load of the word beside it could bring the old line back.
   cache_.evict(entry.access.address);
   if (entry.atomic) {
@@ -154,14 +168,23 @@ void StoreQueue::write_l1(const Entry& entry) {
   }
   const uint32_t address = entry.access.address / kLineBytes * kLineBytes;
   auto line = load_as<std::array<uint8_t, kLineBytes>>(l1->view(address, kLineBytes).data());
-  for (uint32_t left = entry.byte_mask; left != 0; left &= left - 1)
-    line[std::countr_zero(left)] = entry.line[std::countr_zero(left)];
+  for (uint32_t left = entry.byte_mask; left != 0;) {
+    const unsigned first = std::countr_zero(left);
+    if ((left >> first & 0xF) == 0xF) {
+      std::memcpy(&line[first], &entry.line[first], 4);
+      left &= ~(0xFU << first);
+    } else {
+      line[first] = entry.line[first];
+      left &= left - 1;
+    }
+  }
   if (observer_ != nullptr) announce(entry, line);
   l1->write(address, line);
 }
 
 // Each run of adjoining bytes, before it is written.
-void StoreQueue::announce(const Entry& entry, const std::array<uint8_t, kLineBytes>& line) const {
+[[gnu::noinline]] void StoreQueue::announce(const Entry& entry,
+                                            const std::array<uint8_t, kLineBytes>& line) const {
   const uint32_t address = entry.access.address / kLineBytes * kLineBytes;
   const uint8_t* old = l1->view(address, kLineBytes).data();
   for (uint32_t left = entry.byte_mask; left != 0;) {

@@ -3,6 +3,7 @@
 #include <optional>
 
 #include "models/chip/chip_description.hpp"
+#include "models/common/ring.hpp"
 #include "models/memory/l1_memory.hpp"
 #include "models/riscv/core_bus.hpp"
 #include "models/riscv/data_cache.hpp"
@@ -15,7 +16,7 @@ namespace tensim::riscv {
 // one a cycle, and loads overtake them.
 class StoreQueue final : public sc_core::sc_module, public Stepper {
  public:
-  sc_core::sc_port<L1If> l1{"l1"};
+  L1Port l1{"l1"};
   sc_core::sc_port<CoreBusIf> bus{"bus"};
 
   StoreQueue(const sc_core::sc_module_name& name, const RiscvParameters& parameters,
@@ -26,6 +27,10 @@ class StoreQueue final : public sc_core::sc_module, public Stepper {
   // Each of these stalls hurries the queue along.
   Stall drained();
   Stall clear_of(uint32_t address, uint32_t bytes);
+
+  // The lines of L1 that stores are on their way to. Empty if one of them is in the data cache,
+  // from which it will evict the line.
+  std::optional<AddressBounds> uncached_lines() const;
 
   // A store to L1 stays `merge_cycles` for a neighbour to join it.
   void add(const BusAccess& access, uint32_t value, uint32_t merge_cycles, Cycle now);

@@ -17,13 +17,9 @@ class Counter {
 
   // One of the steps that an address mode can describe.
   void advance(uint32_t step, bool carriage_return, bool clear) {
-    if (clear) {
-      set(0);
-    } else if (carriage_return) {
-      add_to_carriage(step);
-    } else {
-      add(step);
-    }
+    if (!clear && !carriage_return) [[likely]]
+      return add(step);
+    set(clear ? 0 : carriage_ + step);
   }
 
  private:

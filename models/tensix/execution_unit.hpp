@@ -35,17 +35,25 @@ inline void announce_activity(NodeObserver* observer, Part unit, uint32_t busy, 
     observer->on(event::Activity{unit, busy, then, instruction, nullptr, datums});
 }
 
-// The answer to an instruction at the wait gate.
-struct Admission {
-  Admission(Stall stall = {}) : stall(stall) {}  // NOLINT(google-explicit-constructor)
+// The answer to an instruction at the wait gate. It fits two of the host's registers.
+class Admission {
+ public:
+  Admission(Stall stall = {})  // NOLINT(google-explicit-constructor)
+      : reason_(stall.reason), until_(stall.until) {}
   static Admission holding_thread(uint32_t cycles) {
     Admission accepted;
-    accepted.thread_cycles = cycles;
+    accepted.thread_cycles_ = cycles;
     return accepted;
   }
 
-  Stall stall;
-  uint32_t thread_cycles = 1;  // Until the thread may issue again.
+  Stall stall() const { return {reason_, until_}; }
+  // Until the thread may issue again.
+  uint32_t thread_cycles() const { return thread_cycles_; }
+
+ private:
+  StallReason reason_;
+  uint32_t thread_cycles_ = 1;
+  WaitList* until_;
 };
 
 class ExecutionUnitIf : public virtual sc_core::sc_interface {

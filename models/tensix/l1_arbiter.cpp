@@ -1,6 +1,7 @@
 #include "models/tensix/l1_arbiter.hpp"
 
 #include <bit>
+#include <utility>
 
 #include "models/numeric/simd.hpp"
 
@@ -8,6 +9,7 @@ namespace tensim {
 
 L1Arbiter::L1Arbiter(const ChipDescription& chip)
     : banks_(chip.l1.banks),
+      all_banks_((uint64_t{1} << banks_) - 1),
       queue_depth_(chip.l1.port_queue_depth),
       takes_shortcuts_(std::has_single_bit(banks_) && banks_ >= kMaxPorts && !uses_references()) {
   if (chip.generation != Generation::wormhole) return;
@@ -19,30 +21,36 @@ L1Arbiter::L1Arbiter(const ChipDescription& chip)
   packer.rival = index_of(L1Client::unpacker1);
 }
 
-Cycle L1Arbiter::take_in_turn(uint64_t line, uint64_t end, Cycle from) {
-  const uint64_t last_bank = banks_ - 1;
-  do {
-    from = take_first_free(uint64_t{1} << (line & last_bank), from) + 1;
-  } while (++line != end);
-  return from;
+void L1Arbiter::book(L1Client client, const Request& request, Cycle now) {
+  Client& own = clients_[index_of(client)];
+  Lines lines{static_cast<uint32_t>(request.address / kLineBytes),
+              static_cast<uint32_t>(request.address % kLineBytes + request.bytes) / kLineBytes,
+              ports_for(request), request.cycles_per_line};
+  if (std::exchange(own.booked_at, now) != now) own.next_port = 0;
+  if (takes_shortcuts_ && own.next_port == 0 && lines.cycles_each == 1 && lines.ports > 1) {
+    const Pattern round{Pattern::Kind::one_round, lines.ports, lines.ports,
+                        (1U << lines.ports) - 1};
+    for (; lines.count >= lines.ports; lines.count -= lines.ports, lines.first += lines.ports)
+      book_one_round(client, round, lines.first, now);
+    if (lines.count == 0) return;
+  }
+  book_each(own, lines, now);
 }
 
-Cycle L1Arbiter::take_in_turn_slowly(const Client& own, uint64_t line, uint64_t end,
-                                     uint32_t cycles_each, Cycle now) {
-  const Cycle gap = yields(own, now) ? 1 : 0;
-  Cycle free_at = own.port_free_at[0];
-  for (; line != end; ++line) {
-    const uint64_t resources = uint64_t{1} << (line & (banks_ - 1)) | own.shared_port;
-    for (uint32_t i = 0; i < cycles_each; ++i) {
-      free_at = take_first_free(resources, std::max(now, free_at + gap)) + 1;
-    }
-  }
-  return free_at;
+L1Arbiter::Pattern L1Arbiter::pattern_of(const Request& request) const {
+  const uint32_t lines = request.bytes / kLineBytes;
+  const uint32_t ports = ports_for(request);
+  if (!takes_shortcuts_ || request.cycles_per_line != 1 || request.bytes % kLineBytes != 0 ||
+      lines == 0)
+    return {};
+  if (ports == 1) return {Pattern::Kind::one_port, lines, ports};
+  if (lines > ports) return {};
+  return {Pattern::Kind::one_round, lines, ports, (1U << lines) - 1};
 }
 
 // One line on each port, whichever cycles they get.
 template <unsigned kPorts>
-void L1Arbiter::book_round(Client& own, uint32_t first_line, Cycle now) {
+[[gnu::noinline]] void L1Arbiter::book_round(Client& own, uint32_t first_line, Cycle now) {
   const unsigned in_step = own.ports_in_step;
   const Cycle first_free_at = own.port_free_at[0];
   const Cycle first =
@@ -64,14 +72,15 @@ void L1Arbiter::book_round(Client& own, uint32_t first_line, Cycle now) {
   own.ports_in_step = earliest == latest ? kPorts : 1;
 }
 
-void L1Arbiter::book_apart(Client& own, const Lines& lines, Cycle now) {
-  if (takes_shortcuts_ && own.next_port == 0 && lines.cycles_each == 1 &&
-      lines.count == lines.ports && own.ports_in_step <= lines.ports) {
-    if (lines.ports == 2) return book_round<2>(own, lines.first, now);
-    if (lines.ports == 4) return book_round<4>(own, lines.first, now);
-    if (lines.ports == 8) return book_round<8>(own, lines.first, now);
+void L1Arbiter::book_round_apart(Client& own, const Pattern& pattern, uint32_t first_line,
+                                 Cycle now) {
+  if (own.ports_in_step <= pattern.lines) {
+    if (pattern.lines == 4) return book_round<4>(own, first_line, now);
+    if (pattern.lines == 2) return book_round<2>(own, first_line, now);
+    if (pattern.lines == 8) return book_round<8>(own, first_line, now);
   }
-  book_each(own, lines, now);
+  own.next_port = 0;
+  book_each(own, {first_line, pattern.lines, pattern.ports, 1}, now);
 }
 
 [[gnu::noinline]] void L1Arbiter::book_each(Client& own, const Lines& lines, Cycle now) {

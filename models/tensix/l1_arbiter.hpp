@@ -23,42 +23,41 @@ class L1Arbiter {
     uint32_t cycles_per_line = 1;
   };
 
-  [[gnu::always_inline]] void book(L1Client client, const Request& request, Cycle now) {
-    Client& own = clients_[index_of(client)];
-    Lines lines{static_cast<uint32_t>(request.address / kLineBytes),
-                static_cast<uint32_t>(request.address % kLineBytes + request.bytes) / kLineBytes,
-                std::clamp(request.bytes_per_cycle / kLineBytes, 1U, kMaxPorts),
-                request.cycles_per_line};
-    if (own.booked_at != now) own.next_port = 0;
-    own.booked_at = now;
-    if (takes_shortcuts_ && own.next_port == 0) {
-      if (lines.ports == 1 && own.ports_in_step == 1) {
-        book_on_one_port(client, request, now);
-        return;
-      }
-      while (book_abreast(own, lines, now)) {
-        if (lines.count == 0) return;
-      }
-    }
-    book_apart(own, lines, now);
-  }
+  void book(L1Client client, const Request& request, Cycle now);
 
-  // Whether a client that always has this rate can use the next function instead.
-  bool has_one_port(uint32_t bytes_per_cycle) const {
-    return takes_shortcuts_ && bytes_per_cycle < 2 * kLineBytes;
-  }
-  // Returns served_at().
-  [[gnu::always_inline]] Cycle book_on_one_port(L1Client client, const Request& request,
-                                                Cycle now) {
+  // Shortcuts for requests that are whole lines, each the client's only one in its cycle. A client
+  // works them out once for a run of like requests.
+  struct Pattern {
+    enum class Kind : uint8_t { other, one_port, one_round };
+    Kind kind = Kind::other;
+    uint32_t lines = 0;
+    uint32_t ports = 0;
+    uint32_t banks = 0;  // A bit for each line.
+  };
+  Pattern pattern_of(const Request& request) const;
+
+  // For a client that never uses more. These two return served_at().
+  [[gnu::always_inline]] Cycle book_on_one_port(L1Client client, const Pattern& pattern,
+                                                uint32_t first_line, Cycle now) {
     Client& own = clients_[index_of(client)];
-    const uint64_t first = request.address / kLineBytes;
-    const uint64_t end = (request.address + request.bytes) / kLineBytes;
-    if (first == end) return own.served_at;
-    const Cycle free_at = own.shared_port == 0 && request.cycles_per_line == 1
-                              ? take_in_turn(first, end, std::max(now, own.port_free_at[0]))
-                              : take_in_turn_slowly(own, first, end, request.cycles_per_line, now);
-    own.port_free_at[0] = free_at;
-    return own.served_at = std::max(own.served_at, free_at);
+    const uint32_t last_bank = banks_ - 1;
+    const uint64_t shared_port = own.shared_port;
+    const Cycle gap = yields(own, now) ? 1 : 0;
+    Cycle cycle = std::max(now, own.port_free_at[0] + gap);
+    const uint32_t end = first_line + pattern.lines;
+    do {
+      cycle =
+          take_first_free(uint64_t{1} << (first_line & last_bank) | shared_port, cycle) + 1 + gap;
+    } while (++first_line != end);
+    return own.served_at = own.port_free_at[0] = cycle - gap;
+  }
+  // No port gets more than one line.
+  [[gnu::always_inline]] Cycle book_one_round(L1Client client, const Pattern& pattern,
+                                              uint32_t first_line, Cycle now) {
+    Client& own = clients_[index_of(client)];
+    if (!book_abreast(own, first_line, pattern.lines, pattern.banks, now))
+      book_round_apart(own, pattern, first_line, now);
+    return own.served_at;
   }
 
   // The cycle after the client's last line.
@@ -85,10 +84,10 @@ class L1Arbiter {
     Cycle booked_at = kNever;
     Cycle served_at = 0;
     uint64_t shared_port = 0;  // kSharedPort, if its first port is also its rival's.
-    uint8_t rival = 0;
-    uint8_t next_port = 0;
+    uint32_t rival = 0;
+    uint32_t next_port = 0;
     // This many ports are free from the same cycle, which only the first one's entry need hold.
-    uint8_t ports_in_step = 1;
+    uint32_t ports_in_step = 1;
     std::array<Cycle, kMaxPorts> port_free_at{};
   };
 
@@ -99,6 +98,9 @@ class L1Arbiter {
   };
 
   static unsigned index_of(L1Client client) { return static_cast<unsigned>(client); }
+  static uint32_t ports_for(const Request& request) {
+    return std::clamp(request.bytes_per_cycle / kLineBytes, 1U, kMaxPorts);
+  }
   // While both want the shared port they take turns, so each leaves the other a cycle.
   bool yields(const Client& own, Cycle now) const {
     return own.shared_port != 0 && clients_[own.rival].served_at > now;
@@ -116,23 +118,16 @@ class L1Arbiter {
 
   // The definition. The others are shortcuts to the same result.
   void book_each(Client& own, const Lines& lines, Cycle now);
-  void book_apart(Client& own, const Lines& lines, Cycle now);
-  // These two return when the port is free again.
-  Cycle take_in_turn(uint64_t line, uint64_t end, Cycle from);
-  Cycle take_in_turn_slowly(const Client& own, uint64_t line, uint64_t end, uint32_t cycles_each,
-                            Cycle now);
+  void book_round_apart(Client& own, const Pattern& pattern, uint32_t first_line, Cycle now);
   template <unsigned kPorts>
   void book_round(Client& own, uint32_t first_line, Cycle now);
 
-  // Takes a line for each port from `lines`, if they all get the same cycle.
-  [[gnu::always_inline]] bool book_abreast(Client& own, Lines& lines, Cycle now) {
-    const uint32_t count = std::min(lines.count, lines.ports);
-    if (count == 0 || lines.cycles_each != 1 || yields(own, now) ||
-        (count != own.ports_in_step && own.served_at > now)) {
-      return false;
-    }
-    const uint64_t unwrapped = ((uint64_t{1} << count) - 1) << (lines.first & (banks_ - 1));
-    const uint64_t banks = (unwrapped | unwrapped >> banks_) & ((uint64_t{1} << banks_) - 1);
+  // Takes a line on each of the first `count` ports, if they all get the same cycle.
+  [[gnu::always_inline]] bool book_abreast(Client& own, uint32_t first_line, uint32_t count,
+                                           uint64_t a_bit_each, Cycle now) {
+    if ((count != own.ports_in_step && own.served_at > now) || yields(own, now)) return false;
+    const uint64_t unwrapped = a_bit_each << (first_line & (banks_ - 1));
+    const uint64_t banks = (unwrapped | unwrapped >> banks_) & all_banks_;
     Cycle cycle = std::max(now, own.port_free_at[0]);
     uint64_t taken = taken_in(cycle);
     while ((taken & banks) == banks) taken = taken_in(++cycle);
@@ -142,13 +137,11 @@ class L1Arbiter {
     own.port_free_at[0] = cycle + 1;
     own.served_at = std::max(own.served_at, cycle + 1);
     own.ports_in_step = count;
-    own.next_port = count == lines.ports ? 0 : count;
-    lines.first += count;
-    lines.count -= count;
     return true;
   }
 
   uint32_t banks_;
+  uint64_t all_banks_;
   uint32_t queue_depth_;
   bool takes_shortcuts_;
   std::array<Client, 6> clients_{};

@@ -27,6 +27,7 @@ ProcessorTile::ProcessorTile(const sc_core::sc_module_name& name, GridPoint plac
                  }),
       cores_("cores"),
       place_(place),
+      chip_(chip.generation),
       nius_("nius"),
       streams_("streams", chip.generation) {
   nius_.init(kNocs, [&](const char*, size_t noc) {
@@ -45,7 +46,7 @@ void ProcessorTile::add_cores(std::span<const CoreId> ids, const ChipDescription
                               riscv::CoreBusIf& bus) {
   cores_.init(ids.size(), [&](const char*, size_t index) {
     return new riscv::Core(std::string(name_of(ids[index])).c_str(), ids[index], chip,
-                           store_ports_);
+                           shared_by_cores_);
   });
   for (riscv::Core& core : cores_) {
     core.l1(l1_);
@@ -56,7 +57,8 @@ void ProcessorTile::add_cores(std::span<const CoreId> ids, const ChipDescription
 }
 
 template <typename Work>
-void ProcessorTile::locating_faults(Work work) {
+void ProcessorTile::run_parts(Work work) {
+  shared_by_cores_.code = &riscv::CodeCaches::of_this_thread(chip_);
   try {
     work();
   } catch (Fault& fault) {
@@ -66,11 +68,11 @@ void ProcessorTile::locating_faults(Work work) {
 }
 
 void ProcessorTile::step_every_part() {
-  locating_faults([this] { agenda_.run_all(); });
+  run_parts([this] { agenda_.run_all(); });
 }
 
 void ProcessorTile::run_due_parts(Cycle end) {
-  locating_faults([this, end] { agenda_.run_due(end); });
+  run_parts([this, end] { agenda_.run_due(end); });
 }
 
 void ProcessorTile::expect(Arrival arrival) {

@@ -48,10 +48,11 @@ class ProcessorTile : public sc_core::sc_module, public Node, private Watcher {
  private:
   void before_change() final { agenda_.interrupt(); }
   template <typename Work>
-  void locating_faults(Work work);
+  void run_parts(Work work);
 
   GridPoint place_;
-  riscv::L1StorePorts store_ports_;
+  Generation chip_;
+  riscv::SharedByCores shared_by_cores_;
   sc_core::sc_vector<Niu> nius_;
   StreamRegisters streams_;
 };

@@ -79,13 +79,13 @@ void BackendParts::offer(Port& port, Cycle now) {
   }
   const Admission admission =
       on_behalf_of(instruction, now, [&] { return unit->try_issue(instruction, now); });
-  const Stall stall = admission.stall;
+  const Stall stall = admission.stall();
   announce_activity(observer_, thread_part(instruction.thread), stall ? 0 : 1,
                     stall ? stall.reason : StallReason::idle, &instruction);
   if (stall) return;
   if (observer_ != nullptr)
     observer_->on(event::Issue{instruction, *config.reads, config.bank_of(instruction.thread)});
-  port.free_at = now + admission.thread_cycles;
+  port.free_at = now + admission.thread_cycles();
   port.units_used.insert(unit);
   port.queue.pop_front();
 }

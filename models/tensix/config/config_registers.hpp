@@ -36,13 +36,20 @@ struct ConfigState {
   cfg::Layout layout() const { return cfg::layout_of(chip); }
   // A field that the chip does not have reads as zero. `words` and `bits` lead from the named
   // field to a later member of its group.
-  uint32_t get(unsigned bank, cfg::Name name, uint32_t words = 0, int bits = 0) const {
-    const cfg::Field field = name.on(chip).plus(words, static_cast<uint32_t>(bits));
-    return field.exists() ? field.extract(banks[bank][field.word]) : 0;
+  [[gnu::always_inline]] uint32_t get(unsigned bank, cfg::Name name, uint32_t words = 0,
+                                      int bits = 0) const {
+    const auto on = [&](cfg::Field field) __attribute__((always_inline)) {
+      field = field.plus(words, static_cast<uint32_t>(bits));
+      return field.exists() ? field.extract(banks[bank][field.word]) : 0;
+    };
+    return chip == Generation::wormhole ? on(name.wormhole) : on(name.blackhole);
   }
-  uint32_t get(unsigned thread, cfg::ThreadName name, uint32_t words = 0) const {
-    const cfg::ThreadField field = name.on(chip);
-    return field.exists() ? field.extract(threads[thread][field.word + words]) : 0;
+  [[gnu::always_inline]] uint32_t get(unsigned thread, cfg::ThreadName name,
+                                      uint32_t words = 0) const {
+    const auto on = [&](cfg::ThreadField field) __attribute__((always_inline)) {
+      return field.exists() ? field.extract(threads[thread][field.word + words]) : 0;
+    };
+    return chip == Generation::wormhole ? on(name.wormhole) : on(name.blackhole);
   }
   unsigned bank_of(unsigned thread) const { return get(thread, cfg::CFG_STATE_ID_StateID); }
   // Returns `word`, or throws Fault if a bank has no such word.

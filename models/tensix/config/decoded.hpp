@@ -17,8 +17,7 @@ class Decoded {
   // `decode` is given a view to read from. `key`, below 2^16, stands for all else that it uses.
   template <typename View, typename Decode>
   [[gnu::always_inline]] const Value& get(const View& config, uint32_t key, Decode decode) {
-    const uint64_t stamp =
-        config.state_.version << 19 | key << 3 | config.thread_ << 1 | config.bank_;
+    const uint64_t stamp = stamp_of(config, key);
     if (stamp != stamp_) [[unlikely]] {
       refresh(config, stamp, decode);
     } else if (config.is_observed()) [[unlikely]] {
@@ -26,6 +25,14 @@ class Decoded {
     }
     return value_;
   }
+
+  // For a twin, which leaves the decoding and the observers to its reference.
+  template <typename View>
+  static uint64_t stamp_of(const View& config, uint32_t key) {
+    return config.state_.version << 19 | key << 3 | config.thread_ << 1 | config.bank_;
+  }
+  bool is_current(uint64_t stamp) const { return stamp == stamp_; }
+  const Value& value() const { return value_; }
 
  private:
   struct Sources {

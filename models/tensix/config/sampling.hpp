@@ -1,9 +1,9 @@
 // When each unit reads each configuration field.
 #pragma once
 
+#include "models/common/direct_port.hpp"
 #include "models/tensix/config/config_registers.hpp"
 #include "models/tensix/data_format.hpp"
-#include "models/tensix/direct_port.hpp"
 
 namespace tensim {
 
@@ -108,6 +108,14 @@ class ConfigView {
     return static_cast<FormatCode>((*this)(named, words, bits));
   }
 
+  // For a twin that runs only while nobody observes.
+  static ConfigView unobserved(const ConfigState& state, unsigned thread, unsigned bank,
+                               Generation chip) {
+    ConfigView view(state, thread, bank, chip);
+    view.reads_ = nullptr;
+    return view;
+  }
+
   // Calls `read` with a copy of this view. Unless it is observed the compiler then knows that, and
   // the chip, and so each field costs an instruction or two.
   template <typename Read>
@@ -128,9 +136,7 @@ class ConfigView {
   }
   template <Generation kChip, typename Read>
   [[gnu::flatten]] auto read_quickly(Read read) const {
-    ConfigView known(state_, thread_, bank_, kChip);
-    known.reads_ = nullptr;
-    return read(known);
+    return read(unobserved(state_, thread_, bank_, kChip));
   }
 
   const ConfigState& state_;

@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <systemc>
 
+#include "models/common/direct_port.hpp"
 #include "models/common/types.hpp"
 #include "models/tensix/dest/dest_mapping.hpp"
-#include "models/tensix/direct_port.hpp"
 
 namespace tensim {
 
@@ -21,8 +21,11 @@ class DestStorage {
 
   // Row `index` of an access, without a copy. A 32-bit row's low halves lie kLowHalfDistance on.
   const DestRow* view(const DestRows& rows, unsigned index, InvalidRows invalid) const {
-    if (valid_[rows.valid_bit[index]] || invalid == InvalidRows::as_stored) [[likely]]
-      return &storage_[rows.storage[index]];
+    return view({rows.storage[index], rows.valid_bit[index]}, invalid);
+  }
+  const DestRow* view(DestPlace row, InvalidRows invalid) const {
+    if (valid_[row.valid_bit] || invalid == InvalidRows::as_stored) [[likely]]
+      return &storage_[row.storage];
     return kIdentities[static_cast<unsigned>(invalid)].data();
   }
   // Likewise, to write it.
@@ -61,6 +64,9 @@ class DestStorage {
   bool is_free(const DestRows& rows, Cycle now) const {
     return !is_reserved(DestClient::matrix, rows, now) &&
            !is_reserved(DestClient::vector, rows, now);
+  }
+  bool is_free(unsigned half, Cycle now) const {
+    return now >= reserved_until_[0][half] && now >= reserved_until_[1][half];
   }
 
  private:

@@ -31,6 +31,13 @@ struct DestRows {
   unsigned halves() const { return count == 0 ? 0 : 1U << first_half() | 1U << last_half(); }
 };
 
+struct DestPlace {
+  unsigned storage;
+  unsigned valid_bit;
+
+  unsigned half() const { return storage / (kDestRows / 2); }
+};
+
 struct DestMapping {
   bool remap = false;
   bool swizzle = false;
@@ -43,7 +50,7 @@ struct DestMapping {
   }
 
   void append(DestRows& rows, unsigned row) const {
-    const Place place = place_of(row, rows.wide);
+    const DestPlace place = place_of(row, rows.wide);
     rows.storage[rows.count] = place.storage;
     rows.valid_bit[rows.count] = place.valid_bit;
     ++rows.count;
@@ -56,10 +63,17 @@ struct DestMapping {
       for (unsigned i = 0; i < count; ++i) append(mapped, first + i * stride);
       return mapped;
     }
-    const Place place = place_group(mapped, 0, first);
+    if (count == kBlockRows && first % kBlockRows == 0 && !swizzle) {
+      using Numbers = uint16_t __attribute__((vector_size(sizeof mapped.storage)));
+      const Numbers numbers =
+          Numbers{0, 1, 2, 3, 4, 5, 6, 7} + static_cast<uint16_t>(place_of(first, wide).storage);
+      const auto block = std::bit_cast<std::array<uint16_t, kBlockRows>>(numbers);
+      return {wide, true, count, block, block};
+    }
+    const DestPlace place = place_group(mapped, 0, first);
     mapped.adjacent = true;
     if (count > kDestGroupRows) {
-      const Place next = place_group(mapped, kDestGroupRows, first + kDestGroupRows);
+      const DestPlace next = place_group(mapped, kDestGroupRows, first + kDestGroupRows);
       mapped.adjacent = next.storage == place.storage + kDestGroupRows &&
                         next.valid_bit == place.valid_bit + kDestGroupRows;
     }
@@ -67,13 +81,7 @@ struct DestMapping {
     return mapped;
   }
 
- private:
-  struct Place {
-    unsigned storage;
-    unsigned valid_bit;
-  };
-
-  [[gnu::always_inline]] Place place_of(unsigned row, bool wide) const {
+  [[gnu::always_inline]] DestPlace place_of(unsigned row, bool wide) const {
     row %= kDestRows;
     if (remap) row = remapped(row);
     if (!wide && !always_spread) return {row, row};
@@ -81,12 +89,13 @@ struct DestMapping {
     return {spread(swizzle ? swizzled(row) : row), spread(row)};
   }
 
-  [[gnu::always_inline]] Place place_group(DestRows& rows, unsigned index, unsigned row) const {
+ private:
+  [[gnu::always_inline]] DestPlace place_group(DestRows& rows, unsigned index, unsigned row) const {
     const auto count_from = [](uint64_t first, uint16_t* numbers) {
       const uint64_t four = first * 0x0001'0001'0001'0001 + 0x0003'0002'0001'0000;
       std::memcpy(numbers, &four, sizeof four);
     };
-    const Place place = place_of(row, rows.wide);
+    const DestPlace place = place_of(row, rows.wide);
     count_from(place.storage, &rows.storage[index]);
     count_from(place.valid_bit, &rows.valid_bit[index]);
     return place;

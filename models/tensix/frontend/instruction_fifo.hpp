@@ -1,6 +1,6 @@
 #pragma once
 
-#include <bit>
+#include <memory>
 #include <vector>
 
 #include "models/tensix/frontend/queued_instruction.hpp"
@@ -11,36 +11,48 @@ namespace tensim {
 class InstructionFifo {
  public:
   explicit InstructionFifo(uint32_t depth)
-      : depth_(depth), mask_(std::bit_ceil(depth) - 1), slots_(mask_ + 1) {}
+      : depth_(depth), slots_(depth), front_(slots_.data()), back_(&slots_.back()) {}
+  InstructionFifo(const InstructionFifo&) = delete;
+  InstructionFifo& operator=(const InstructionFifo&) = delete;
 
   bool empty() const { return size_ == 0; }
   bool full() const { return size_ == depth_; }
   uint32_t size() const { return size_; }
   // Counted from the oldest.
   const QueuedInstruction& operator[](uint32_t index) const {
-    return slots_[(first_ + index) & mask_];
+    return slots_[(front_ - slots_.data() + index) % depth_];
   }
-  QueuedInstruction& front() { return slots_[first_]; }
-  const QueuedInstruction& front() const { return slots_[first_]; }
-  QueuedInstruction& back() { return slots_[(first_ + size_ - 1) & mask_]; }
+  QueuedInstruction& front() { return *front_; }
+  const QueuedInstruction& front() const { return *front_; }
+  QueuedInstruction& back() { return *back_; }
 
   // The new place at the back, which the caller fills.
-  QueuedInstruction& extend() { return slots_[(first_ + size_++) & mask_]; }
+  QueuedInstruction& extend() {
+    ++size_;
+    return *(back_ = after(back_));
+  }
   QueuedInstruction& push_back(const QueuedInstruction& instruction) {
     return extend() = instruction;
   }
   void pop_front() {
-    first_ = (first_ + 1) & mask_;
+    front_ = after(front_);
     --size_;
   }
-  void clear() { size_ = 0; }
+  void clear() {
+    front_ = after(back_);
+    size_ = 0;
+  }
 
  private:
-  uint32_t first_ = 0;
+  QueuedInstruction* after(QueuedInstruction* place) {
+    return ++place == std::to_address(slots_.end()) ? slots_.data() : place;
+  }
+
   uint32_t depth_;
   uint32_t size_ = 0;
-  uint32_t mask_;
   std::vector<QueuedInstruction> slots_;
+  QueuedInstruction* front_;
+  QueuedInstruction* back_;
 };
 
 }  // namespace tensim

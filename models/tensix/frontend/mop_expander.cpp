@@ -41,7 +41,7 @@ void MopExpander::start(isa::MOP operands) {
   find_slot();
 }
 
-std::optional<unsigned> MopExpander::masked_slot() const {
+unsigned MopExpander::masked_slot() const {
   using namespace masked;
   const bool skip = turn_ < 32 && bit(mask_, turn_);
   if (position_ == 0) return skip ? kSkipA : kA0;
@@ -50,17 +50,16 @@ std::optional<unsigned> MopExpander::masked_slot() const {
   } else if (!skip && bit(flags_, kHasFourAs)) {
     return kA0 + position_;
   }
-  return std::nullopt;
+  return kNoSlot;
 }
 
-std::optional<unsigned> MopExpander::nested_slot() const {
+unsigned MopExpander::nested_slot() const {
   using namespace nested;
-  if (position_ == 0) return is_nop(kStart) ? std::nullopt : std::optional<unsigned>(kStart);
+  if (position_ == 0) return is_nop(kStart) ? kNoSlot : unsigned{kStart};
   if (position_ < inner_count_) return alternates_ && position_ % 2 == 0 ? kLoop1 : kLoop0;
   if (position_ == inner_count_) return turn_ + 1 == turns_ ? kVeryLast : kLast;
   const unsigned end = position_ == inner_count_ + 1 ? kEnd0 : kEnd1;
-  if (is_nop(kEnd0) || is_nop(end)) return std::nullopt;
-  return end;
+  return is_nop(kEnd0) || is_nop(end) ? kNoSlot : end;
 }
 
 void MopExpander::step_position() {
@@ -71,10 +70,8 @@ void MopExpander::step_position() {
 
 void MopExpander::find_slot() {
   for (; expanding(); step_position()) {
-    if (const std::optional<unsigned> slot = nested_ ? nested_slot() : masked_slot()) {
-      slot_ = *slot;
-      return;
-    }
+    slot_ = nested_ ? nested_slot() : masked_slot();
+    if (slot_ != kNoSlot) return;
   }
 }
 

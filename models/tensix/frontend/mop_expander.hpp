@@ -1,7 +1,6 @@
 #pragma once
 
 #include <array>
-#include <optional>
 
 #include "models/isa/instructions.hpp"
 
@@ -30,9 +29,11 @@ class MopExpander {
   void abort() { turns_ = 0; }
 
  private:
+  static constexpr unsigned kNoSlot = ~0U;
+
   // The word of `config` that the current position emits, if any.
-  std::optional<unsigned> masked_slot() const;
-  std::optional<unsigned> nested_slot() const;
+  unsigned masked_slot() const;
+  unsigned nested_slot() const;
   void step_position();
   void find_slot();
   bool is_nop(unsigned slot) const { return isa::opcode_of(config[slot]) == isa::Opcode::NOP; }

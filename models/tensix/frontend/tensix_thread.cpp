@@ -25,30 +25,29 @@ TensixThread::TensixThread(const sc_core::sc_module_name& name, unsigned index, 
       before_gate_(parameters.gate_fifo_depth),
       auto_sync_(index) {}
 
-void TensixThread::push(std::span<const uint32_t> words, CoreId core, uint32_t pc,
-                        uint32_t caller) {
-  const bool from_trisc = is_trisc(core);
-  const bool plain =
-      from_trisc && observer_ == nullptr && !jitter_.on() && !auto_sync_.is_on(*config_state_);
+[[gnu::noinline]] void TensixThread::push(std::span<const uint32_t> words, CoreId core, uint32_t pc,
+                                          uint32_t caller) {
   for (const uint32_t word : words) {
-    const auto fill = [&](QueuedInstruction& instruction) {
-      new (&instruction)
-          QueuedInstruction{{word, pc, core, index_, chip_, from_trisc, caller, ++pushes_}, {}};
-    };
-    if (plain && isa::opcode_of(word) != Opcode::RESOURCEDECL) {
-      fill(pushed_.extend());
-      hold_slot(word);
-    } else {
-      QueuedInstruction instruction;
-      fill(instruction);
-      push_with_care(instruction, words.size() > 1);
-    }
+    push_one({{word, pc, core, index_, chip_, is_trisc(core), caller, ++pushes_}, {}},
+             words.size() > 1);
     pc += 4;
   }
   wake();
 }
 
-[[gnu::noinline]] void TensixThread::push_with_care(QueuedInstruction instruction, bool fused) {
+void TensixThread::push_plainly(std::span<const uint32_t> words, CoreId core, uint32_t pc,
+                                uint32_t caller) {
+  wake();
+  for (const uint32_t& word : words) {
+    if (isa::opcode_of(word) == Opcode::RESOURCEDECL) [[unlikely]]
+      return push({&word, words.data() + words.size()}, core, pc, caller);
+    new (&pushed_.extend()) QueuedInstruction{{word, pc, core, index_, chip_, true, caller}, {}};
+    pc += 4;
+    hold_slot(word);
+  }
+}
+
+void TensixThread::push_one(QueuedInstruction instruction, bool fused) {
   if (observer_ != nullptr) observer_->on(event::Push{instruction, fused});
   if (!is_trisc(instruction.core)) {
     before_replay_.push_back(instruction);
@@ -74,9 +73,9 @@ void TensixThread::hold_slot(uint32_t word) {
   if (isa::opcode_of(word) == Opcode::MOP) ++queued_mops_;
 }
 
-[[gnu::always_inline]] inline Stall TensixThread::offer_oldest(Cycle now) {
+[[gnu::always_inline]] inline Stall TensixThread::offer_oldest(Cycle now, bool tracks) {
   const QueuedInstruction& oldest = before_gate_.front();
-  Stall stall = tracked_any_ ? await_posted_stores(oldest.use, now) : Stall{};
+  Stall stall = tracks ? await_posted_stores(oldest.use, now) : Stall{};
   if (!stall) stall = gate.try_issue(oldest, now);
   gate_stall_ = stall.reason;
   return stall;
@@ -87,7 +86,7 @@ Stall TensixThread::offer_oldest_and_announce(Cycle now) {
   oldest.issue_number = issued_ + 1;
   config_state_->reads->shared.clear();
   config_state_->reads->own.clear();
-  const Stall stall = offer_oldest(now);
+  const Stall stall = offer_oldest(now, tracked_any_);
   if (is_timing(observer_)) {
     observer_->on(stall ? event::Activity{thread_part(index_), 0, stall.reason,
                                           &gate.cause_of(stall, oldest), &oldest}
@@ -103,7 +102,6 @@ Stall TensixThread::offer_oldest_and_announce(Cycle now) {
   if (!replay_.playing()) {
     if (before_replay_.empty()) return false;
     const QueuedInstruction& taken = before_replay_.front();
-    room_for_brisc_.wake_all();
     if (replay_.accept(taken)) {
       before_gate_.push_back(taken);
     } else {
@@ -117,18 +115,20 @@ Stall TensixThread::offer_oldest_and_announce(Cycle now) {
 }
 
 // Returns whether the stage is active.
+template <bool kPlain>
 [[gnu::always_inline]] inline bool TensixThread::step_mop_expander(Cycle now) {
   if (before_replay_.full()) return false;
   if (!mop_.expanding()) {
     if (pushed_.empty()) return false;
     const QueuedInstruction& taken = pushed_.front();
     if (taken.opcode() != Opcode::MOP && now < mop_bubble_until_) return true;
-    if (now < intake_from_) return true;
+    if (!kPlain && now < intake_from_) return true;
     pushed_.pop_front();
     if (taken.opcode() != Opcode::MOP && taken.opcode() != Opcode::MOP_CFG) {
       before_replay_.push_back(taken);
       // Races cluster just after a signal, so jitter has several chances to pause there.
-      if (jitter_.on() && (taken.opcode() == Opcode::SEMPOST || taken.opcode() == Opcode::SEMGET)) {
+      if (!kPlain && jitter_.on() &&
+          (taken.opcode() == Opcode::SEMPOST || taken.opcode() == Opcode::SEMGET)) {
         for (int chance = 0; chance < 8; ++chance)
           intake_from_ = std::max(intake_from_, now + jitter_.delay());
       }
@@ -152,7 +152,7 @@ Stall TensixThread::offer_oldest_and_announce(Cycle now) {
   if (!mop_.expanding()) {
     mop_bubble_until_ = now + 1 + parameters_.mop_bubble;
     if (--queued_mops_ == 0) mops_done_.wake_all();
-    if (observer_ != nullptr)
+    if (!kPlain && observer_ != nullptr)
       observer_->on(event::MopExpanded{expanding_mop_, mop_.config,
                                        emits ? &before_replay_.back() : nullptr});
   }
@@ -160,32 +160,35 @@ Stall TensixThread::offer_oldest_and_announce(Cycle now) {
 }
 
 // Downstream first, so that an instruction moves one stage a cycle.
-Cycle TensixThread::step(Cycle now) {
+template <bool kPlain>
+[[gnu::always_inline]] inline Cycle TensixThread::advance(Cycle now) {
+  NodeObserver* const observer = kPlain ? nullptr : observer_;
+  const bool tracks = !kPlain && tracked_any_;
   Cycle next = kNever;
   const bool gate_sleeps = still_sleeps_on(gate_sleeps_on_);
   const auto sleep = [&](const Stall& stall, const WaitList*& sleeps_on) {
     next = std::min(next, stall.retry(*this, now));
     // Auto TTSync's stalls come first, and begin without a wake-up.
-    sleeps_on = may_run_ahead() && observer_ == nullptr && !tracked_any_ ? stall.until : nullptr;
+    sleeps_on = may_run_ahead() && observer == nullptr && !tracks ? stall.until : nullptr;
   };
   if (gate.has_latched_wait() && !still_sleeps_on(latch_sleeps_on_)) {
     latch_sleeps_on_ = nullptr;
-    if (const Stall latched = gate.review_latched_wait(now, observer_))
+    if (const Stall latched = gate.review_latched_wait(now, observer))
       sleep(latched, latch_sleeps_on_);
   }
 
   bool moved = false;
   if (before_gate_.empty() || gate_sleeps) {
-    if (is_timing(observer_)) {
+    if (is_timing(observer)) {
       observer_->on(event::Activity{thread_part(index_), 0,
-                                    is_empty() ? StallReason::idle : StallReason::latency});
+                                   is_empty() ? StallReason::idle : StallReason::latency});
     }
   } else if (const Stall stall =
-                 observer_ == nullptr ? offer_oldest(now) : offer_oldest_and_announce(now)) {
+                 observer == nullptr ? offer_oldest(now, tracks) : offer_oldest_and_announce(now)) {
     sleep(stall, gate_sleeps_on_);
   } else {
     const QueuedInstruction& oldest = before_gate_.front();
-    if (tracked_any_) {
+    if (tracks) {
       issued_use_.reads |= oldest.use.reads;
       issued_use_.writes |= oldest.use.writes;
     }
@@ -196,12 +199,20 @@ Cycle TensixThread::step(Cycle now) {
     moved = true;
   }
   moved |= step_replay_expander();
-  moved |= step_mop_expander(now);
+  moved |= step_mop_expander<kPlain>(now);
   if (!moved) return next;
   moved_.wake_all();
   if (is_empty()) emptied_.wake_all();
   return now + 1;
 }
+
+Cycle TensixThread::step(Cycle now) {
+  if (observer_ == nullptr && !tracked_any_ && !jitter_.on()) [[likely]]
+    return advance<true>(now);
+  return advance_with_care(now);
+}
+
+[[gnu::noinline]] Cycle TensixThread::advance_with_care(Cycle now) { return advance<false>(now); }
 
 void TensixThread::free_slot(const Instruction& instruction) {
   if (!instruction.holds_fifo_slot) return;

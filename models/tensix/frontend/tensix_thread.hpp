@@ -25,8 +25,13 @@ class TensixThread final : public sc_core::sc_module, public Stepper {
   // Fused words need room for only the first, and come from consecutive addresses.
   Stall try_push(std::span<const uint32_t> words, CoreId core, uint32_t pc, uint32_t caller) {
     if (is_trisc(core) ? slots_held_ >= slots_ : before_replay_.full())
-      return {StallReason::fifo_full, is_trisc(core) ? &room_for_trisc_ : &room_for_brisc_};
-    push(words, core, pc, caller);
+      return {StallReason::fifo_full, is_trisc(core) ? &room_for_trisc_ : &moved_};
+    if (is_trisc(core) && observer_ == nullptr && !jitter_.on() &&
+        !auto_sync_.is_on(*config_state_)) [[likely]] {
+      push_plainly(words, core, pc, caller);
+    } else {
+      push(words, core, pc, caller);
+    }
     return {};
   }
   // Returns the old value.
@@ -59,16 +64,23 @@ class TensixThread final : public sc_core::sc_module, public Stepper {
 
   void end_of_elaboration() override { config_state_ = &config->state(); }
   void push(std::span<const uint32_t> words, CoreId core, uint32_t pc, uint32_t caller);
-  void push_with_care(QueuedInstruction instruction, bool fused);
+  // The same, for a TRISC's words while nobody observes, nothing jitters and Auto TTSync is off.
+  void push_plainly(std::span<const uint32_t> words, CoreId core, uint32_t pc, uint32_t caller);
+  void push_one(QueuedInstruction instruction, bool fused);
   void hold_slot(uint32_t word);
   bool still_sleeps_on(const WaitList* list) const { return list != nullptr && list->holds(*this); }
   // Returns why the oldest instruction stays.
-  Stall offer_oldest(Cycle now);
+  Stall offer_oldest(Cycle now, bool tracks);
   Stall offer_oldest_and_announce(Cycle now);
   Stall await_posted_stores(const ResourceUse& use, Cycle now);
   template <typename Visit>
   void for_each_queued(Visit visit) const;
   bool step_replay_expander();
+  // These are plain while nobody observes, nothing jitters and Auto TTSync has never been on.
+  template <bool kPlain>
+  Cycle advance(Cycle now);
+  Cycle advance_with_care(Cycle now);
+  template <bool kPlain>
   bool step_mop_expander(Cycle now);
   void free_slot(const Instruction& instruction);
   bool is_empty() const;
@@ -102,7 +114,6 @@ class TensixThread final : public sc_core::sc_module, public Stepper {
   const WaitList* gate_sleeps_on_ = nullptr;
   WaitList moved_;
   WaitList room_for_trisc_;
-  WaitList room_for_brisc_;
   WaitList emptied_;
   WaitList mops_done_;
   Cycle issued_ = 0;

@@ -15,9 +15,9 @@ using namespace waiting;
 WaitGate::WaitGate(const sc_core::sc_module_name& name, unsigned thread, uint32_t release_lag,
                    Generation chip)
     : sc_module(name),
-      unit_by_opcode_(isa::units_by_opcode(chip)),
       thread_(thread),
-      release_lag_(release_lag) {}
+      release_lag_(release_lag),
+      unit_by_opcode_(isa::units_by_opcode(chip)) {}
 
 void WaitGate::end_of_elaboration() {
   const auto connect = [this](Unit unit, auto& port) {

@@ -41,8 +41,8 @@ class WaitGate final : public sc_core::sc_module {
     if (latched_stall_ && blocks(instruction, unit)) return latched_stall_;
     const Admission admission = on_behalf_of(
         instruction, now, [&] { return unit_for(instruction, unit).try_issue(instruction, now); });
-    if (admission.stall) return admission.stall;
-    thread_free_at_ = now + admission.thread_cycles;
+    if (const Stall stall = admission.stall()) return stall;
+    thread_free_at_ = now + admission.thread_cycles();
     if (unit == isa::Unit::sync && waiting::is_wait(instruction.opcode())) {
       latched_ = instruction;
       latched_until_ = kNever;
@@ -78,13 +78,13 @@ class WaitGate final : public sc_core::sc_module {
 
   // By isa::Unit, with unpacker 0 for the unpackers. Null where no unit takes the instruction.
   std::array<ExecutionUnitIf*, static_cast<size_t>(isa::Unit::none) + 1> units_{};
-  const std::array<isa::Unit, 256>& unit_by_opcode_;
   unsigned thread_;
   uint32_t release_lag_;
   Cycle thread_free_at_ = 0;
   Instruction latched_;
   Cycle latched_until_ = 0;  // kNever until the conditions have held.
   Stall latched_stall_;
+  std::array<isa::Unit, 256> unit_by_opcode_;
 };
 
 }  // namespace tensim

@@ -11,13 +11,13 @@ SrcStyle style_of(FormatCode format) {
 }
 
 // What remains of earlier chips' convolutions and average pools.
-bool adds_nothing(Opcode opcode) {
+constexpr bool adds_nothing(Opcode opcode) {
   return opcode == Opcode::CONV3S1 || opcode == Opcode::CONV3S2 || opcode == Opcode::MFCONV3S1 ||
          opcode == Opcode::APOOL3S1 || opcode == Opcode::APOOL3S2;
 }
 
 // Bit 0 for an instruction that reads SrcA, and bit 1 for SrcB.
-uint32_t operands_of(Opcode opcode) {
+constexpr uint32_t operands_of(Opcode opcode) {
   switch (adds_nothing(opcode) ? Opcode::GAPOOL : opcode) {
     case Opcode::MVMUL:
     case Opcode::DOTPV:
@@ -35,6 +35,30 @@ uint32_t operands_of(Opcode opcode) {
     default: return 0;
   }
 }
+
+constexpr bool follows_moves_to_dest(Opcode opcode) {
+  return opcode == Opcode::MOVD2A || opcode == Opcode::MOVD2B || opcode == Opcode::ELWMUL ||
+         opcode == Opcode::MVMUL || opcode == Opcode::DOTPV || opcode == Opcode::GAPOOL ||
+         opcode == Opcode::GMPOOL;
+}
+
+struct Needs {
+  uint8_t operands;
+  bool waits_for_moves_to_dest;
+  bool wormhole;  // Only its pages describe the instruction.
+};
+
+constexpr auto kNeeds = [] {
+  std::array<Needs, 256> needs{};
+  for (unsigned number = 0; number < needs.size(); ++number) {
+    const auto opcode = static_cast<Opcode>(number);
+    needs[number] = {static_cast<uint8_t>(operands_of(opcode)), follows_moves_to_dest(opcode),
+                     adds_nothing(opcode) || opcode == Opcode::SHIFTXA};
+  }
+  return needs;
+}();
+
+constexpr const Needs& needs_of(Opcode opcode) { return kNeeds[static_cast<unsigned>(opcode)]; }
 
 }  // namespace
 
@@ -89,11 +113,8 @@ MatrixUnit::MatrixUnit(const sc_core::sc_module_name& name, const MatrixUnitPara
     : sc_module(name), parameters_(parameters), results_(parameters.dest_write_to_read_stall) {}
 
 Admission MatrixUnit::try_issue(const Instruction& instruction, Cycle now) {
-  // Only Wormhole's pages describe these.
-  if (instruction.chip != Generation::wormhole &&
-      (adds_nothing(instruction.opcode()) || instruction.opcode() == Opcode::SHIFTXA)) {
+  if (needs_of(instruction.opcode()).wormhole && instruction.chip != Generation::wormhole)
     throw_opcode_not_modelled(instruction);
-  }
   if (const Stall stall = check_operands(instruction.opcode())) return stall;
   if (in_shadow(instruction.opcode(), now)) return Stall{StallReason::move_shadow};
   return execute({instruction, now, MatrixConfig(*config, instruction.thread),
@@ -103,7 +124,7 @@ Admission MatrixUnit::try_issue(const Instruction& instruction, Cycle now) {
 
 // Instructions wait for the banks that they read. Those that only write a bank do not.
 [[gnu::always_inline]] inline Stall MatrixUnit::check_operands(Opcode opcode) {
-  const uint32_t operands = operands_of(opcode);
+  const uint32_t operands = needs_of(opcode).operands;
   const auto owned = [](auto& src) { return src->owned_by(SrcSide::matrix, SrcSide::matrix); };
   if (const Stall stall = bit(operands, 0) ? owned(srca) : Stall{}) return stall;
   return bit(operands, 1) ? owned(srcb) : Stall{};
@@ -114,19 +135,10 @@ Admission MatrixUnit::try_issue(const Instruction& instruction, Cycle now) {
   if (now < to_srca_shadow_end_ && opcode != Opcode::MOVD2A && opcode != Opcode::MOVB2A) {
     return true;
   }
-  switch (opcode) {
-    case Opcode::MOVD2A:
-    case Opcode::MOVD2B:
-    case Opcode::ELWMUL:
-    case Opcode::MVMUL:
-    case Opcode::DOTPV:
-    case Opcode::GAPOOL:
-    case Opcode::GMPOOL: return now < to_dest_shadow_end_;
-    default: return false;
-  }
+  return now < to_dest_shadow_end_ && needs_of(opcode).waits_for_moves_to_dest;
 }
 
-Stall MatrixUnit::execute(const Issue& issue) {
+[[gnu::always_inline]] inline Stall MatrixUnit::execute(const Issue& issue) {
   switch (issue.instruction.opcode()) {
     case Opcode::MVMUL:
     case Opcode::DOTPV:

@@ -7,10 +7,13 @@ namespace {
 // over two, so look at both of its ends.
 template <typename Visit>
 void for_each_block(const DestRows& rows, Visit visit) {
-  for (const unsigned row : {rows.storage[0], rows.storage[rows.count - 1]}) {
-    visit(row / kBlockRows);
-    if (rows.wide) visit((row + kLowHalfDistance) / kBlockRows);
-  }
+  const unsigned first = rows.storage[0] / kBlockRows;
+  const unsigned last = rows.storage[rows.count - 1] / kBlockRows;
+  visit(first);
+  visit(last);
+  if (!rows.wide) return;
+  visit(first + kLowHalfDistance / kBlockRows);
+  visit(last + kLowHalfDistance / kBlockRows);
 }
 
 [[gnu::noinline]] void restore_kept_columns(const DestStorage& dest,

@@ -2,11 +2,11 @@
 
 #include <systemc>
 
+#include "models/common/direct_port.hpp"
 #include "models/common/stall.hpp"
 #include "models/numeric/matrix_types.hpp"
 #include "models/observe/observer.hpp"
 #include "models/tensix/data_format.hpp"
-#include "models/tensix/direct_port.hpp"
 
 namespace tensim {
 

@@ -18,27 +18,40 @@ void set_one(isa::SETADC operands, AddressCounters& counters) {
 }
 
 // The XY and ZW instructions carry a 3-bit value for two counters in each channel.
-void update_pairs(const Instruction& instruction, AddressCounters& counters) {
-  const isa::SETADCXY operands{instruction.word};
-  const Opcode opcode = instruction.opcode();
-  const auto update = [&](auto& counter, uint32_t value, unsigned select_bit) {
-    if (opcode == Opcode::INCADCXY || opcode == Opcode::INCADCZW) {
-      counter.add(value);
-    } else if (bit(operands.bit_mask(), select_bit)) {
-      const bool relative = opcode == Opcode::ADDRCRXY || opcode == Opcode::ADDRCRZW;
-      counter.set(value + (relative ? counter.carriage() : 0));
-    }
+template <auto kFirst, auto kSecond, typename Update>
+void for_each_of_pairs(isa::SETADCXY operands, AddressCounters& counters, Update update) {
+  update(counters.channel[0].*kFirst, operands.ch0_x(), bit(operands.bit_mask(), 0));
+  update(counters.channel[0].*kSecond, operands.ch0_y(), bit(operands.bit_mask(), 1));
+  update(counters.channel[1].*kFirst, operands.ch1_x(), bit(operands.bit_mask(), 2));
+  update(counters.channel[1].*kSecond, operands.ch1_y(), bit(operands.bit_mask(), 3));
+}
+
+void update(const Instruction& instruction, AddressCounters& counters) {
+  const uint32_t word = instruction.word;
+  const auto xy = [&](auto action) {
+    for_each_of_pairs<&AddressChannel::x, &AddressChannel::y>({word}, counters, action);
   };
-  const auto update_all = [&](auto first, auto second) {
-    update(counters.channel[0].*first, operands.ch0_x(), 0);
-    update(counters.channel[0].*second, operands.ch0_y(), 1);
-    update(counters.channel[1].*first, operands.ch1_x(), 2);
-    update(counters.channel[1].*second, operands.ch1_y(), 3);
+  const auto zw = [&](auto action) {
+    for_each_of_pairs<&AddressChannel::z, &AddressChannel::w>({word}, counters, action);
   };
-  if (opcode <= Opcode::ADDRCRXY) {
-    update_all(&AddressChannel::x, &AddressChannel::y);
-  } else {
-    update_all(&AddressChannel::z, &AddressChannel::w);
+  const auto set = [](auto& counter, uint32_t value, bool selected) {
+    if (selected) counter.set(value);
+  };
+  const auto add = [](auto& counter, uint32_t value, bool /*selected*/) { counter.add(value); };
+  const auto add_to_carriage = [](auto& counter, uint32_t value, bool selected) {
+    if (selected) counter.add_to_carriage(value);
+  };
+  switch (instruction.opcode()) {
+    case Opcode::SETADC: return set_one({word}, counters);
+    case Opcode::SETADCXX:
+      counters.channel[0].x.set(isa::SETADCXX{word}.x_start());
+      return counters.channel[1].x.set(isa::SETADCXX{word}.x_end());
+    case Opcode::SETADCXY: return xy(set);
+    case Opcode::SETADCZW: return zw(set);
+    case Opcode::INCADCXY: return xy(add);
+    case Opcode::INCADCZW: return zw(add);
+    case Opcode::ADDRCRXY: return xy(add_to_carriage);
+    default: return zw(add_to_carriage);
   }
 }
 
@@ -63,18 +76,9 @@ Admission MiscUnit::try_issue(const Instruction& instruction, Cycle /*now*/) {
     case Opcode::RSTDMA: throw_opcode_not_modelled(instruction);
     default: break;
   }
-  for (unsigned user = 0; user < 3; ++user) {
-    if (!bit(isa::SETADC{instruction.word}.units(), user)) continue;
-    AddressCounters& target = counters_[addressed_thread(instruction)][user];
-    if (instruction.opcode() == Opcode::SETADC) {
-      set_one({instruction.word}, target);
-    } else if (instruction.opcode() == Opcode::SETADCXX) {
-      target.channel[0].x.set(isa::SETADCXX{instruction.word}.x_start());
-      target.channel[1].x.set(isa::SETADCXX{instruction.word}.x_end());
-    } else {
-      update_pairs(instruction, target);
-    }
-  }
+  auto& of_thread = counters_[addressed_thread(instruction)];
+  for (uint32_t users = isa::SETADC{instruction.word}.units(); users != 0; users &= users - 1)
+    update(instruction, of_thread[std::countr_zero(users)]);
   return {};
 }
 

@@ -23,14 +23,31 @@ struct AddressCounters {
 
 enum class AdcUser : uint8_t { unpacker0, unpacker1, packer };
 
+class AdcStorage {
+ public:
+  AddressCounters& counters(unsigned thread, AdcUser user) {
+    return counters_[thread][static_cast<unsigned>(user)];
+  }
+  const AddressCounters& counters(unsigned thread, AdcUser user) const {
+    return counters_[thread][static_cast<unsigned>(user)];
+  }
+
+ protected:
+  std::array<std::array<AddressCounters, 3>, kThreads> counters_;
+};
+
 class AddressCountersIf : public virtual sc_core::sc_interface {
  public:
-  virtual AddressCounters& counters(unsigned thread, AdcUser user) = 0;
+  virtual AdcStorage& storage() = 0;
 };
+using AdcPort = DirectPort<AddressCountersIf, &AddressCountersIf::storage>;
 
 // Holds the ADCs and executes the instructions that set them, SETDVALID and NOP. Each takes one
 // cycle, and the threads do not contend.
-class MiscUnit final : public sc_core::sc_module, public ExecutionUnitIf, public AddressCountersIf {
+class MiscUnit final : public sc_core::sc_module,
+                       public ExecutionUnitIf,
+                       public AddressCountersIf,
+                       public AdcStorage {
  public:
   sc_core::sc_port<ConfigIf> config{"config"};
   SrcPort srca{"srca"};
@@ -40,17 +57,10 @@ class MiscUnit final : public sc_core::sc_module, public ExecutionUnitIf, public
 
   Admission try_issue(const Instruction& instruction, Cycle now) override;
   Stall drained(unsigned /*thread*/, Cycle /*now*/) override { return {}; }
-  AddressCounters& counters(unsigned thread, AdcUser user) override {
-    return counters_[thread][static_cast<unsigned>(user)];
-  }
-  const AddressCounters& counters(unsigned thread, AdcUser user) const {
-    return counters_[thread][static_cast<unsigned>(user)];
-  }
+  AdcStorage& storage() override { return *this; }
 
  private:
   void hand_over_banks(const Instruction& instruction);
-
-  std::array<std::array<AddressCounters, 3>, kThreads> counters_;
 };
 
 // Where an unpacker's row offset returns to when a bank is handed over.

@@ -21,7 +21,7 @@ class Mover final : public sc_core::sc_module,
                     public Stepper {
  public:
   sc_core::sc_port<ConfigIf> config{"config"};
-  sc_core::sc_port<L1If> l1{"l1"};
+  L1Port l1{"l1"};
   PackerSideband::Port sideband{"sideband"};
   riscv::InstructionRam instruction_ram;
 

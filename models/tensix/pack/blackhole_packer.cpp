@@ -28,6 +28,21 @@ BlackholePacker::BlackholePacker(const sc_core::sc_module_name& name,
   port_.occupy(thread, now + 1);
 
   const isa::PACR operands{instruction.word};
+  const auto latched =
+      PackerConfig::unobserved(*config, thread, config->bank_of(thread), Generation::blackhole);
+  AddressCounters& counters = adcs->counters(thread, AdcUser::packer);
+  if (observer_ != nullptr || jitter_.on() || !planner_.can_plan_plain(operands, latched, counters))
+    return issue_any(instruction, now);
+  Work& work = pipeline_.extend();
+  planner_.plan_plain(operands, latched, counters, work.request);
+  enqueue(work, instruction, latched.bank(), now + parameters_.read_latency);
+  return {};
+}
+
+[[gnu::noinline, gnu::flatten]] Admission BlackholePacker::issue_any(const Instruction& instruction,
+                                                                     Cycle now) {
+  const unsigned thread = instruction.thread;
+  const isa::PACR operands{instruction.word};
   const unsigned named_thread =
       operands.ovrd_thread_id() != 0 ? operands.addr_cnt_context() : thread;
   if (named_thread >= kThreads) throw_undefined("PACR names the counters of a fourth thread");
@@ -35,40 +50,47 @@ BlackholePacker::BlackholePacker(const sc_core::sc_module_name& name,
   AddressCounters& counters = adcs->counters(named_thread, AdcUser::packer);
   Work* work = PackPlanner::packs(operands) ? &pipeline_.extend() : nullptr;
   planner_.plan(operands, latched, counters, work != nullptr ? &work->request : nullptr);
-  if (work != nullptr) {
-    work->instruction = instruction;
-    work->config_bank = latched.bank();
-    work->due = now + parameters_.read_latency + jitter_.delay();
-    in_flight_.enter(thread);
-    expect_work(work->due, read_ + 1 == pipeline_.size());
-  }
+  if (work != nullptr)
+    enqueue(*work, instruction, latched.bank(), now + parameters_.read_latency + jitter_.delay());
   return {};
+}
+
+void BlackholePacker::enqueue(Work& work, const Instruction& instruction, unsigned config_bank,
+                              Cycle due) {
+  work.instruction = instruction;
+  work.config_bank = config_bank;
+  work.due = due;
+  in_flight_.enter(instruction.thread);
+  expect_work(due, read_ + 1 == pipeline_.size());
 }
 
 Stall BlackholePacker::drained(unsigned thread, Cycle /*now*/) {
   return in_flight_.drained(thread, StallReason::packer_drain);
 }
 
-Cycle BlackholePacker::step(Cycle now) {
+[[gnu::flatten]] Cycle BlackholePacker::step(Cycle now) {
   if (read_ > 0 && pipeline_.front().due <= now) {
     Work& work = pipeline_.front();
     on_behalf_of(work.instruction, now, [&] { write(work); });
-    if (observer_ != nullptr) observer_->on(event::Completion{work.instruction, now});
     in_flight_.leave(work.instruction.thread);
     pipeline_.pop_front();
     --read_;
   }
-  if (read_ < pipeline_.size() && std::max(pipeline_[read_].due, pace_.next_read()) <= now) {
+  Cycle next = kNever;
+  if (read_ < pipeline_.size()) {
     Work& work = pipeline_[read_];
-    on_behalf_of(work.instruction, now, [&] { read(work, now); });
+    if (std::max(work.due, pace_.next_read()) <= now && !read_plain(work, now))
+      on_behalf_of(work.instruction, now, [&] { read(work, now); });
+    if (read_ < pipeline_.size()) next = std::max(pipeline_[read_].due, pace_.next_read());
   }
-  const Cycle next = std::min(
-      read_ > 0 ? pipeline_.front().due : kNever,
-      read_ < pipeline_.size() ? std::max(pipeline_[read_].due, pace_.next_read()) : kNever);
-  if (is_timing(observer_))
-    announce_state(pipeline_.empty() ? nullptr : &pipeline_.front().instruction, next <= now,
-                   read_ < pipeline_.size() && pace_.held_by_l1());
+  if (read_ > 0) next = std::min(next, pipeline_.front().due);
+  if (is_timing(observer_)) announce_state(next, now);
   return next;
+}
+
+[[gnu::noinline]] void BlackholePacker::announce_state(Cycle next, Cycle now) {
+  Packers::announce_state(pipeline_.empty() ? nullptr : &pipeline_.front().instruction, next <= now,
+                          read_ < pipeline_.size() && pace_.held_by_l1());
 }
 
 LivePackerConfig BlackholePacker::live_config(const Work& work) const {
@@ -135,6 +157,44 @@ DestRows BlackholePacker::rows_to_read(const Work& work) const {
   ++read_;
 }
 
+// The twin of read(), for a plain request that is like the last. Returns false if it is not.
+bool BlackholePacker::read_plain(Work& work, Cycle now) {
+  const PackRequest& request = work.request;
+  if (!request.is_plain) return false;
+  const PackSettings& settings = *request.settings;
+  const bool wide = settings.conversion().dest_32b;
+  PackPace::Load load = settings.row_load;
+  load.datums = request.rows * kColumns;
+  if (accumulates(work) || !pace_.repeats_as(L1Arbiter::Pattern::Kind::one_round, load) ||
+      (request.strided && wide))
+    return false;
+
+  const DestMapping mapping = DestMapping::from(live_config(work));
+  const unsigned stride = !request.strided ? 1 : mapping.remap ? 16 : 8;
+  const DestStorage& stored = *dest;
+  std::array<const DestRow*, kReadInterfaces> rows;
+  if (request.interfaces == 0xF && stride == 1 && request.first_row % kDestGroupRows == 0) {
+    const DestPlace first = mapping.place_of(request.first_row, wide);
+    if (!stored.is_free(first.half(), now)) return false;
+    for (unsigned i = 0; i < kReadInterfaces; ++i)
+      rows[i] = stored.view({first.storage + i, first.valid_bit + i}, InvalidRows::zeros);
+  } else {
+    unsigned count = 0;
+    for (unsigned left = request.interfaces; left != 0; left &= left - 1) {
+      const DestPlace place =
+          mapping.place_of(request.first_row + std::countr_zero(left) * stride, wide);
+      if (!stored.is_free(place.half(), now)) return false;
+      rows[count++] = stored.view(place, InvalidRows::zeros);
+    }
+  }
+  work.due = pace_.repeat_in_one_round(now).lands_at;
+  work.packed = true;
+  ++read_;
+  settings.row_packer.functions.several(settings.row_packer, rows.data(), request.rows,
+                                        work.bytes(), work.exponents.data());
+  return true;
+}
+
 [[gnu::noinline]] void BlackholePacker::convert(Work& work, const DestRows& rows) {
   const PackRequest& request = work.request;
   const PackConversion& conversion = request.settings->conversion();
@@ -147,16 +207,12 @@ DestRows BlackholePacker::rows_to_read(const Work& work) const {
   }
 }
 
-[[gnu::noinline, gnu::flatten]] void BlackholePacker::write(Work& work) {
+void BlackholePacker::write(Work& work) {
   const PackRequest& request = work.request;
   const RowPacker& pack_row = request.settings->row_packer;
-  if (!work.packed || request.start || request.last || pack_row.shares_exponent ||
-      writer_.holds_bytes() || observer_ != nullptr) {
+  if (!request.is_plain || pack_row.shares_exponent || writer_.holds_bytes() || accumulates(work))
     return write_any(work);
-  }
-  writer_.pass_through(
-      {work.bytes(), request.rows * pack_row.row_bytes}, request.rows,
-      {*l1.operator->(), pack_row.conversion.out, accumulates(work), work.instruction, nullptr});
+  writer_.pass_through({work.bytes(), request.rows * pack_row.row_bytes}, request.rows, *l1);
 }
 
 [[gnu::noinline]] void BlackholePacker::write_any(Work& work) {
@@ -180,7 +236,8 @@ DestRows BlackholePacker::rows_to_read(const Work& work) const {
     writer_.complete_batch(settings.late_from, format);
     writer_.finish();
   }
-  writer_.write_lines({*l1.operator->(), format, accumulates(work), work.instruction, observer_});
+  writer_.write_lines({*l1, format, accumulates(work), work.instruction, observer_});
+  if (observer_ != nullptr) observer_->on(event::Completion{work.instruction, current_cycle()});
 }
 
 }  // namespace tensim

@@ -42,10 +42,14 @@ class BlackholePacker final : public Packers {
   LivePackerConfig live_config(const Work& work) const;
   bool accumulates(const Work& work) const;
   DestRows rows_to_read(const Work& work) const;
+  Admission issue_any(const Instruction& instruction, Cycle now);
+  void enqueue(Work& work, const Instruction& instruction, unsigned config_bank, Cycle due);
   void read(Work& work, Cycle now);
+  bool read_plain(Work& work, Cycle now);
   void convert(Work& work, const DestRows& rows);
   void write(Work& work);
   void write_any(Work& work);
+  void announce_state(Cycle next, Cycle now);
 
   PackerParameters parameters_;
   IssuePort port_;

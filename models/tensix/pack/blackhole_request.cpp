@@ -21,6 +21,23 @@ const PackContext& refusing_unmodelled_modes(const PackContext& context) {
   return context;
 }
 
+void choose_interfaces(PackRequest& request, isa::PACR operands) {
+  request.strided = operands.dst_access_mode() != 0;
+  request.interfaces = operands.read_intf_sel() == 0 ? 0xF : operands.read_intf_sel();
+  request.rows = 0x4332322132212110 >> request.interfaces * 4 & 0xF;  // The bits that are set.
+}
+
+// Returns the configured offset into DEST.
+uint32_t locate_rows(PackRequest& request, const PackContext& context,
+                     const AddressChannel& input) {
+  const PackSettings& settings = *request.settings;
+  const uint32_t offset =
+      context.config()(cfg::DEST_TARGET_REG_CFG_PACK_SEC0_Offset, context.index());
+  request.first_row =
+      datums_in(settings.input.offset_of(input), settings.late_from) / kColumns + offset;
+  return offset;
+}
+
 // Returns the configured offset into DEST, if that matters.
 uint32_t locate_input(PackRequest& request, isa::PACR operands, const PackContext& context,
                       const AddressCounters& counters) {
@@ -28,8 +45,7 @@ uint32_t locate_input(PackRequest& request, isa::PACR operands, const PackContex
   const uint32_t first_x = input.x.value();
   const uint32_t end_x = counters.channel[1].x.value() + 1;
   request.zeros = operands.zero_write() != 0;
-  request.strided = operands.dst_access_mode() != 0;
-  request.interfaces = operands.read_intf_sel() == 0 ? 0xF : operands.read_intf_sel();
+  choose_interfaces(request, operands);
   if (request.zeros && operands.read_intf_sel() == 0) {
     // Here the X range counts datums over any number of rows.
     if (first_x != 0 || end_x % kColumns != 0)
@@ -40,16 +56,9 @@ uint32_t locate_input(PackRequest& request, isa::PACR operands, const PackContex
     return 0;
   }
   if (first_x >= end_x || end_x > kColumns) throw_not_modelled("a packer X range outside one row");
-  request.rows = 0x4332322132212110 >> request.interfaces * 4 & 0xF;  // The bits that are set.
   request.first_column = first_x;
   request.columns = end_x - first_x;
-
-  const PackSettings& settings = *request.settings;
-  const uint32_t offset =
-      context.config()(cfg::DEST_TARGET_REG_CFG_PACK_SEC0_Offset, context.index());
-  request.first_row =
-      datums_in(settings.input.offset_of(input), settings.late_from) / kColumns + offset;
-  return offset;
+  return locate_rows(request, context, input);
 }
 
 [[gnu::noinline]] PackOutputAddresses locate_output(PackerConfig view, unsigned index,
@@ -60,6 +69,10 @@ uint32_t locate_input(PackRequest& request, isa::PACR operands, const PackContex
                                     context.output_strides().offset_of(counters.channel[1]) /
                                         kLineBytes);
   });
+}
+
+constexpr uint32_t settings_key(bool addresses_dest, bool reads_dest) {
+  return (addresses_dest ? 2 : 0) | (reads_dest ? 1 : 0);
 }
 
 bool pads_rows(isa::PACR operands) {
@@ -87,6 +100,7 @@ BlackholePackSettings::BlackholePackSettings(const PackContext& context, bool ad
     first_interface = config(cfg::THCON_SEC0_REG1_pack_start_intf_pos, context.section_words());
   }
   edge_masks = context.edge_masks();
+  packs_rows = row_packer && !edge_masks.any;
   rows_per_face = config(cfg::PACK_COUNTERS_SEC0_pack_reads_per_xy_plane, context.index());
 }
 
@@ -101,6 +115,33 @@ void PackPlanner::plan(isa::PACR operands, const PackerConfig& config, AddressCo
   apply_pack_address_mode(config, operands.addr_mode(), counters);
 }
 
+bool PackPlanner::can_plan_plain(isa::PACR operands, const PackerConfig& config,
+                                 const AddressCounters& counters) const {
+  const auto& settings = settings_[operands.cfg_context()];
+  return operands.ctxt_ctrl() == 0 && operands.flush() == 0 && operands.last() == 0 &&
+         operands.zero_write() == 0 && operands.row_pad_zero() == 0 &&
+         operands.ovrd_thread_id() == 0 && tile_open_ &&
+         settings.is_current(settings.stamp_of(config, settings_key(true, true))) &&
+         settings.value()->packs_rows && counters.channel[0].x.value() == 0 &&
+         counters.channel[1].x.value() == kColumns - 1;
+}
+
+void PackPlanner::plan_plain(isa::PACR operands, const PackerConfig& config,
+                             AddressCounters& counters, PackRequest& request) {
+  latch(request.settings, settings_[operands.cfg_context()].value());
+  choose_interfaces(request, operands);
+  locate_rows(request, {config, operands.cfg_context()}, counters.channel[0]);
+  apply_pack_address_mode(config, operands.addr_mode(), counters);
+  next_context_[config.bank()] = 0;
+  count_rows(request);
+  if (std::exchange(request.is_plain, true)) return;  // As was the last in its place.
+  request.edge_masks.fill(kNoEdges);
+  request.first_column = 0;
+  request.columns = kColumns;
+  request.pad_rows = request.zeros = request.last = false;
+  request.start.reset();
+}
+
 void PackPlanner::fill(PackRequest& request, isa::PACR operands, const PackContext& context,
                        const AddressCounters& counters) {
   if (operands.flush() != 0) throw_undefined("PACR with Flush; end a tile with Last instead");
@@ -108,11 +149,12 @@ void PackPlanner::fill(PackRequest& request, isa::PACR operands, const PackConte
   const bool reads_dest = operands.zero_write() == 0;
   const bool addresses_dest = reads_dest || operands.read_intf_sel() != 0;
   latch(request.settings,
-        settings_[context.index()].get(context.config(), addresses_dest << 1 | reads_dest,
+        settings_[context.index()].get(context.config(), settings_key(addresses_dest, reads_dest),
                                        [=, index = context.index()](const PackerConfig& view) {
                                          return std::make_shared<const BlackholePackSettings>(
                                              PackContext(view, index), addresses_dest, reads_dest);
                                        }));
+  request.is_plain = false;
   request.pad_rows = pads_rows(operands);
   request.last = operands.last() != 0;
   const uint32_t dest_offset = locate_input(request, operands, context, counters);
@@ -135,9 +177,13 @@ void PackPlanner::choose_edge_masks(PackRequest& request, uint32_t dest_offset) 
       request.edge_masks[i] = settings.edge_masks.at(tile_face_, first + tile_row_ + i);
     }
   }
-  // The face ends only if the count lands exactly on its size.
+  count_rows(request);
+}
+
+// The face ends only if the count lands exactly on its size.
+void PackPlanner::count_rows(const PackRequest& request) {
   tile_row_ += request.rows;
-  if (tile_row_ == settings.rows_per_face) {
+  if (tile_row_ == request.settings->rows_per_face) {
     tile_row_ = 0;
     ++tile_face_;
   }

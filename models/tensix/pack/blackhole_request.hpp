@@ -17,6 +17,7 @@ struct BlackholePackSettings : PackSettings {
   bool offset_shifts_rows = false;
   unsigned row_group_bit = 0;  // In that offset.
   unsigned first_interface = 0;
+  bool packs_rows = false;  // Whole rows can go through the RowPacker, with no edge masks.
 };
 
 struct PackRequest {
@@ -36,6 +37,7 @@ struct PackRequest {
   // Set for the first request of an output tile; the others append to it.
   std::optional<PackOutputAddresses> start;
   bool last = false;
+  bool is_plain = false;  // See plan_plain().
 };
 
 // The packer's state from one PACR to the next, as far as the address generators hold it.
@@ -46,8 +48,15 @@ class PackPlanner {
   // Steps `counters`. `request` is null unless the instruction packs. Throws Fault.
   void plan(isa::PACR operands, const PackerConfig& config, AddressCounters& counters,
             PackRequest* request);
+  // Its twin for a PACR that adds whole rows of DEST to an open tile, with settings that have been
+  // decoded already. Call it only while nobody observes, and if can_plan_plain().
+  bool can_plan_plain(isa::PACR operands, const PackerConfig& config,
+                      const AddressCounters& counters) const;
+  void plan_plain(isa::PACR operands, const PackerConfig& config, AddressCounters& counters,
+                  PackRequest& request);
 
  private:
+  void count_rows(const PackRequest& request);
   void fill(PackRequest& request, isa::PACR operands, const PackContext& context,
             const AddressCounters& counters);
   void choose_edge_masks(PackRequest& request, uint32_t dest_offset);

@@ -22,6 +22,7 @@ namespace tensim {
   request_.bytes = divide_rounding_up(load.datums * to.bits, 8);
   request_.bytes_per_cycle = parameters_->l1_bytes_per_cycle;
   request_.cycles_per_line = accumulates ? parameters_->accumulate_slowdown : 1;
+  pattern_ = arbiter_->pattern_of(request_);
   cycles_ = std::max<uint32_t>(
       {load.dest_bits == 32 ? parameters_->read_cycles_32b : 1,
        divide_rounding_up(load.datums * to_convert_whole_beat, beat_datums_),

@@ -39,14 +39,19 @@ class PackPace {
     arbiter_->book(client_, request_, now);
     return booked(arbiter_->served_at(client_), now);
   }
-  // A shortcut, for a packer with one port whose beat is like its last.
-  bool has_one_port() const { return arbiter_->has_one_port(parameters_->l1_bytes_per_cycle); }
+  // Shortcuts, for a beat that is like the last and of this kind of pattern.
   bool repeats(Load load, bool accumulates) const {
     return std::bit_cast<uint64_t>(load) == std::bit_cast<uint64_t>(load_) &&
            accumulates == accumulates_;
   }
+  bool repeats_as(L1Arbiter::Pattern::Kind kind, Load load) const {
+    return repeats(load, false) && pattern_.kind == kind && request_.address % kLineBytes == 0;
+  }
   Beat repeat_on_one_port(Cycle now) {
-    return booked(arbiter_->book_on_one_port(client_, request_, now), now);
+    return booked(arbiter_->book_on_one_port(client_, pattern_, next_line(), now), now);
+  }
+  Beat repeat_in_one_round(Cycle now) {
+    return booked(arbiter_->book_one_round(client_, pattern_, next_line(), now), now);
   }
 
   // The packer flushes its output, and the next beat needs a new address.
@@ -59,23 +64,26 @@ class PackPace {
 
  private:
   void take_on(Load load, bool accumulates);
+  uint32_t next_line() const { return request_.address / kLineBytes; }
   Beat booked(Cycle served_at, Cycle now) {
     const Cycle done = now + cycles_;
     request_.address += request_.bytes;
     busy_cycles_ += cycles_;
     next_read_ = std::max(done, arbiter_->room_after(served_at));
     held_by_l1_ = next_read_ > done;
-    return {cycles_, std::max(done, served_at) - 1 + parameters_->write_latency};
+    return {cycles_, std::max(done, served_at) - 1 + write_latency_};
   }
 
   L1Client client_;
   L1Arbiter* arbiter_;
   const PackerParameters* parameters_;
   uint32_t beat_datums_;
+  Cycle write_latency_ = parameters_->write_latency;
   Load load_{};
   bool accumulates_ = false;
   uint32_t cycles_ = 0;
   L1Arbiter::Request request_{};
+  L1Arbiter::Pattern pattern_;
   Cycle next_read_ = 0;
   bool held_by_l1_ = false;
   Cycle busy_cycles_ = 0;

@@ -21,9 +21,9 @@ class PackersIf : public ExecutionUnitIf {
 class Packers : public sc_core::sc_module, public PackersIf, public Stepper {
  public:
   ConfigPort config{"config"};
-  sc_core::sc_port<AddressCountersIf> adcs{"adcs"};
+  AdcPort adcs{"adcs"};
   DestPort dest{"dest"};
-  sc_core::sc_port<L1If> l1{"l1"};
+  L1Port l1{"l1"};
   sc_core::sc_port<RegisterBusIf, 1, sc_core::SC_ZERO_OR_MORE_BOUND> registers{"registers"};
 
   virtual Cycle busy_cycles() const = 0;

@@ -188,18 +188,31 @@ uint8_t pack_same_row(const RowPacker& packer, const DestRow* row, uint16_t edge
   return 0;
 }
 
-RowPacker::Function* choose(const PackConversion& conversion) {
-  if (conversion.stochastic_early || conversion.stochastic_blocks) return nullptr;
+template <RowPacker::Function* kPackRow>
+[[gnu::flatten]] void pack_several(const RowPacker& packer, const DestRow* const* rows,
+                                   unsigned count, uint8_t* bytes, uint8_t* exponents) {
+  const uint32_t row_bytes = packer.row_bytes;
+  for (unsigned i = 0; i < count; ++i, bytes += row_bytes)
+    exponents[i] = kPackRow(packer, rows[i], kNoEdges, bytes, nullptr);
+}
+
+template <RowPacker::Function* kPackRow>
+constexpr RowPacker::Functions kFunctions = {kPackRow, pack_several<kPackRow>};
+
+RowPacker::Functions choose(const PackConversion& conversion) {
+  if (conversion.stochastic_early || conversion.stochastic_blocks) return {};
   if (conversion.dest_32b || conversion.intermediate != conversion.out ||
       conversion.round_to_tf32 || conversion.relu != Relu::off ||
       conversion.exponent_threshold != 0) {
-    return pack_any_row;
+    return kFunctions<pack_any_row>;
   }
   if (conversion.out == FormatCode::bf16)
-    return conversion.raw ? pack_same_row<8, false> : pack_same_row<8, true>;
+    return conversion.raw ? kFunctions<pack_same_row<8, false>>
+                          : kFunctions<pack_same_row<8, true>>;
   if (conversion.out == FormatCode::fp16)
-    return conversion.raw ? pack_same_row<5, false> : pack_same_row<5, true>;
-  return pack_any_row;
+    return conversion.raw ? kFunctions<pack_same_row<5, false>>
+                          : kFunctions<pack_same_row<5, true>>;
+  return kFunctions<pack_any_row>;
 }
 
 }  // namespace
@@ -211,13 +224,13 @@ HWY_AFTER_NAMESPACE();
 namespace tensim {
 namespace {
 
-constexpr Twins<RowPacker::Function*(const PackConversion&)> kChooseRowPacker =
-    TENSIM_TWINS([](const PackConversion&) -> RowPacker::Function* { return nullptr; }, choose);
+constexpr Twins<RowPacker::Functions(const PackConversion&)> kChooseRowPacker =
+    TENSIM_TWINS([](const PackConversion&) { return RowPacker::Functions{}; }, choose);
 
 }  // namespace
 
 RowPacker::RowPacker(const PackConversion& conversion)
-    : function(kChooseRowPacker(conversion)),
+    : functions(kChooseRowPacker(conversion)),
       row_bytes(kColumns * traits_of(conversion.out).bits / 8),
       shares_exponent(traits_of(conversion.out).shares_exponent),
       conversion(conversion),

@@ -13,7 +13,7 @@ namespace tensim {
 class TileWriter {
  public:
   struct Target {
-    L1If& l1;
+    L1Memory& l1;
     FormatCode format;
     bool accumulates;
     const Instruction& instruction;
@@ -46,12 +46,14 @@ class TileWriter {
     }
   }
 
-  // Both steps at once, for packed rows without exponents. Only if the writer holds no bytes back.
+  // Both steps at once, for packed rows without exponents that replace what L1 holds. Only if the
+  // writer holds no bytes back, and nobody observes.
   bool holds_bytes() const { return !data_.bytes.empty(); }
-  [[gnu::always_inline]] void pass_through(std::span<uint8_t> lines, unsigned rows,
-                                           const Target& target) {
+  [[gnu::always_inline]] void pass_through(std::span<const uint8_t> lines, unsigned rows,
+                                           L1Memory& l1) {
+    l1.write_lines(data_.address, lines);
+    data_.address += lines.size();
     datums_ += rows * kColumns;
-    write(data_, lines, target);
   }
 
  private:

@@ -6,7 +6,10 @@ namespace tensim {
 
 void WormholePackers::TilePosition::advance(unsigned datums, const WormholePackSettings& settings) {
   column = (column + datums) % kColumns;
-  if (column != 0) return;
+  if (column == 0) advance_row(settings);
+}
+
+void WormholePackers::TilePosition::advance_row(const WormholePackSettings& settings) {
   unsigned& inner = settings.faces_first ? face : row;
   unsigned& outer = settings.faces_first ? row : face;
   if (++inner == settings.rows_per_face) {
@@ -17,10 +20,6 @@ void WormholePackers::TilePosition::advance(unsigned datums, const WormholePackS
 
 LivePackerConfig WormholePackers::live_config(const Work& work) const {
   return {*config, work.instruction.thread, work.config_bank, Generation::wormhole};
-}
-
-bool WormholePackers::accumulates(const Work& work) const {
-  return live_config(work).flag(cfg::THCON_SEC0_REG1_Pack_L1_Acc, work.run.settings->context_words);
 }
 
 bool WormholePackers::keeps_histograms() const {
@@ -123,10 +122,6 @@ void WormholePackers::read_any(Packer& packer, Cycle now) {
                     count);
   beat.due = paced.lands_at + jitter_.delay();
   beat.passes_through = false;
-  advance_run(packer, run, beat, count);
-}
-
-void WormholePackers::advance_run(Packer& packer, PackRun& run, Beat& beat, unsigned count) {
   if (packer.beats.size() == 1) packer.write_due = beat.due;
   run.next_datum += count;
   run.remaining -= count;
@@ -141,49 +136,53 @@ void WormholePackers::advance_run(Packer& packer, PackRun& run, Beat& beat, unsi
   schedule_read(packer);
 }
 
-[[gnu::noinline, gnu::flatten]] void WormholePackers::read_row(Packer& packer, Cycle now) {
+void WormholePackers::read_row(Packer& packer, Cycle now) {
   Work& work = packer.queue[packer.read];
   PackRun& run = work.run;
   const WormholePackSettings& settings = *run.settings;
   TilePosition& position = packer.position;
-  if (!settings.packs_rows || run.zeros || run.remaining < kColumns || !packer.reads_tile ||
-      (run.next_datum | position.column | packer.read_of_block) % kColumns != 0 ||
-      !packer.pace.repeats(settings.row_load, accumulates(work))) [[unlikely]] {
+  if (!work.in_rows || !packer.reads_tile ||
+      (position.column | packer.read_of_block | run.next_datum % kColumns) != 0 ||
+      (run.last && run.remaining == kColumns) || accumulates(work) ||
+      !packer.pace.repeats_as(L1Arbiter::Pattern::Kind::one_port, settings.row_load)) [[unlikely]] {
     return read(packer, now);
   }
-  const DestStorage& storage = *dest;
-  const DestRows row = dest_row(work);
-  if (!storage.is_free(row, now)) return;
-  const DestRow* stored = storage.view(row, 0, InvalidRows::zeros);
-  const uint16_t edge_mask = settings.edge_masks.at(position.face, position.row);
-  position.advance(kColumns, settings);
+  const DestPlace row = DestMapping::from(live_config(work))
+                            .place_of(run.next_datum / kColumns, settings.conversion().dest_32b);
+  if (!dest->is_free(row.half(), now)) return;
 
   Beat& beat = packer.beats.extend();
+  beat.exponent = settings.row_packer(dest->view(row, InvalidRows::zeros),
+                                      settings.edge_masks.at(position.face, position.row),
+                                      beat.bytes(), sideband_.largest_exponents(packer.index));
+  position.advance_row(settings);
   beat.due = packer.pace.repeat_on_one_port(now).lands_at;
   beat.packed = true;
-  beat.passes_through =
-      !settings.row_packer.shares_exponent && !(run.last && run.remaining == kColumns);
-  advance_run(packer, run, beat, kColumns);
-  beat.exponent = settings.row_packer(stored, edge_mask, beat.bytes(),
-                                      sideband_.largest_exponents(packer.index));
+  beat.passes_through = !settings.row_packer.shares_exponent;
+  if (packer.beats.size() == 1) packer.write_due = beat.due;
+  run.next_datum += kColumns;
+  run.remaining -= kColumns;
+  beat.ends_work = run.remaining == 0;
+  if (beat.ends_work) {
+    ++packer.read;
+    return schedule_read(packer);
+  }
+  packer.read_due = has_room_for_beat(packer) ? packer.pace.next_read() : kNever;
 }
 
-[[gnu::noinline, gnu::flatten]] void WormholePackers::write_row(Packer& packer, Cycle now) {
+void WormholePackers::write_row(Packer& packer, Cycle now) {
   Beat& beat = packer.beats.front();
-  if (!beat.passes_through || packer.writer.holds_bytes()) [[unlikely]]
-    return write(packer, now);
   const Work& work = packer.queue.front();
-  const RowPacker& row_packer = work.run.settings->row_packer;
+  if (!beat.passes_through || packer.writer.holds_bytes() || accumulates(work)) [[unlikely]]
+    return write(packer, now);
   on_behalf_of(work.instruction, now, [&] {
-    packer.writer.pass_through({beat.bytes(), row_packer.row_bytes}, 1,
-                               {*l1.operator->(), row_packer.conversion.out, accumulates(work),
-                                work.instruction, nullptr});
+    packer.writer.pass_through({beat.bytes(), work.run.settings->row_packer.row_bytes}, 1, *l1);
   });
   if (beat.ends_work) release(packer, work.instruction.thread);
   drop_beat(packer);
 }
 
-[[gnu::noinline]] void WormholePackers::read(Packer& packer, Cycle now) {
+[[gnu::noinline, gnu::flatten]] void WormholePackers::read(Packer& packer, Cycle now) {
   on_behalf_of(packer.queue[packer.read].instruction, now, [&] { read_any(packer, now); });
 }
 
@@ -224,8 +223,7 @@ void WormholePackers::write_any(Packer& packer) {
     packer.writer.finish();
     packer.writes_tile = false;
   }
-  packer.writer.write_lines(
-      {*l1.operator->(), conversion.out, accumulates(work), work.instruction, observer_});
+  packer.writer.write_lines({*l1, conversion.out, accumulates(work), work.instruction, observer_});
 
   if (beat.ends_work) retire(packer);
 }

@@ -7,11 +7,15 @@
 namespace tensim {
 namespace {
 
+[[noreturn, gnu::noinline]] void throw_undefined_mask(unsigned mask) {
+  throw_undefined(fmt::format("PACR with the packer mask {:#06b}", mask));
+}
+
 unsigned packers_named(isa::wormhole::PACR operands) {
   const unsigned mask = std::max(operands.packers(), 1U);
-  if (!std::has_single_bit(mask) && mask != 0b0011 && mask != 0b1100 && mask != 0b1111) {
-    throw_undefined(fmt::format("PACR with the packer mask {:#06b}", mask));
-  }
+  constexpr uint32_t kDefined = 1 << 0b0001 | 1 << 0b0010 | 1 << 0b0100 | 1 << 0b1000 |
+                                1 << 0b0011 | 1 << 0b1100 | 1 << 0b1111;
+  if (!bit(kDefined, mask)) throw_undefined_mask(mask);
   return mask;
 }
 
@@ -26,28 +30,30 @@ WormholePackers::WormholePackers(const sc_core::sc_module_name& name,
                 {2, {L1Client::packer2, arbiter, parameters_, kColumns}},
                 {3, {L1Client::packer3, arbiter, parameters_, kColumns}}}} {}
 
-Admission WormholePackers::try_issue(const Instruction& instruction, Cycle now) {
+[[gnu::flatten]] Admission WormholePackers::try_issue(const Instruction& instruction, Cycle now) {
   if (instruction.opcode() == isa::Opcode::TBUFCMD) throw_opcode_not_modelled(instruction);
   const unsigned thread = instruction.thread;
   const unsigned named = packers_named({instruction.word});
-  Cycle due_before = kNever;
-  for (const Packer& packer : packers_) {
-    due_before = std::min(due_before, packer.read_due);
-    if (packer.queue.size() - packer.read == parameters_.queue_depth && bit(named, packer.index)) {
+#pragma GCC unroll 4
+  for (unsigned index = 0; index < kWormholePackers; ++index) {
+    const Packer& packer = packers_[index];
+    if (packer.queue.size() - packer.read == parameters_.queue_depth && bit(named, index))
       return Stall{StallReason::unit_busy};
-    }
   }
   if (!port_.grant(thread, now)) return Stall{StallReason::unit_busy};
   port_.occupy(thread, now + 1);
 
-  if (instruction.opcode() == isa::Opcode::PACR) {
-    issue_runs(instruction, named, now);
-  } else {
+  const auto first_read = [this] {
+    return std::min(
+        {packers_[0].read_due, packers_[1].read_due, packers_[2].read_due, packers_[3].read_due});
+  };
+  const Cycle due_before = first_read();
+  if (instruction.opcode() != isa::Opcode::PACR) {
     issue_register_write(instruction, named, now);
+  } else if (!issue_rows(instruction, named, now)) {
+    issue_runs(instruction, named, now);
   }
-  Cycle first_read = kNever;
-  for (const Packer& packer : packers_) first_read = std::min(first_read, packer.read_due);
-  expect_work(first_read, first_read < due_before);
+  expect_work(first_read(), first_read() < due_before);
   return {};
 }
 
@@ -84,9 +90,11 @@ WormholePackers::Work& WormholePackers::enqueue(Packer& packer, const Instructio
           return decode_wormhole_pack_settings({view, index});
         });
     const Cycle start = now + parameters_.read_latency + jitter_.delay();
-    PackRun& run = enqueue(packer, instruction, latched.bank(), start).run;
+    Work& work = enqueue(packer, instruction, latched.bank(), start);
+    PackRun& run = work.run;
     latch(run.settings, settings);
     plan_run(operands, context, *counters, span, run);
+    note_rows(work);
     // Every PACR consults the address, though only a tile's first has any use for it.
     if (!std::exchange(packer.plans_tile, !run.last) || latched.is_observed())
       run.start = start_of_tile(latched, packer.index, *counters, sideband_);
@@ -94,6 +102,58 @@ WormholePackers::Work& WormholePackers::enqueue(Packer& packer, const Instructio
   for (AddressCounters* counters : counters_used) {
     if (counters != nullptr) apply_pack_address_mode(latched, operands.addr_mode(), *counters);
   }
+}
+
+bool WormholePackers::issue_rows(const Instruction& instruction, unsigned named, Cycle now) {
+  const isa::wormhole::PACR operands{instruction.word};
+  const unsigned thread = instruction.thread;
+  if (operands.ovrd_thread_id() != 0 || operands.zero_write() != 0 || operands.flush() != 0 ||
+      operands.last() != 0 || observer_ != nullptr || jitter_.on())
+    return false;
+  const auto latched =
+      PackerConfig::unobserved(*config, thread, config->bank_of(thread), Generation::wormhole);
+  const uint64_t stamp = packers_[0].settings.stamp_of(latched, 0);
+  const WormholePackSettings* first = packers_[std::countr_zero(named)].settings.value().get();
+#pragma GCC unroll 4
+  for (unsigned index = 0; index < kWormholePackers; ++index) {
+    const Packer& packer = packers_[index];
+    if (bit(named, index) && !(packer.plans_tile && packer.settings.is_current(stamp) &&
+                               packer.settings.value()->packs_rows &&
+                               packer.settings.value()->late_from == first->late_from))
+      return false;
+  }
+  AddressCounters& counters = adcs->counters(thread, AdcUser::packer);
+  const PackSpan span = span_of(operands, *first, counters);
+  if (span.datums == 0 || (span.first_datum | span.datums) % kColumns != 0) return false;
+
+  const Cycle start = now + parameters_.read_latency;
+#pragma GCC unroll 4
+  for (unsigned index = 0; index < kWormholePackers; ++index) {
+    if (!bit(named, index)) continue;
+    Packer& packer = packers_[index];
+    Work& work = enqueue(packer, instruction, latched.bank(), start);
+    PackRun& run = work.run;
+    latch(run.settings, packer.settings.value());
+    run.next_datum = first_dest_datum(span, latched, index);
+    run.remaining = span.datums;
+    run.kept = 0xFFFF;
+    run.zeros = run.last = run.records_size = false;
+    work.in_rows = true;
+    work.accumulation_word = accumulation_word(latched.bank(), PackContext(latched, index).words());
+  }
+  apply_pack_address_mode(latched, operands.addr_mode(), counters);
+  return true;
+}
+
+void WormholePackers::note_rows(Work& work) const {
+  const PackRun& run = work.run;
+  work.in_rows = run.settings->packs_rows && !run.zeros && run.remaining != 0 &&
+                 (run.next_datum | run.remaining) % kColumns == 0;
+  work.accumulation_word = accumulation_word(work.config_bank, run.settings->context_words);
+}
+
+const uint32_t* WormholePackers::accumulation_word(unsigned bank, uint32_t context_words) const {
+  return &config->banks[bank][kAccumulation.word + context_words];
 }
 
 [[gnu::noinline]] void WormholePackers::issue_register_write(const Instruction& instruction,
@@ -112,6 +172,7 @@ WormholePackers::Work& WormholePackers::enqueue(Packer& packer, const Instructio
     Work& work = enqueue(packer, instruction, latched.bank(), now + parameters_.read_latency);
     work.run = std::move(flush);
     work.register_write = shared;
+    note_rows(work);
     packer.plans_tile = false;
   }
 }
@@ -134,8 +195,7 @@ Cycle WormholePackers::busy_cycles() const {
 }
 
 void WormholePackers::schedule_read(Packer& packer) const {
-  const bool can_read =
-      packer.read < packer.queue.size() && packer.beats.size() <= parameters_.write_latency;
+  const bool can_read = packer.read < packer.queue.size() && has_room_for_beat(packer);
   packer.read_due =
       can_read ? std::max(packer.queue[packer.read].start, packer.pace.next_read()) : kNever;
 }
@@ -146,14 +206,23 @@ void WormholePackers::drop_beat(Packer& packer) const {
   if (packer.read_due == kNever) schedule_read(packer);
 }
 
-Cycle WormholePackers::step(Cycle now) {
-  const bool takes_shortcuts =
-      has_one_port_each_ && observer_ == nullptr && !jitter_.on() && !keeps_histograms();
+[[gnu::flatten]] Cycle WormholePackers::step(Cycle now) {
+  if (observer_ != nullptr || jitter_.on() || keeps_histograms()) return step_with_care(now);
   Cycle next = kNever;
 #pragma GCC unroll 4
   for (Packer& packer : packers_) {
-    if (packer.write_due <= now) takes_shortcuts ? write_row(packer, now) : write(packer, now);
-    if (packer.read_due <= now) takes_shortcuts ? read_row(packer, now) : read(packer, now);
+    if (packer.write_due <= now) write_row(packer, now);
+    if (packer.read_due <= now) read_row(packer, now);
+    next = std::min({next, packer.read_due, packer.write_due});
+  }
+  return next;
+}
+
+[[gnu::noinline]] Cycle WormholePackers::step_with_care(Cycle now) {
+  Cycle next = kNever;
+  for (Packer& packer : packers_) {
+    if (packer.write_due <= now) write(packer, now);
+    if (packer.read_due <= now) read(packer, now);
     next = std::min({next, packer.read_due, packer.write_due});
   }
   if (is_timing(observer_)) announce_state(next, now);
@@ -192,7 +261,7 @@ Cycle WormholePackers::step(Cycle now) {
 
 void WormholePackers::release(Packer& packer, unsigned thread) {
   packer.in_flight.leave(thread);
-  if (!packer.in_flight.drained(2, StallReason::packer_drain))
+  if (thread == 2 && !packer.in_flight.drained(2, StallReason::packer_drain))
     sideband_.set_busy_for_thread2(packer.index, false);
   packer.queue.pop_front();
   --packer.read;

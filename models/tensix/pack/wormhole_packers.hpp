@@ -25,10 +25,15 @@ class WormholePackers final : public Packers {
   PackerSideband* sideband() override { return &sideband_; }
 
  private:
+  static constexpr cfg::Field kAccumulation = cfg::THCON_SEC0_REG1_Pack_L1_Acc.wormhole;
+  static_assert(sampling_of(cfg::THCON_SEC0_REG1_Pack_L1_Acc, Reader::packer) == Sampling::live);
+
   struct Work {
     Instruction instruction;
     unsigned config_bank = 0;
     Cycle start = 0;
+    const uint32_t* accumulation_word = nullptr;  // Of the configuration, with Pack_L1_Acc.
+    bool in_rows = false;  // Its beats are whole rows of DEST, which the RowPacker can take.
     PackRun run;
     // Shared by the packers that a PACR_SETREG flushes. The last one to finish carries it out.
     std::shared_ptr<PackerSideband::RegisterWrite> register_write;
@@ -54,6 +59,7 @@ class WormholePackers final : public Packers {
     unsigned row = 0;
     unsigned face = 0;
     void advance(unsigned datums, const WormholePackSettings& settings);
+    void advance_row(const WormholePackSettings& settings);
   };
 
   struct Packer {
@@ -82,8 +88,17 @@ class WormholePackers final : public Packers {
   // wormhole_packers.cpp
   Work& enqueue(Packer& packer, const Instruction& instruction, unsigned config_bank, Cycle start);
   void issue_runs(const Instruction& instruction, unsigned named, Cycle now);
+  // Its twin for packers in the middle of a tile, whose settings have been decoded already, while
+  // nobody observes and nothing jitters. Returns false if they are not.
+  bool issue_rows(const Instruction& instruction, unsigned named, Cycle now);
+  void note_rows(Work& work) const;
+  const uint32_t* accumulation_word(unsigned bank, uint32_t context_words) const;
   void issue_register_write(const Instruction& instruction, unsigned named, Cycle now);
+  bool has_room_for_beat(const Packer& packer) const {
+    return packer.beats.size() <= parameters_.write_latency;
+  }
   void schedule_read(Packer& packer) const;
+  Cycle step_with_care(Cycle now);
   void announce_state(Cycle next, Cycle now);
   void retire(Packer& packer);
   void release(Packer& packer, unsigned thread);
@@ -91,7 +106,9 @@ class WormholePackers final : public Packers {
 
   // wormhole_datapath.cpp
   LivePackerConfig live_config(const Work& work) const;
-  bool accumulates(const Work& work) const;
+  static bool accumulates(const Work& work) {
+    return (*work.accumulation_word & kAccumulation.mask()) != 0;
+  }
   bool keeps_histograms() const;
   DestRows dest_row(const Work& work) const;
   PackRow read_l1(const Work& work, unsigned count);
@@ -101,7 +118,6 @@ class WormholePackers final : public Packers {
   void write(Packer& packer, Cycle now);
   void read_any(Packer& packer, Cycle now);
   void write_any(Packer& packer);
-  void advance_run(Packer& packer, PackRun& run, Beat& beat, unsigned count);
   // The twins of read() and write() for a whole row within a tile, while nobody observes and
   // nothing jitters.
   void read_row(Packer& packer, Cycle now);
@@ -110,7 +126,6 @@ class WormholePackers final : public Packers {
   PackerParameters parameters_;
   IssuePort port_;
   std::array<Packer, kWormholePackers> packers_;
-  bool has_one_port_each_ = packers_[0].pace.has_one_port();
   Noise noise_;
   PackerSideband sideband_;
 };

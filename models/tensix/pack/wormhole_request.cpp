@@ -12,6 +12,8 @@ uint32_t input_address(const WormholePackSettings& settings, const AddressChanne
          input.x.value() * stride_bytes_of(settings.late_from) % kLineBytes;
 }
 
+}  // namespace
+
 PackSpan span_of(isa::wormhole::PACR operands, const WormholePackSettings& settings,
                  const AddressCounters& counters) {
   const uint32_t address = input_address(settings, counters.channel[0]);
@@ -23,8 +25,6 @@ PackSpan span_of(isa::wormhole::PACR operands, const WormholePackSettings& setti
   span.datums = end_x - first_x;
   return span;
 }
-
-}  // namespace
 
 std::shared_ptr<const WormholePackSettings> decode_wormhole_pack_settings(
     const PackContext& context) {
@@ -56,9 +56,7 @@ void plan_run(isa::wormhole::PACR operands, const PackContext& context,
     run.l1_address = bits(
         context.get(cfg::THCON_SEC0_REG1_L1_source_addr) << 18 | bits(span.address, 0, 18), 0, 21);
   } else {
-    run.next_datum =
-        span.first_datum +
-        context.config()(cfg::DEST_TARGET_REG_CFG_PACK_SEC0_Offset, context.index()) * kColumns;
+    run.next_datum = first_dest_datum(span, context.config(), context.index());
   }
   run.remaining = span.datums;
   run.kept = settings.kept;

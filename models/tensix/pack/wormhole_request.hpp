@@ -43,6 +43,14 @@ struct PackSpan {
   uint32_t datums = 0;
 };
 
+// Throws Fault.
+PackSpan span_of(isa::wormhole::PACR operands, const WormholePackSettings& settings,
+                 const AddressCounters& counters);
+inline uint32_t first_dest_datum(const PackSpan& span, const PackerConfig& config,
+                                 unsigned packer) {
+  return span.first_datum + config(cfg::DEST_TARGET_REG_CFG_PACK_SEC0_Offset, packer) * kColumns;
+}
+
 // Fills in a run that has its settings, apart from its start. `span` is that of the packer before.
 // Throws Fault.
 void plan_run(isa::wormhole::PACR operands, const PackContext& context,

@@ -21,10 +21,10 @@ class ScalarUnit final : public sc_core::sc_module,
                          private Watcher {
  public:
   sc_core::sc_port<GprIf> gprs{"gprs"};
-  sc_core::sc_port<L1If> l1{"l1"};
+  L1Port l1{"l1"};
   sc_core::sc_port<RegisterBusIf> registers{"registers"};
   sc_core::sc_port<ConfigIf> config{"config"};
-  sc_core::sc_port<AddressCountersIf> adcs{"adcs"};
+  AdcPort adcs{"adcs"};
   SrcPort srca{"srca"};
   SrcPort srcb{"srcb"};
   // What FLUSHDMA waits for.

@@ -47,25 +47,43 @@ Sfpu::Sfpu(const sc_core::sc_module_name& name, Generation chip,
 // ---- Issue ----
 
 [[gnu::flatten]] Admission Sfpu::try_issue(const Instruction& instruction, Cycle now) {
-  const Operation op = sfpu::decode(instruction.word, datapath_.traits());
+  const KnownWord& known = decoded(instruction.word);
+  const Operation op = known.op;
   if (const Stall stall = interlock_.check(op, now)) return stall;
-  const Stall stall = !op.accesses_dest()
-                          ? claim(instruction.thread, now)
-                          : Config(*config, instruction.thread)
-                                .specialised([&instruction, op, now, this](const Config& view) {
-                                  return claim_with_dest(view, instruction, op, now);
-                                });
+  const Stall stall =
+      op.accesses_dest() ? claim_with_dest(instruction, op, now) : claim(instruction.thread, now);
   if (stall) return stall;
   issued_.source = instruction;
   issued_.op = op;
   has_issued_ = true;
-  const Cycle ready_at = now + datapath_.latency_of(op);
+  const Cycle ready_at = now + known.latency;
   interlock_.note_issue(op, ready_at);
   drained_at_[instruction.thread] = std::max(drained_at_[instruction.thread], ready_at + 1);
   take_new_seed(instruction.thread);
   if (observer_ != nullptr) observer_->on(event::Completion{instruction, ready_at + 1});
   wake();
   return {};
+}
+
+const Sfpu::KnownWord& Sfpu::decoded(uint32_t word) {
+  constexpr uint32_t kScatter = 0x9E3779B1;
+  KnownWord& known = known_words_[(word * kScatter >> 24) % known_words_.size()];
+  if (known.word != word) [[unlikely]]
+    learn(known, word);
+  return known;
+}
+
+[[gnu::noinline]] void Sfpu::learn(KnownWord& known, uint32_t word) const {
+  const Operation op = sfpu::decode(word, datapath_.traits());
+  known = {word, datapath_.latency_of(op), op};
+}
+
+[[gnu::noinline]] Stall Sfpu::claim_with_dest(const Instruction& instruction, Operation op,
+                                              Cycle now) {
+  return Config(*config, instruction.thread)
+      .specialised([&instruction, op, now, this](const Config& view) {
+        return claim_with_dest(view, instruction, op, now);
+      });
 }
 
 Stall Sfpu::claim(unsigned thread, Cycle now) {

@@ -58,6 +58,15 @@ class Sfpu final : public sc_core::sc_module, public ExecutionUnitIf, public Ste
     bool is_due() const { return delay == 0; }
   };
 
+  struct KnownWord {
+    uint32_t word = 0;
+    uint32_t latency = 1;
+    sfpu::Operation op{isa::encode::SFPNOP()};
+  };
+
+  const KnownWord& decoded(uint32_t word);
+  void learn(KnownWord& known, uint32_t word) const;
+  Stall claim_with_dest(const Instruction& instruction, sfpu::Operation op, Cycle now);
   Stall claim(unsigned thread, Cycle now);
   Stall claim_with_dest(const Config& view, const Instruction& instruction, sfpu::Operation op,
                         Cycle now);
@@ -83,6 +92,7 @@ class Sfpu final : public sc_core::sc_module, public ExecutionUnitIf, public Ste
   Cycle busy_cycles_ = 0;
   sfpu::Interlock interlock_;
   sfpu::Datapath datapath_;
+  std::array<KnownWord, 128> known_words_;
 };
 
 }  // namespace tensim

@@ -134,8 +134,8 @@ void choose_rate(const UnpackContext& context, const UnpackerParameters& paramet
 
 }  // namespace
 
-UnpackSettings decode_unpack_settings(const UnpackContext& context,
-                                      const UnpackerParameters& parameters) {
+[[gnu::noinline]] UnpackSettings decode_unpack_settings(const UnpackContext& context,
+                                                        const UnpackerParameters& parameters) {
   UnpackSettings settings;
   UnpackTransfer& transfer = settings.common;
   transfer.conversion = formats_of(context);

@@ -65,7 +65,7 @@ UnpackSettings decode_unpack_settings(const UnpackContext& context,
 struct UnpackAddressing {
   const AddressCounters& own;    // The issuing thread's.
   const AddressCounters& named;  // Those of the thread that the instruction names for X and Y.
-  const L1If& l1;                // Has the table of where compressed rows start.
+  const L1Memory& l1;            // Has the table of where compressed rows start.
 };
 
 // The address phase of UNPACR. Throws Fault.

@@ -23,7 +23,7 @@ Admission Unpacker::try_issue(const Instruction& instruction, Cycle now) {
   work.transfer.count = 0;
   work.transfer.to_dest = false;
   if (!is_nop) {
-    prepare_unpack(work, latched);
+    latched.specialised([&work, this](const UnpackerConfig& view) { prepare_unpack(work, view); });
   } else if (latched.on_wormhole()) {
     prepare_wormhole_nop(work);
   } else {
@@ -81,13 +81,11 @@ void Unpacker::prepare_unpack(Work& work, const UnpackerConfig& latched) {
       [&](const UnpackerConfig& view) {
         return decode_unpack_settings({view, operands, context}, parameters_);
       });
-  plan_transfer(operands, {latched, operands, context}, settings, {own, named, *l1.operator->()},
-                work.transfer);
+  plan_transfer(operands, {latched, operands, context}, settings, {own, named, *l1}, work.transfer);
   work.start += parameters_.first_row_latency;
   work.waits_on = SrcSide::unpacker;
-  const UnpackTransfer& transfer = work.transfer;
-  work.streams = transfer.row_unpacker != nullptr && transfer.count != 0 && transfer.contiguous &&
-                 !transfer.to_dest && !transfer.transpose && !jitter_.on();
+  work.streams = can_stream(work.transfer);
+  work.next_address = work.transfer.run_address;
 
   const auto step_counters = [&](AddressCounters& counters) {
     for (unsigned channel = 0; channel < 2; ++channel) {
@@ -154,10 +152,10 @@ Stall Unpacker::drained(unsigned thread, Cycle /*now*/) {
       thread, index_ == 0 ? StallReason::unpacker0_drain : StallReason::unpacker1_drain);
 }
 
-Cycle Unpacker::step(Cycle now) {
+[[gnu::flatten]] Cycle Unpacker::step(Cycle now) {
   if (queue_.empty()) return kNever;
   Work& work = queue_.front();
-  return work.streams && observer_ == nullptr ? stream_beat(work, now) : any_beat(work, now);
+  return work.streams ? stream_beat(work, now) : any_beat(work, now);
 }
 
 [[gnu::noinline]] Cycle Unpacker::any_beat(Work& work, Cycle now) {
@@ -180,7 +178,7 @@ Cycle Unpacker::step(Cycle now) {
   const uint32_t moved = work.moved;
   const uint32_t cycles = on_behalf_of(work.instruction, now, [&] { return run_beat(work, now); });
   busy_cycles_ += cycles;
-  next_beat_ = std::max(now + cycles, arbiter_.room_at(l1_client()));
+  next_beat_ = std::max(now + cycles, arbiter_.room_at(l1_client_));
   waited_for_l1_ = next_beat_ > now + cycles;
   const bool has_more = work.moved < work.transfer.count || queue_.size() > 1;
   announce_activity(observer_, unpacker_part(index_), cycles,

@@ -23,8 +23,8 @@ struct UnpackerPorts {
 class Unpacker final : public sc_core::sc_module, public ExecutionUnitIf, public Stepper {
  public:
   ConfigPort config{"config"};
-  sc_core::sc_port<AddressCountersIf> adcs{"adcs"};
-  sc_core::sc_port<L1If> l1{"l1"};
+  AdcPort adcs{"adcs"};
+  L1Port l1{"l1"};
   SrcPort src{"src"};
   DestPort dest{"dest"};
 
@@ -53,8 +53,24 @@ class Unpacker final : public sc_core::sc_module, public ExecutionUnitIf, public
     bool started = false;
     bool streams = false;  // See stream_beat().
   };
+  // What stream_beat() does, if it has the shared ports to itself or has not.
+  struct BeatShape {
+    uint32_t rows = 0;
+    uint32_t bytes_per_cycle = 0;
+    uint32_t bytes = 0;
+    uint32_t cycles = 0;
+    L1Arbiter::Pattern pattern;
+  };
+  struct Stream {
+    unsigned width = 0;  // The shapes are for datums of this width, and for shapes[0]'s rate.
+    std::array<BeatShape, 2> shapes;
+    bool is_possible = false;  // Both are whole lines.
+    bool takes_shared_ports = false;
+    bool has_exponents = false;
+  };
   struct Work : Order {
     UnpackTransfer transfer;
+    uint32_t next_address = 0;  // Only if it streams.
   };
 
   // Adjoining reads of L1, which observers hear of as one.
@@ -78,10 +94,11 @@ class Unpacker final : public sc_core::sc_module, public ExecutionUnitIf, public
 
   // unpacker_datapath.cpp. A null `target` stands for DEST.
   uint32_t run_beat(Work& work, Cycle now);
-  uint32_t bits_per_cycle(const UnpackTransfer& transfer, Cycle now) const;
+  bool is_contended(Cycle now) const { return now <= rival_reads_until_; }
+  uint32_t bits_per_cycle(const UnpackTransfer& transfer, bool contended) const;
+  uint32_t exponent_cycles(const UnpackTransfer& transfer, uint32_t first_index) const;
   uint32_t cycles_for(const UnpackTransfer& transfer, uint32_t first_index, uint32_t bits_read,
                       uint32_t rate, Cycle now);
-  L1Client l1_client() const { return index_ == 0 ? L1Client::unpacker0 : L1Client::unpacker1; }
   uint32_t move_datums(Work& work, uint32_t bits_per_cycle, SrcBank* target, Cycle now);
   unsigned fetch(const Work& work, SrcRow& datums);
   uint32_t shared_exponent(const Work& work, uint32_t index);
@@ -100,15 +117,21 @@ class Unpacker final : public sc_core::sc_module, public ExecutionUnitIf, public
   // unpacker_rows.cpp
   uint32_t move_rows(Work& work, uint32_t bits_per_cycle, SrcBank* target, Cycle now);
   void place_rows(Work& work, const SrcBlock& rows, unsigned count, SrcBank* target);
+  bool can_stream(const UnpackTransfer& transfer) const;
+  void shape_beats(const UnpackTransfer& transfer);
+  bool start_stream(Work& work, Cycle now);
   Cycle stream_beat(Work& work, Cycle now);
 
   unsigned index_;
   UnpackerPorts& ports_;
   L1Arbiter& arbiter_;
+  L1Client l1_client_ = index_ == 0 ? L1Client::unpacker0 : L1Client::unpacker1;
+  const Cycle& rival_reads_until_ = ports_.shared_until[index_ ^ 1];
   UnpackerParameters parameters_;
   Ring<Work> queue_{1};
   std::array<Decoded<UnpackSettings>, 2> settings_;  // Kernels alternate between two contexts.
   std::array<unsigned, kThreads> context_counters_{};
+  Stream stream_;
   Cycle next_beat_ = 0;
   bool waited_for_l1_ = false;
   ReadRun datums_read_;

@@ -17,7 +17,7 @@ uint32_t Unpacker::run_beat(Work& work, Cycle now) {
   if (transfer.count == 0) return 1;
 
   SrcBank* target = transfer.to_dest ? nullptr : &src->modify(bank);
-  const uint32_t rate = bits_per_cycle(transfer, now);
+  const uint32_t rate = bits_per_cycle(transfer, is_contended(now));
   const uint32_t first_index = transfer.first_datum + work.moved;
   const uint32_t bits_read = transfer.row_unpacker != nullptr
                                  ? move_rows(work, rate, target, now)
@@ -26,11 +26,11 @@ uint32_t Unpacker::run_beat(Work& work, Cycle now) {
 }
 
 // Above x1 an unpacker needs the L1 ports that the two share.
-uint32_t Unpacker::bits_per_cycle(const UnpackTransfer& transfer, Cycle now) const {
+uint32_t Unpacker::bits_per_cycle(const UnpackTransfer& transfer, bool contended) const {
   const uint32_t alone = 8 * transfer.bytes_per_cycle;
-  const bool contended = now <= ports_.shared_until[index_ ^ 1] &&
-                         transfer.bytes_per_cycle > parameters_.bytes_per_cycle_x1;
-  return contended ? std::max(alone / parameters_.contention_slowdown, 1U) : alone;
+  return contended && transfer.bytes_per_cycle > parameters_.bytes_per_cycle_x1
+             ? std::max(alone / parameters_.contention_slowdown, 1U)
+             : alone;
 }
 
 // Also takes those ports for as long as the datums need them.
@@ -39,13 +39,16 @@ uint32_t Unpacker::cycles_for(const UnpackTransfer& transfer, uint32_t first_ind
   const uint32_t cycles = bits_read < 2 * rate ? 1 : bits_read / rate;
   if (transfer.bytes_per_cycle > parameters_.bytes_per_cycle_x1)
     ports_.shared_until[index_] = now + cycles;
+  return cycles + exponent_cycles(transfer, first_index);
+}
 
+uint32_t Unpacker::exponent_cycles(const UnpackTransfer& transfer, uint32_t first_index) const {
   // A line of L1 holds the exponents of this many datums.
   constexpr uint32_t kDatumsPerExponentLine = 16 * kLineBytes;
   const bool reads_exponents = first_index % kDatumsPerExponentLine == 0 &&
                                traits_of(transfer.conversion.in).shares_exponent &&
                                !transfer.forced_exponent && !transfer.zeros;
-  return cycles + (reads_exponents ? parameters_.exponent_read_cycles : 0);
+  return reads_exponents ? parameters_.exponent_read_cycles : 0;
 }
 
 // Returns how many bits it has read.
@@ -70,7 +73,7 @@ uint32_t Unpacker::cycles_for(const UnpackTransfer& transfer, uint32_t first_ind
     }
     if (!transfer.zeros && !transfer.compressed) {
       const uint64_t address = transfer.run_address + work.moved % transfer.run_length * width / 8;
-      arbiter_.book(l1_client(), {address, count * width / 8, bits_per_cycle / 8}, now);
+      arbiter_.book(l1_client_, {address, count * width / 8, bits_per_cycle / 8}, now);
     }
     work.moved += count;
     bits_read += count * width;

@@ -51,7 +51,7 @@ uint32_t Unpacker::move_rows(Work& work, uint32_t bits_per_cycle, SrcBank* targe
       transfer.row_unpacker(bytes, exponents, count, converted.data());
       place_rows(work, converted, count, target);
     }
-    arbiter_.book(l1_client(), {address, size, bits_per_cycle / 8}, now);
+    arbiter_.book(l1_client_, {address, size, bits_per_cycle / 8}, now);
     work.moved += count * kColumns;
     left -= count;
     if (!transfer.contiguous && in_run + count * kColumns == transfer.run_length) {
@@ -77,46 +77,82 @@ uint32_t Unpacker::move_rows(Work& work, uint32_t bits_per_cycle, SrcBank* targe
   }
 }
 
-// The twin of any_beat(), for whole rows that lie end to end in both L1 and Src, while nobody
-// observes and nothing jitters.
-[[gnu::flatten]] Cycle Unpacker::stream_beat(Work& work, Cycle now) {
+// Whole rows that lie end to end in both L1 and Src, while nobody observes and nothing jitters.
+bool Unpacker::can_stream(const UnpackTransfer& transfer) const {
+  return transfer.row_unpacker != nullptr && transfer.count != 0 && transfer.contiguous &&
+         !transfer.to_dest && !transfer.transpose && transfer.run_address % kLineBytes == 0 &&
+         transfer.run_address < l1->size() && observer_ == nullptr && !jitter_.on();
+}
+
+[[gnu::noinline]] void Unpacker::shape_beats(const UnpackTransfer& transfer) {
+  stream_.width = transfer.width();
+  stream_.is_possible = true;
+  stream_.takes_shared_ports = transfer.bytes_per_cycle > parameters_.bytes_per_cycle_x1;
+  for (const bool contended : {false, true}) {
+    const uint32_t rate = bits_per_cycle(transfer, contended);
+    const uint32_t rows = rows_in_beat(rate, stream_.width, UINT32_MAX);
+    const uint32_t bits_read = rows * kColumns * stream_.width;
+    stream_.shapes[contended ? 1 : 0] = {rows, rate / 8, bits_read / 8,
+                                         bits_read < 2 * rate ? 1 : bits_read / rate,
+                                         arbiter_.pattern_of({0, bits_read / 8, rate / 8})};
+    stream_.is_possible &= bits_read / 8 % kLineBytes == 0;
+  }
+}
+
+// The twin of any_beat() for those. It leaves a last beat that is not full to that.
+Cycle Unpacker::stream_beat(Work& work, Cycle now) {
   SrcStorage& banks = *src;
-  if (now < work.start || now < next_beat_ || banks.owned_by(SrcSide::unpacker, SrcSide::unpacker))
-    return any_beat(work, now);
+  UnpackTransfer& transfer = work.transfer;
+  if (now < next_beat_) return std::max(work.start, next_beat_);
+  if (banks.owned_by(SrcSide::unpacker, SrcSide::unpacker)) return any_beat(work, now);
+  if (work.moved == 0 && !start_stream(work, now)) return any_beat(work, now);
+  const BeatShape& shape = stream_.shapes[is_contended(now) ? 1 : 0];
+  const uint32_t datums = shape.rows * kColumns;
+  const uint32_t moved = work.moved;
+  if (transfer.count - moved < datums) return any_beat(work, now);
   stalled_for_ = StallReason::none;
 
-  UnpackTransfer& transfer = work.transfer;
-  const FormatTraits& format = traits_of(transfer.conversion.in);
-  const uint32_t rate = bits_per_cycle(transfer, now);
-  const uint32_t first_index = transfer.first_datum + work.moved;
-  const uint32_t rows = rows_in_beat(rate, format.bits, transfer.count - work.moved);
-  const uint64_t address = transfer.run_address + work.moved * format.bits / 8;
-  const uint32_t size = rows * kColumns * format.bits / 8;
+  const uint32_t address = work.next_address;
+  uint32_t cycles = shape.cycles;
+  if (stream_.takes_shared_ports) ports_.shared_until[index_] = now + cycles;
   on_behalf_of(work.instruction, now, [&] {
-    const uint8_t* exponents =
-        format.shares_exponent
-            ? l1->view(transfer.exponents_address + first_index / 16, rows).data()
-            : nullptr;
-    const uint8_t* bytes = l1->view(address, size).data();
-    SrcBank& bank = banks.modify(banks.bank_of(SrcSide::unpacker));
-    SrcRow* target = &bank.row(static_cast<uint32_t>(transfer.position) / kColumns);
-    if (work.moved % kFaceDatums == 0) {
-      const uint32_t ahead = std::min<uint32_t>(transfer.count - work.moved, kFaceDatums);
-      prefetch(bytes, ahead * format.bits / 8);
-      prefetch(target, ahead * sizeof(uint32_t));
+    const uint8_t* exponents = nullptr;
+    if (stream_.has_exponents) {
+      const uint32_t first_index = transfer.first_datum + moved;
+      exponents = l1->view(transfer.exponents_address + first_index / 16, shape.rows).data();
+      cycles += exponent_cycles(transfer, first_index);
     }
-    transfer.row_unpacker(bytes, exponents, rows, target);
+    const uint8_t* bytes = l1->view(address, shape.bytes).data();
+    SrcBank& bank = banks.modify(banks.bank_of(SrcSide::unpacker));
+    transfer.row_unpacker(bytes, exponents, shape.rows,
+                          &bank.row(static_cast<uint32_t>(transfer.position) / kColumns));
   });
-  transfer.position += static_cast<int32_t>(rows * kColumns);
-  work.moved += rows * kColumns;
-  const L1Client client = l1_client();
-  arbiter_.book(client, {address, size, rate / 8}, now);
+  transfer.position += static_cast<int32_t>(datums);
+  work.moved = moved + datums;
+  work.next_address = address + shape.bytes;
+  if (shape.pattern.kind == L1Arbiter::Pattern::Kind::one_round) [[likely]] {
+    arbiter_.book_one_round(l1_client_, shape.pattern, address / kLineBytes, now);
+  } else {
+    arbiter_.book(l1_client_, {address, shape.bytes, shape.bytes_per_cycle}, now);
+  }
 
-  const uint32_t cycles = cycles_for(transfer, first_index, 8 * size, rate, now);
   busy_cycles_ += cycles;
-  next_beat_ = std::max(now + cycles, arbiter_.room_at(client));
-  waited_for_l1_ = next_beat_ > now + cycles;
+  next_beat_ = std::max(now + cycles, arbiter_.room_at(l1_client_));
   return work.moved < transfer.count ? next_beat_ : finish(work, now);
+}
+
+// Returns false if it is too soon, or the beats are not whole lines.
+[[gnu::noinline]] bool Unpacker::start_stream(Work& work, Cycle now) {
+  const UnpackTransfer& transfer = work.transfer;
+  if (now < work.start) return false;
+  if (stream_.width != transfer.width() ||
+      stream_.shapes[0].bytes_per_cycle != transfer.bytes_per_cycle)
+    shape_beats(transfer);
+  stream_.has_exponents = traits_of(transfer.conversion.in).shares_exponent;
+
+  const uint32_t datums = std::min<uint32_t>(transfer.count, kFaceDatums);
+  prefetch(l1->view(transfer.run_address, 0).data(), datums * stream_.width / 8);
+  return work.streams = stream_.is_possible;
 }
 
 }  // namespace tensim

@@ -96,7 +96,7 @@ class BackendBench {
   // Returns the cycles for which the unit refused the instruction.
   unsigned issue(ExecutionUnitIf& unit, uint32_t word) {
     unsigned stalls = 0;
-    for (; unit.try_issue({.word = word, .chip = chip_.generation}, now()).stall; idle()) {
+    for (; unit.try_issue({.word = word, .chip = chip_.generation}, now()).stall(); idle()) {
       REQUIRE(++stalls < kPatience);
     }
     idle();

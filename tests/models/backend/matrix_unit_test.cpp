@@ -56,7 +56,7 @@ TEST_CASE("threads take turns, and one that waits for a result holds up the othe
       for (uint8_t thread = 0; thread < threads; ++thread) {
         const uint32_t row = thread == 1 ? row_step * (counts[1] % 16 + 1) : 0;
         const Instruction instruction{.word = kAccumulate + row, .thread = thread};
-        if (!bench.matrix.try_issue(instruction, bench.now()).stall) ++counts[thread];
+        if (!bench.matrix.try_issue(instruction, bench.now()).stall()) ++counts[thread];
       }
     }
     return counts;

@@ -38,7 +38,7 @@ class VectorBench {
 
   // Offers an instruction in the current cycle.
   Stall offer(uint32_t word, uint8_t thread = 0) {
-    return unit().try_issue({.word = word, .thread = thread, .chip = chip_}, now_).stall;
+    return unit().try_issue({.word = word, .thread = thread, .chip = chip_}, now_).stall();
   }
 
   // Issues as fast as the unit allows, waits for the results, and returns the cycles of stall.

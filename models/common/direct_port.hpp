@@ -11,23 +11,24 @@ namespace tensim {
 template <typename Interface, auto kStorageOf>
 class DirectPort final : public sc_core::sc_port<Interface> {
  public:
+  using Port = sc_core::sc_port<Interface>;
   using Storage = std::remove_reference_t<std::invoke_result_t<decltype(kStorageOf), Interface&>>;
-  using sc_core::sc_port<Interface>::sc_port;
+  using Port::bind;
+  using Port::Port;
 
-  Storage& operator*() const {
-    if (storage_ == nullptr) [[unlikely]]
-      ask_channel();
-    return *storage_;
+  void bind(Interface& channel) override {
+    Port::bind(channel);
+    storage_ = &std::invoke(kStorageOf, channel);
   }
-  Storage* operator->() const { return &**this; }
+
+  Storage& operator*() const { return *storage_; }
+  Storage* operator->() const { return storage_; }
 
  private:
-  [[gnu::noinline, gnu::cold]] void ask_channel() const {
-    sc_core::sc_port<Interface>& port = const_cast<DirectPort&>(*this);
-    storage_ = &std::invoke(kStorageOf, *port.operator->());
-  }
+  // For a port that is bound to its parent's.
+  void end_of_elaboration() override { storage_ = &std::invoke(kStorageOf, *Port::operator->()); }
 
-  mutable Storage* storage_ = nullptr;
+  Storage* storage_ = nullptr;
 };
 
 }  // namespace tensim

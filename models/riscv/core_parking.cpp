@@ -1,0 +1,67 @@
+// A core that SpinDetector has proven to poll is not stepped. This is how it comes back.
+#include "models/riscv/core.hpp"
+#include "models/riscv/integer_ops.hpp"
+
+namespace tensim::riscv {
+
+// Something that a loop reads, or once read, is about to change.
+void Core::before_change() {
+  if (!state_) return;
+  if (state_->spin.proven()) {
+    catch_up_with_loop();
+    if (is_timing(observer_)) observer_->on(event::CoreUnparked{id_});
+    set_spinning(false);
+    wake();
+  }
+  if (state_->spin.on_trial() || state_->spin.proven()) state_->spin.forget();
+}
+
+// A loop of one load and one branch keeps its rhythm, whatever it loads, until the branch falls
+// through. Observers hear of each new value, and jitter would have delayed the next loads.
+bool Core::sleeps_through(uint32_t address, uint32_t value) {
+  if (!state_ || !state_->spin.proven() || observer_ != nullptr || jitter_.on()) return false;
+  const SpinDetector::Loop& loop = state_->spin.loop();
+  if (loop.instructions != 2 || loop.polled_address != address || loop.polling_pc != loop.head ||
+      !is_word_of_l1(loop.head + 4))
+    return false;
+  DecodeCache& cache = CodeCaches::of_this_thread(chip_).words;
+  const Decoded load = decoded_in_l1(loop.head, cache);
+  const Decoded branch = decoded_in_l1(loop.head + 4, cache);
+  const auto operand = [&](unsigned number) {
+    return number == load.rd ? value : state_->x[number];
+  };
+  if (load.op != Op::lw || load.rd == 0 || load.rd == load.rs1 || branch.kind != Kind::branch ||
+      !branch_taken(branch.op, operand(branch.rs1), operand(branch.rs2)))
+    return false;
+  catch_up_with_loop();
+  state_->spin.note_new_value(load.rd, value);
+  return true;
+}
+
+void Core::before_change_to_self() {
+  take_back();
+  before_change();
+}
+
+void Core::settle() {
+  take_back();
+  if (state_ && state_->spin.proven()) catch_up_with_loop();
+}
+
+// Whole turns of the loop change nothing but the time. What is left of one is simulated.
+void Core::catch_up_with_loop() {
+  const Cycle now = current_cycle();
+  if (due_ >= now) return;
+  const SpinDetector::Loop& loop = state_->spin.loop();
+  const Cycle turns = (now - due_) / loop.period;
+  state_->scoreboard.postpone(turns * loop.period);
+  state_->fetch_unit.postpone(turns * loop.period);
+  due_ += turns * loop.period;
+  instructions_ += turns * loop.instructions;
+  if (turns != 0 && loop.changed_register != 0)
+    state_->x[loop.changed_register] = loop.polled_value;
+  shared_.code = &CodeCaches::of_this_thread(chip_);
+  while (due_ < now) step(due_);
+}
+
+}  // namespace tensim::riscv

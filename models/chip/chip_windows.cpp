@@ -18,6 +18,19 @@ constexpr size_t kFewestTilesToRunAhead = 8;
 // Most nodes that fall quiet wait for a packet that is on its way, so they are not retired at once.
 constexpr unsigned kWindowsPerRetirement = 256;
 
+// Without a branch, since the host cannot predict which nodes are due.
+std::span<uint32_t> list_due_before(Cycle end, std::span<const Cycle> due,
+                                    std::vector<uint32_t>& room) {
+  room.resize(due.size());
+  const std::span<uint32_t> indices = room;
+  size_t count = 0;
+  for (size_t index = 0; index < due.size(); ++index) {
+    indices[count] = index;
+    count += static_cast<size_t>(due[index] < end);
+  }
+  return indices.first(count);
+}
+
 }  // namespace
 
 struct Chip::Window {
@@ -28,17 +41,22 @@ struct Chip::Window {
 
   // Returns when the node is next due.
   Cycle run(Node& node, bool is_watched) {
-    node.stops_before_sending_ = is_long;
+    if (is_long) node.stops_before_sending_ = true;
+    const Cycle due = run_to_end(node, is_watched);
+    if (is_long) node.stops_before_sending_ = false;
+    return due;
+  }
+
+  Cycle run_to_end(Node& node, bool is_watched) {
     const Cycle until = end.load(std::memory_order_relaxed);
     try {
-      do {
+      while (true) {
         node.run_due_parts(until);
-        if (node.take_interrupt() && (is_watched || (is_long && !node.is_off_network()))) {
-          stop_at(node.now());
-          break;
-        }
-      } while (node.next_due() < until);
-      return node.next_due();
+        const bool stops =
+            node.take_interrupt() && (is_watched || (is_long && !node.is_off_network()));
+        if (stops) stop_at(node.now());
+        if (const Cycle due = node.next_due(); stops || due >= until) return due;
+      }
     } catch (...) {
       // The rest of a short window still runs, so that no result depends on the nodes' order.
       if (is_watched || is_long) stop_at(node.now());
@@ -72,7 +90,8 @@ void Chip::run_due_parts(Cycle end, Node* watched) {
   for (unsigned windows = 0;; ++windows) {
     if (windows % kWindowsPerRetirement == 0) retire_quiescent_nodes();
     Cycle due = network_.next_due();
-    for (const Cycle node_due : due_) due = std::min(due, node_due);
+    for (size_t index = 0; index < due_.size() && due > now_; ++index)
+      due = std::min(due, due_[index]);
     if (due == kNever && watched != nullptr) {
       // The last window may have reached past the last cycle in which anything happened.
       retire_quiescent_nodes();
@@ -123,10 +142,11 @@ bool Chip::run_window(Window& window, Node* watched) {
   if (watched != nullptr && watched->active_index_ != Node::kInactive) run(watched->active_index_);
   if (crew_) {
     share_window(window, run);
-  } else if (window.runs_backwards) {
-    for (size_t index = due_.size(); index > 0; --index) run(index - 1);
   } else {
-    for (uint32_t index = 0; index < due_.size(); ++index) run(index);
+    const std::span<uint32_t> runners = list_due_before(window.end, due_, runners_);
+    if (window.runs_backwards) std::ranges::reverse(runners);
+    for (const uint32_t index : runners) __builtin_prefetch(&active_[index]->agenda_);
+    for (const uint32_t index : runners) run(index);
   }
   now_ = window.end;
   if (window.has_rivals && window.is_cut_short) take_back_tiles_ahead(window);
@@ -143,13 +163,10 @@ void Chip::share_window(const Window& window, const std::function<void(uint32_t)
   // The host's callbacks come on the host's own thread.
   if (host_node_->active_index_ != Node::kInactive) run(host_node_->active_index_);
   const Cycle end = window.end;
-  runners_.clear();
-  for (uint32_t index = 0; index < due_.size(); ++index) {
-    if (due_[index] < end) runners_.push_back(index);
-  }
-  if (runners_.size() == 1) return run(runners_[0]);
-  crew_->for_each(runners_.size(), end - now_, window.runs_backwards,
-                  [&](uint32_t item) { run(runners_[item]); });
+  const std::span<const uint32_t> runners = list_due_before(end, due_, runners_);
+  if (runners.size() == 1) return run(runners[0]);
+  crew_->for_each(runners.size(), end - now_, window.runs_backwards,
+                  [&](uint32_t item) { run(runners[item]); });
 }
 
 // Those that have passed the window's end, or have faulted, are built anew and brought to it. Short

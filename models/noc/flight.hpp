@@ -38,7 +38,7 @@ struct alignas(64) VirtualChannel {
   VirtualChannel* straight_on = nullptr;
   VirtualChannel* round_corner = nullptr;
   int32_t held_flits = 0;
-  int8_t to_twin = 0;  // How far off the channel is that a packet may take instead, if any.
+  int16_t to_twin = 0;  // How far off the channel is that a packet may take instead, if any.
 
   // Returns true if it is the first.
   bool add(Flight& flight);

@@ -39,12 +39,12 @@ PacketRef Packet::make() {
 }
 
 void Packet::recycle() {
-  SparePackets& spare = spare_packets;
-  if (spare.count == spare.limit) return delete this;
   static_cast<PacketHeader&>(*this) = {};
   notes.clear();
   page_.reset();
   holders_.store(1, std::memory_order_relaxed);
+  SparePackets& spare = spare_packets;
+  if (spare.count == spare.limit) return delete this;
   spare.packets[spare.count++] = this;
 }
 

@@ -28,7 +28,7 @@ void Routers::launch(PacketRef packet, unsigned router, Cycle start) {
   Flight& flight = new_flight();
   flight.ready_at = start + parameters_.injection_latency;
   flight.channels = number ? wiring_.channels_numbered(*number) : nullptr;
-  if (number) __builtin_prefetch(&flight.channels[RouterWiring::from_tile(router)]);
+  if (number) __builtin_prefetch(&flight.channels[wiring_.from_tile(router)]);
   flight.has_chosen_channel = !number;
   flight.kind = header.kind;
   flight.multicast = header.multicast.has_value();
@@ -46,14 +46,17 @@ void Routers::launch(PacketRef packet, unsigned router, Cycle start) {
   // The oldest packet goes first. What a chip did before it was last idle plays no part.
   flight.rank = (start * ports_.size() + router) * 2 + lane_index;
   flight.packet = std::move(packet);
-  VirtualChannel& lane = ports_[router].lanes[lane_index];
+  VirtualChannel& lane = (lane_index == 0 ? request_lanes_ : response_lanes_)[router];
   if (!lane.add(flight)) return;
   flight.due = std::max(flight.ready_at, lane.drained_at);
   delayed_.add(flight, routed_until_);
 }
 
 [[gnu::noinline, gnu::flatten]] void Routers::advance(Flight& flight, Cycle now) {
-  if (!flight.entered && !enter(flight, now)) return;
+  if (!flight.entered) {
+    if (!enter(flight, now)) return;
+    if (hop_unhindered(flight)) return schedule(flight, flight.due, now);
+  }
   if (flight.hops != 0) return hop(flight, now);
   if (flight.multicast) return spread(flight, now);
   if (flight.kind == Packet::Kind::read && !take_read_slot(flight, now)) return;
@@ -71,10 +74,10 @@ bool Routers::enter(Flight& flight, Cycle now) {
     flight.channels = wiring_.channels_numbered(
         request_channels_.take(flight.sender, flight.target, flight.cargo == Link::kData, now));
   }
-  VirtualChannel& channel = flight.channels[RouterWiring::from_tile(flight.sender)];
+  VirtualChannel& channel = flight.channels[wiring_.from_tile(flight.sender)];
   if (!admits(channel, flight)) return false;
   Port& port = ports_[flight.sender];
-  const bool requests = flight.buffer == port.lanes.data();
+  const bool requests = flight.buffer == &request_lanes_[flight.sender];
   const Cycle start = std::max(now, channel.free_at);
   cross(flight, channel, start, now);
   flight.entered = true;
@@ -113,7 +116,7 @@ void Routers::free_read_slot(Port& port, Cycle at, Cycle now) {
 // Hands the packet over, and returns the cycle in which its header leaves the router.
 Cycle Routers::eject(Flight& flight, Cycle now) {
   Port& port = ports_[flight.target];
-  VirtualChannel& channel = flight.channels[RouterWiring::to_tile(flight.target)];
+  VirtualChannel& channel = flight.channels[wiring_.to_tile(flight.target)];
   const Cycle ready_at = now + flight.packet->lateness;
   const Cycle start = flight.kind == Packet::Kind::write && port.kind == TileKind::dram
                           ? eject_to_dram(flight, channel.free_at, ready_at)
@@ -171,7 +174,7 @@ Cycle Routers::eject(Flight& flight, Cycle now) {
 
 // Sends a copy of a multicast to the next router, and returns the cycle in which it leaves.
 Cycle Routers::branch(const Flight& flight, bool along_y, Route rest, Cycle now) {
-  VirtualChannel& channel = flight.channels[RouterWiring::to_neighbour(flight.target, along_y)];
+  VirtualChannel& channel = flight.channels[wiring_.to_neighbour(flight.target, along_y)];
   const Cycle start = channel.link->share(now, channel.free_at, flight.flits);
   channel.free_at = start + flight.flits;
   Flight& copy = new_flight();

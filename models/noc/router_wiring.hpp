@@ -18,54 +18,54 @@ class RouterWiring {
     return noc * places_ + place.y * columns_ + place.x;
   }
   unsigned neighbour_of(unsigned router, bool along_y) const {
-    return outputs_[output_of(router, along_y)].router;
+    return ends_[to_neighbour(router, along_y)].router;
   }
 
   // All channels with this number. The next three functions find one among them.
   VirtualChannel* channels_numbered(unsigned number) {
     if (classes_[number / 2].empty()) [[unlikely]]
       connect_class(number / 2);
-    return &classes_[number / 2][number % 2];
+    return &classes_[number / 2][number % 2 * links_.size()];
   }
-  static unsigned to_neighbour(unsigned router, bool along_y) {
-    return kPerLink * output_of(router, along_y);
+  unsigned to_neighbour(unsigned router, bool along_y) const {
+    return (along_y ? routers_ : 0) + router;
   }
-  static unsigned from_tile(unsigned router) { return kPerLink * (kLinksPerRouter * router + 2); }
-  static unsigned to_tile(unsigned router) { return from_tile(router) + kWrapped; }
+  unsigned from_tile(unsigned router) const { return 2 * routers_ + router; }
+  // No packet wraps on its way from a tile, so that channel serves for the way back.
+  unsigned to_tile(unsigned router) const { return kWrapped * links_.size() + from_tile(router); }
 
   // Calls `visit` with each channel that shares this one's link.
   template <typename Visit>
   void for_each_rival(const VirtualChannel& own, Visit visit) const {
-    const size_t first = kPerLink * (own.link - links_.data());
     for (const std::vector<VirtualChannel>& channels : classes_) {
-      for (size_t index = first; index < first + kPerLink && !channels.empty(); ++index) {
+      for (size_t index = own.link - links_.data(); index < channels.size();
+           index += links_.size()) {
         if (&channels[index] != &own) visit(channels[index]);
       }
     }
   }
 
  private:
-  // A class is two numbers. On a link it has a channel for each, and another two for packets that
-  // have wrapped around the torus, so that those which wait for each other never close a ring.
-  static constexpr unsigned kPerLink = 4;
+  // A class has four layers, each with a channel for every link: one for each of its two numbers,
+  // and two more for packets that have wrapped around the torus, so that those which wait for each
+  // other never close a ring. Most traffic stays in a few layers, which suits the host's cache.
+  static constexpr unsigned kLayers = 4;
   static constexpr unsigned kWrapped = 2;
-  static constexpr unsigned kLinksPerRouter = 3;  // Along X, along Y, and with its tile.
 
-  struct Output {
+  struct LinkEnd {
     unsigned router = 0;
     bool wraps = false;
   };
 
-  static unsigned output_of(unsigned router, bool along_y) {
-    return kLinksPerRouter * router + (along_y ? 1 : 0);
-  }
   void connect_class(unsigned which);
 
   unsigned columns_;
   unsigned places_;
+  unsigned routers_;
   std::array<std::vector<VirtualChannel>, 4> classes_;  // Made when first used.
-  std::vector<BufferedLink> links_;
-  std::vector<Output> outputs_;  // Where each link leads.
+  std::vector<BufferedLink>
+      links_;  // From each router along X, along Y, and to each from its tile.
+  std::vector<LinkEnd> ends_;
 };
 
 }  // namespace tensim

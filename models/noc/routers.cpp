@@ -11,6 +11,8 @@ Routers::Routers(const ChipDescription& chip, const Floorplan& floorplan, Networ
       harmless_flits_(static_cast<int32_t>(chip.noc.shared_buffer_flits + 1) -
                       static_cast<int32_t>(chip.noc.buffer_flits)),
       wiring_(floorplan),
+      request_lanes_(size_t{kNocs} * floorplan.places()),
+      response_lanes_(request_lanes_.size()),
       floorplan_(floorplan),
       parameters_(chip.noc),
       dram_request_cycles_(chip.dram.request_cycles),

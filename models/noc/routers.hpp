@@ -40,8 +40,6 @@ class Routers {
     uint32_t free_read_slots;
     WaitingLine waiting_reads;
     Credits credits;
-    // The requests and the responses that have yet to enter.
-    std::array<VirtualChannel, 2> lanes{};
   };
 
   // What the routers know of a DRAM channel: it takes writes no faster than it can do them.
@@ -87,6 +85,9 @@ class Routers {
   int32_t harmless_flits_;  // While a link's channels hold no more, each can have a whole buffer.
   RouterWiring wiring_;
   std::vector<Port> ports_;
+  // By router, the requests and the responses that have yet to enter.
+  std::vector<VirtualChannel> request_lanes_;
+  std::vector<VirtualChannel> response_lanes_;
   const Floorplan& floorplan_;
   NocParameters parameters_;
   uint32_t dram_request_cycles_;

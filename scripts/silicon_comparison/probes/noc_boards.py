@@ -19,7 +19,7 @@ class Board:
     packet_bytes: int
     gigahertz: float
     # Until 2025 the tests had the host start one tile after another. How fast is not recorded:
-    # this is fitted to the size from which the all-to-all sweep's tiles get in each other's way.
+    # this is fitted to the all-to-all rows whose tiles only begin to get in each other's way.
     launch_interval: int
     banks: tuple[list[Place], list[Place]]  # tt-metal's tile for each bank of DRAM, by NoC.
 

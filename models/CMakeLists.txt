@@ -1,5 +1,6 @@
 # What needs no SystemC: encodings, arithmetic and errors.
-add_library(tensim_base STATIC common/fault.cpp common/stall.cpp isa/disassembler.cpp)
+add_library(tensim_base STATIC common/fault.cpp common/stall.cpp common/stepping.cpp
+                               isa/disassembler.cpp)
 target_include_directories(tensim_base PUBLIC ${PROJECT_SOURCE_DIR})
 target_link_libraries(tensim_base PUBLIC fmt::fmt Boost::headers)
 

@@ -57,9 +57,10 @@ class Agenda {
   // Successive seeds make each part in turn the slow one. Half of the others keep exact time.
   void vary_delays(uint64_t seed, uint64_t identity) {
     constexpr unsigned kFewestTurns = 4;
+    constexpr unsigned kSeedsPerTile = 32;
     const unsigned slow = (seed + Jitter::mix(identity)) % std::max(count_, kFewestTurns);
     for (unsigned index = 0; index < count_; ++index) {
-      const uint64_t own = Jitter::mix(Jitter::mix(seed) + identity * parts_.size() + index);
+      const uint64_t own = Jitter::mix(Jitter::mix(seed) + identity * kSeedsPerTile + index);
       parts_[index]->jitter_ = {own, index == slow  ? Jitter::Pace::slow
                                      : own % 2 == 0 ? Jitter::Pace::uneven
                                                     : Jitter::Pace::exact};
@@ -98,33 +99,16 @@ class Agenda {
 
   // Steps only the parts that are due, and jumps over empty cycles. Stops at `end`, or sooner when
   // interrupted or quiescent.
-  void run_due(Cycle end) {
-    parts_may_run_ahead_ = true;
-    while (now_ < end && !interrupted_) {
-      if ((awake_ & unparked_) == 0) {
-        if (quiescent()) return;
-        now_ = std::min(next_timer(), end);
-        if (now_ == end) return;
-      }
-      const Cycle now = now_;
-      fire_timers();
-      // A part that is woken by one ahead of it in the order still acts in this cycle.
-      for (uint32_t due = awake_ & unparked_; due != 0;) {
-        const auto index = static_cast<unsigned>(std::countr_zero(due));
-        const uint32_t bit = due & -due;
-        run(*parts_[index], bit, now);
-        due = awake_ & unparked_ & -2 * bit;
-      }
-      end_cycle();
-    }
-  }
+  void run_due(Cycle end);
 
  private:
   friend class Stepper;
   friend class WaitList;
+  static constexpr unsigned kMostParts = 24;
   static constexpr unsigned kNearCycles = 64;
 
-  void run(Stepper& part, uint32_t bit, Cycle now) {
+  void run_due_parts(Cycle now);
+  [[gnu::always_inline]] void run(Stepper& part, uint32_t bit, Cycle now) {
     acting_ = bit;
     awake_ &= ~bit;
     timed_ &= ~bit;
@@ -192,9 +176,9 @@ class Agenda {
   unsigned count_ = 0;
   bool interrupted_ = false;
   bool parts_may_run_ahead_ = false;
-  std::array<Stepper*, 32> parts_{};
+  std::array<Stepper*, kMostParts> parts_{};
   std::array<uint32_t, kNearCycles> near_timers_{};  // By cycle, round and round.
-  std::array<Cycle, 32> far_due_{};
+  std::array<Cycle, kMostParts> far_due_{};
 };
 
 inline void Stepper::wake() {

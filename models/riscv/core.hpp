@@ -153,7 +153,7 @@ class Core final : public sc_core::sc_module,
   class Burst;
   bool would_gain_by_running_ahead(DecodeCache& cache) const;
   Cycle run_ahead();
-  std::optional<AddressBounds> prepare_early_loads();
+  bool prepare_early_loads(AddressBounds& being_stored);
   void save_checkpoint();
   void restore_checkpoint();
   void confirm_running_ahead();

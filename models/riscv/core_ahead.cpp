@@ -163,9 +163,9 @@ class Core::Burst {
                            now_ + core_.parameters_.load_latency_local);
     }
     if (data.empty()) [[unlikely]] {
-      const std::optional<AddressBounds> stored = core_.prepare_early_loads();
-      if (!stored) return Flow::stop;
-      being_stored_ = *stored;
+      AddressBounds being_stored;  // Not the member, which would pin the whole burst in memory.
+      if (!core_.prepare_early_loads(being_stored)) return Flow::stop;
+      being_stored_.include(being_stored.first, being_stored.end);
     }
     if (being_stored_.overlaps(address, 1)) return Flow::stop;
     data.include(address & -kLineBytes, (address & -kLineBytes) + kLineBytes);
@@ -187,16 +187,16 @@ class Core::Burst {
   AddressBounds being_stored_;
 };
 
-// Returns the lines that the core must not load early, since a store in its queue would stall the
-// load or evict the line. Empty if it must load none: observers, for one, hear of each load.
-[[gnu::noinline]] std::optional<AddressBounds> Core::prepare_early_loads() {
+// Finds the lines that the core must not load early, since a store in its queue would stall the
+// load or evict the line. Returns false if it must load none: observers, for one, hear of each.
+[[gnu::noinline]] bool Core::prepare_early_loads(AddressBounds& being_stored) {
   if (observer_ != nullptr || jitter_.on() ||
       parameters_.load_latency_l1 > parameters_.retire_queue_depth ||
-      (state_->csrs.loads_wait_for_stores() && !stores.empty()))
-    return std::nullopt;
-  const std::optional<AddressBounds> stored = stores.uncached_lines();
-  if (stored && data_cache.exists()) checkpoint_.data_cache = data_cache;
-  return stored;
+      (state_->csrs.loads_wait_for_stores() && !stores.empty()) ||
+      !stores.add_uncached_lines(being_stored))
+    return false;
+  if (data_cache.exists()) checkpoint_.data_cache = data_cache;
+  return true;
 }
 
 // Only a guess at whether a checkpoint would pay, since the burst decides for itself.

@@ -39,16 +39,15 @@ Stall StoreQueue::clear_of(uint32_t address, uint32_t bytes) {
   return {};
 }
 
-std::optional<AddressBounds> StoreQueue::uncached_lines() const {
-  AddressBounds lines;
+bool StoreQueue::add_uncached_lines(AddressBounds& lines) const {
   for (uint32_t index = 0; index < entries_.size(); ++index) {
     const Entry& entry = entries_[index];
     if (!entry.in_l1) continue;
     const uint32_t first = entry.access.address & -kLineBytes;
-    if (cache_.holds(first)) return std::nullopt;
+    if (cache_.holds(first)) return false;
     lines.include(first, first + kLineBytes);
   }
-  return lines;
+  return true;
 }
 
 StoreQueue::Entry& StoreQueue::open_entry(const BusAccess& access, uint32_t value, bool in_l1) {
@@ -167,17 +166,12 @@ Cycle StoreQueue::await_l1(Entry& entry, Cycle now) {
     return;
   }
   const uint32_t address = entry.access.address / kLineBytes * kLineBytes;
+  if (const uint32_t word = entry.access.address % kLineBytes & ~3U;
+      entry.byte_mask == byte_mask_of(word, 4) && observer_ == nullptr)
+    return l1->write(address + word, {&entry.line[word], 4});
   auto line = load_as<std::array<uint8_t, kLineBytes>>(l1->view(address, kLineBytes).data());
-  for (uint32_t left = entry.byte_mask; left != 0;) {
-    const unsigned first = std::countr_zero(left);
-    if ((left >> first & 0xF) == 0xF) {
-      std::memcpy(&line[first], &entry.line[first], 4);
-      left &= ~(0xFU << first);
-    } else {
-      line[first] = entry.line[first];
-      left &= left - 1;
-    }
-  }
+  for (uint32_t left = entry.byte_mask; left != 0; left &= left - 1)
+    line[std::countr_zero(left)] = entry.line[std::countr_zero(left)];
   if (observer_ != nullptr) announce(entry, line);
   l1->write(address, line);
 }

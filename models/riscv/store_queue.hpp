@@ -28,9 +28,9 @@ class StoreQueue final : public sc_core::sc_module, public Stepper {
   Stall drained();
   Stall clear_of(uint32_t address, uint32_t bytes);
 
-  // The lines of L1 that stores are on their way to. Empty if one of them is in the data cache,
-  // from which it will evict the line.
-  std::optional<AddressBounds> uncached_lines() const;
+  // Adds the lines of L1 that stores are on their way to. Returns false if one of them is in the
+  // data cache, from which its store will evict it.
+  bool add_uncached_lines(AddressBounds& lines) const;
 
   // A store to L1 stays `merge_cycles` for a neighbour to join it.
   void add(const BusAccess& access, uint32_t value, uint32_t merge_cycles, Cycle now);

@@ -54,7 +54,7 @@ template <unsigned kPorts>
   const unsigned in_step = own.ports_in_step;
   const Cycle first_free_at = own.port_free_at[0];
   const Cycle first =
-      1 + take_first_free(uint64_t{1} << (first_line & (banks_ - 1)) | own.shared_port,
+      1 + take_first_free(uint64_t{1} << (first_line & last_bank_) | own.shared_port,
                           std::max(now, first_free_at + (yields(own, now) ? 1 : 0)));
   own.port_free_at[0] = first;
   Cycle earliest = first;
@@ -63,7 +63,7 @@ template <unsigned kPorts>
   for (unsigned port = 1; port < kPorts; ++port) {
     const Cycle from = std::max(now, port < in_step ? first_free_at : own.port_free_at[port]);
     const Cycle free_at =
-        take_first_free(uint64_t{1} << ((first_line + port) & (banks_ - 1)), from) + 1;
+        take_first_free(uint64_t{1} << ((first_line + port) & last_bank_), from) + 1;
     own.port_free_at[port] = free_at;
     earliest = std::min(earliest, free_at);
     latest = std::max(latest, free_at);

@@ -40,7 +40,7 @@ class L1Arbiter {
   [[gnu::always_inline]] Cycle book_on_one_port(L1Client client, const Pattern& pattern,
                                                 uint32_t first_line, Cycle now) {
     Client& own = clients_[index_of(client)];
-    const uint32_t last_bank = banks_ - 1;
+    const uint32_t last_bank = last_bank_;
     const uint64_t shared_port = own.shared_port;
     const Cycle gap = yields(own, now) ? 1 : 0;
     Cycle cycle = std::max(now, own.port_free_at[0] + gap);
@@ -91,12 +91,6 @@ class L1Arbiter {
     std::array<Cycle, kMaxPorts> port_free_at{};
   };
 
-  // What is taken in one cycle: a bit for each bank, and one for the port that two clients share.
-  struct Slot {
-    Cycle cycle = kNever;
-    uint64_t taken = 0;
-  };
-
   static unsigned index_of(L1Client client) { return static_cast<unsigned>(client); }
   static uint32_t ports_for(const Request& request) {
     return std::clamp(request.bytes_per_cycle / kLineBytes, 1U, kMaxPorts);
@@ -106,13 +100,16 @@ class L1Arbiter {
     return own.shared_port != 0 && clients_[own.rival].served_at > now;
   }
   uint64_t taken_in(Cycle cycle) const {
-    const Slot& slot = slots_[cycle % kHorizon];
-    return slot.cycle == cycle ? slot.taken : 0;
+    return slot_cycles_[cycle % kHorizon] == cycle ? taken_[cycle % kHorizon] : 0;
+  }
+  void set_taken(Cycle cycle, uint64_t resources) {
+    slot_cycles_[cycle % kHorizon] = cycle;
+    taken_[cycle % kHorizon] = resources;
   }
   Cycle take_first_free(uint64_t resources, Cycle cycle) {
     uint64_t taken = taken_in(cycle);
     while ((taken & resources) != 0) taken = taken_in(++cycle);
-    slots_[cycle % kHorizon] = {cycle, taken | resources};
+    set_taken(cycle, taken | resources);
     return cycle;
   }
 
@@ -126,14 +123,14 @@ class L1Arbiter {
   [[gnu::always_inline]] bool book_abreast(Client& own, uint32_t first_line, uint32_t count,
                                            uint64_t a_bit_each, Cycle now) {
     if ((count != own.ports_in_step && own.served_at > now) || yields(own, now)) return false;
-    const uint64_t unwrapped = a_bit_each << (first_line & (banks_ - 1));
+    const uint64_t unwrapped = a_bit_each << (first_line & last_bank_);
     const uint64_t banks = (unwrapped | unwrapped >> banks_) & all_banks_;
     Cycle cycle = std::max(now, own.port_free_at[0]);
     uint64_t taken = taken_in(cycle);
     while ((taken & banks) == banks) taken = taken_in(++cycle);
     if ((taken & banks) != 0) return false;
 
-    slots_[cycle % kHorizon] = {cycle, taken | banks | own.shared_port};
+    set_taken(cycle, taken | banks | own.shared_port);
     own.port_free_at[0] = cycle + 1;
     own.served_at = std::max(own.served_at, cycle + 1);
     own.ports_in_step = count;
@@ -141,11 +138,15 @@ class L1Arbiter {
   }
 
   uint32_t banks_;
+  uint32_t last_bank_ = banks_ - 1;
   uint64_t all_banks_;
   uint32_t queue_depth_;
   bool takes_shortcuts_;
   std::array<Client, 6> clients_{};
-  std::array<Slot, kHorizon> slots_{};
+  // What is taken in each of these cycles: a bit for each bank, and one for the port that two
+  // clients share.
+  std::array<Cycle, kHorizon> slot_cycles_{};
+  std::array<uint64_t, kHorizon> taken_{};
 };
 
 }  // namespace tensim

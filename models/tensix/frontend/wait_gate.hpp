@@ -39,8 +39,8 @@ class WaitGate final : public sc_core::sc_module {
     if (now < thread_free_at_) return {StallReason::previous_instruction};
     const isa::Unit unit = unit_by_opcode_[instruction.word >> 24];
     if (latched_stall_ && blocks(instruction, unit)) return latched_stall_;
-    const Admission admission = on_behalf_of(
-        instruction, now, [&] { return unit_for(instruction, unit).try_issue(instruction, now); });
+    const Admission admission =
+        on_behalf_of(instruction, now, [&] { return offer(instruction, unit, now); });
     if (const Stall stall = admission.stall()) return stall;
     thread_free_at_ = now + admission.thread_cycles();
     if (unit == isa::Unit::sync && waiting::is_wait(instruction.opcode())) {
@@ -66,6 +66,18 @@ class WaitGate final : public sc_core::sc_module {
   Stall check_condition(unsigned condition, Cycle now);
   bool blocks(const Instruction& instruction, isa::Unit unit) const {
     return waiting::blocks(latched_.word, instruction.opcode(), unit);
+  }
+  // The busiest units have calls of their own, which the host predicts better.
+  [[gnu::always_inline]] Admission offer(const Instruction& instruction, isa::Unit unit,
+                                         Cycle now) {
+    if (unit == isa::Unit::vector) return offer_to<isa::Unit::vector>(instruction, now);
+    if (unit == isa::Unit::matrix) return offer_to<isa::Unit::matrix>(instruction, now);
+    if (unit == isa::Unit::packer) return offer_to<isa::Unit::packer>(instruction, now);
+    return unit_for(instruction, unit).try_issue(instruction, now);
+  }
+  template <isa::Unit kUnit>
+  [[gnu::always_inline]] Admission offer_to(const Instruction& instruction, Cycle now) {
+    return units_[static_cast<size_t>(kUnit)]->try_issue(instruction, now);
   }
   ExecutionUnitIf& unit_for(const Instruction& instruction, isa::Unit unit) {
     if (unit == isa::Unit::unpacker && isa::UNPACR{instruction.word}.unpacker() != 0)

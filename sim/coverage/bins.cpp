@@ -115,8 +115,8 @@ std::string ArithmeticBin::name() const {
 std::string DestBin::name() const {
   constexpr std::array kUses = {"read", "write", "update", "clear"};
   constexpr std::array kMappings = {"linear", "remap", "swizzle", "remap+swizzle"};
-  const std::string access = fmt::format("{}.{}.{}b", kDestUserNames[static_cast<unsigned>(user)],
-                                         kUses[static_cast<unsigned>(use)], wide ? 32 : 16);
+  std::string access = fmt::format("{}.{}.{}b", kDestUserNames[static_cast<unsigned>(user)],
+                                   kUses[static_cast<unsigned>(use)], wide ? 32 : 16);
   if (user == DestUser::core) return access;
   return fmt::format("{}={}", access, kMappings[(remap ? 1 : 0) + (swizzle ? 2 : 0)]);
 }

@@ -16,7 +16,7 @@ struct ConversionBin {
   FormatCode to;
 
   std::string name() const;
-  auto operator<=>(const ConversionBin&) const = default;
+  auto operator<=>(const ConversionBin&) const = default;  // NOLINT(modernize-use-nullptr)
 };
 
 struct ArithmeticBin {
@@ -25,7 +25,7 @@ struct ArithmeticBin {
   bool dest_32b;
 
   std::string name() const;
-  auto operator<=>(const ArithmeticBin&) const = default;
+  auto operator<=>(const ArithmeticBin&) const = default;  // NOLINT(modernize-use-nullptr)
 };
 
 enum class DestUser : uint8_t { unpacker, matrix, vector, packer, core };
@@ -38,7 +38,7 @@ struct DestBin {
   bool swizzle;  // Only with `wide`.
 
   std::string name() const;
-  auto operator<=>(const DestBin&) const = default;
+  auto operator<=>(const DestBin&) const = default;  // NOLINT(modernize-use-nullptr)
 };
 
 std::string half_bin(DestUser user, unsigned half);

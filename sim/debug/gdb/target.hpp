@@ -43,8 +43,8 @@ struct Point {
   Kind kind = Kind::breakpoint;
   ProcessId process = 0;
   uint32_t address = 0;
-  uint32_t length = 0;  // Of a watchpoint.
-  auto operator<=>(const Point&) const = default;
+  uint32_t length = 0;                             // Of a watchpoint.
+  auto operator<=>(const Point&) const = default;  // NOLINT(modernize-use-nullptr)
 };
 
 struct Motion {

@@ -14,8 +14,9 @@ namespace tensim::debug {
 namespace {
 
 // Debug information should never change the code, and where it does, the plain ELF stays.
-job::Plan with_statements(job::Job job, const job::ChosenChip& chip, const job::Plan& plain) {
-  for (job::KernelSpec& kernel : job.kernels) kernel.marks_statements = true;
+job::Plan with_marks(job::LineMarks marks, job::Job job, const job::ChosenChip& chip,
+                     const job::Plan& plain) {
+  for (job::KernelSpec& kernel : job.kernels) kernel.line_marks = marks;
   job::Plan marked = job::make_plan(job, chip, plain.library_root);
   for (job::TilePlan& tile : marked.tiles) {
     for (job::CoreImage& image : tile.images.cores) {
@@ -38,7 +39,8 @@ struct Tools::Parts {
   const Options& options;
   const job::Plan& plan;
   Simulator& simulator;
-  std::optional<job::Plan> marked;  // For finding lines.
+  std::optional<job::Plan> for_dumps;
+  std::optional<job::Plan> for_gdb;
   std::optional<DumpPoints> dumps;
   std::optional<JobPrints> prints;
   std::optional<SlicedRun> run;
@@ -53,15 +55,16 @@ Tools::Tools(const Options& options, const job::Job& job, const job::ChosenChip&
              Cycle max_cycles)
     : parts_(std::make_unique<Parts>(options, plan, simulator)) {
   if (options.dump) check_dump_folder(*options.dump);
-  if (options.gdb_port || !options.dump_at.empty())
-    parts_->marked = with_statements(job, chip, plan);
-  if (!options.dump_at.empty())
-    parts_->dumps.emplace(options.dump_at, options.dump.value(), *parts_->marked, simulator);
+  if (!options.dump_at.empty()) {
+    parts_->for_dumps = with_marks(job::LineMarks::for_dumps, job, chip, plan);
+    parts_->dumps.emplace(options.dump_at, options.dump.value(), *parts_->for_dumps, simulator);
+  }
   if (options.gdb_port) {
     const int64_t port = parse_integer(*options.gdb_port).value_or(-1);
     if (port < 0 || port > UINT16_MAX)
       throw InputError(fmt::format("--gdb: '{}' is not a port from 0 to 65535", *options.gdb_port));
     parts_->socket.emplace(port);
+    parts_->for_gdb = with_marks(job::LineMarks::for_gdb, job, chip, plan);
     parts_->tiles.emplace(simulator.chip());
   }
   parts_->prints.emplace(job, chip, plan, simulator, simulating, max_cycles);
@@ -81,7 +84,7 @@ RunEnd Tools::Parts::drive(std::span<const WordCondition> conditions, Cycle limi
 }
 
 void Tools::Parts::serve_gdb() {
-  debugger.emplace(*marked, simulator, *run, *tiles);
+  debugger.emplace(*for_gdb, simulator, *run, *tiles);
   const bool has_several = debugger->inventory().processes.size() > 1;
   fmt::print(stderr,
              "waiting for GDB on 127.0.0.1:{0}; in another terminal, run\n"

@@ -19,6 +19,7 @@ target_link_libraries(tensim_data PUBLIC tensim_report PRIVATE xtensor)
 add_library(
   tensim_job STATIC
   boot.cpp
+  breakable_lines.cpp
   buffer.cpp
   buffer_access.cpp
   buffer_placement.cpp

@@ -22,6 +22,9 @@ struct TileArguments {
   std::vector<std::vector<Word>> lists = {};  // One for each of the kernel's tiles.
 };
 
+// Who is to find a kernel's lines in its debug information.
+enum class LineMarks { plain, for_dumps, for_gdb };
+
 struct KernelSpec {
   Origin origin;
   NamedFile file;
@@ -35,7 +38,7 @@ struct KernelSpec {
   std::optional<TileArguments> tile_arguments = {};        // They follow the other arguments.
   std::optional<std::vector<Word>> common_arguments = {};  // In place of the job's.
   std::vector<Word> compile_time_arguments = {};
-  bool marks_statements = false;  // In its debug information, for breakpoints.
+  LineMarks line_marks = LineMarks::plain;
 };
 
 struct DramSpec {

@@ -8,6 +8,7 @@
 #include <sstream>
 
 #include "sim/input/files.hpp"
+#include "sim/job/breakable_lines.hpp"
 #include "sim/job/digest.hpp"
 #include "sim/job/print_records.hpp"
 #include "sim/job/subprocess.hpp"
@@ -137,7 +138,8 @@ std::vector<std::string> KernelBuilder::arguments_for(const KernelSpec& kernel, 
       fmt::format("-Wl,--defsym=TENSIM_TRISC_RAM={}",
                   is_trisc(core) ? chip_.trisc_ram_bytes : chip_.brisc_ram_bytes / 2));
   // Otherwise a line of a template that only calls an inlined function has no address.
-  if (kernel.marks_statements) arguments.emplace_back("-ginline-points");
+  if (kernel.line_marks == LineMarks::for_dumps) arguments.emplace_back("-ginline-points");
+  if (kernel.line_marks == LineMarks::for_gdb) arguments.emplace_back("-gas-loc-support");
   for (const NamedFile& folder : kernel.include_folders) {
     arguments.push_back("-I" + folder.path.string());
   }
@@ -171,13 +173,19 @@ BuiltKernel KernelBuilder::build(const KernelSpec& kernel, CoreId core) const {
 
   // If this fails, so does the step below, which says why.
   const fs::path assembly = scratch / "kernel.s";
+  const auto assembles = [&](const char* debug_level) {
+    return run_program(
+        compiler_,
+        joined(flags, {debug_level, "-S", "-o", assembly, "-x", "c++", kernel.file.path}), log);
+  };
   if (std::ranges::count(kernel.defines, kPrintDefine) != 0 &&
-      std::ranges::any_of(built.sources, is_print_header) &&
-      run_program(compiler_,
-                  joined(flags, {"-g0", "-S", "-o", assembly, "-x", "c++", kernel.file.path}),
-                  log)) {
+      std::ranges::any_of(built.sources, is_print_header) && assembles("-g0")) {
     StagedFile(assembly, with_print_records(read_file(assembly, kMaxMebibytes))).commit();
     arguments = joined(flags, {"-g0", assembly, start});
+  } else if (kernel.line_marks == LineMarks::for_gdb && assembles("-g")) {
+    const std::string plain = read_file(assembly, kMaxMebibytes);
+    StagedFile(assembly, with_breakable_lines(plain, kernel.file.path, root_)).commit();
+    arguments = joined(flags, {assembly, start});
   }
 
   const fs::path output = scratch / "kernel.elf";

@@ -105,6 +105,16 @@ buffers:
             "continue"], "--dump", "state", "--no-check")
         self.assertEqual(self.load("state/tile_1_2/out.npy")[:5].tolist(), [106, 21010, 0, 0, 77])
 
+    def test_lines_that_only_call_an_inlined_function(self):
+        script = []
+        for thread, call in ((3, "add_tiles(k"), (3, "tile_regs_commit"), (4, "pack_tile")):
+            line = line_of(call)
+            script += [(f"break {line} thread {thread}", f"line {line.split(':')[1]}|locations"),
+                       ("continue", rf"Thread {thread} .*kernel_main \(\) at \S*{line}\n"),
+                       "delete"]
+        self.converse(EXAMPLE, [*script, "step", ("backtrace", r"#0 +ckernel::pack_tile"),
+                                ("continue", "exited normally")])
+
     def test_a_fault_stops_with_its_explanation(self):
         self.converse(self.write_job(FAULT), [
             ("continue", r"undefined: .*0x40020004.*kernel.cpp:13.*trisc1. received .* SIGABRT"),
@@ -167,7 +177,7 @@ buffers:
                        for name in ("a", "b", "sum"))
         answers = self.converse(EXAMPLE, [
             f"tbreak {line_of('tile_regs_commit')} thread 3", "continue",
-            ("monitor fifos", r"FIFO of thread1: [1-9].*ELWADD"),
+            ("monitor fifos", r"FIFO of thread1: [1-9].*: MOP"),
             ("monitor drain", "thread1 has finished"),
             ("monitor dest tile 0", r"\Atile 1,2, cycle \d+\nDEST as bfloat16\n"),
             ("monitor srca bank 1 0..15", "SrcA bank 1 as bfloat16"),

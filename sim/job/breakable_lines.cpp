@@ -92,7 +92,8 @@ std::string with_breakable_lines(const std::string& assembly, const std::filesys
     words >> head;
     unsigned file = 0;
     if (std::string path; head == ".file" && words >> file >> std::quoted(path)) {
-      const bool is_library = path.starts_with((library / "llk/").native());
+      const bool is_library = path.starts_with((library / "llk/").native()) ||
+                              path.starts_with((library / "models/").native());
       authors[file] = path == kernel ? Author::kernel
                       : is_library   ? Author::library
                                      : Author::user_header;

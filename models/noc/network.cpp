@@ -54,7 +54,7 @@ Cycle Network::room_at(GridPoint place, unsigned noc, Cycle now) {
   return routers_->credits(routers_->router_at(place, noc)).room_at(now);
 }
 
-inline void Network::empty_outboxes() {
+[[gnu::flatten]] inline void Network::empty_outboxes() {
   const unsigned count = sender_count_.load(std::memory_order_relaxed);
   if (count == 0) return;
   sender_count_.store(0, std::memory_order_relaxed);

@@ -45,7 +45,7 @@ Cycle Niu::step(Cycle now) {
   }
   receiving_ = false;
   if (command_due_ <= now) serve_commands(now);
-  send_headers_before(now + 1);
+  if (leaving_headers_.due <= now) send_headers_before(now + 1);
   if (leaving_.due <= now) send_flits(now);
   return next_due();
 }

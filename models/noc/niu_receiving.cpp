@@ -93,7 +93,7 @@ void Niu::finish_receiving(const Packet& packet, Cycle now) {
   settle_response(packet.transaction_id);
 }
 
-void Niu::answer_read(const Packet& request, Cycle now) {
+[[gnu::noinline]] void Niu::answer_read(const Packet& request, Cycle now) {
   counters_.add(NocCounter::requests_accepted);
   counters_.add(NocCounter::reads_received);
   PacketRef response = request.response(place_, parameters_.flit_bytes);
@@ -107,7 +107,7 @@ void Niu::answer_read(const Packet& request, Cycle now) {
   respond(std::move(response), from, now);
 }
 
-void Niu::perform_atomic(const Packet& request, Cycle now) {
+[[gnu::noinline]] void Niu::perform_atomic(const Packet& request, Cycle now) {
   counters_.add(NocCounter::requests_accepted);
   counters_.add(marked_or_posted(NocCounter::atomics_received_marked, request));
   const uint64_t offset = request.to.address % kL1LineBytes;

@@ -40,8 +40,8 @@ inline std::optional<NocCounter> Niu::counter_at(uint32_t offset) {
 uint32_t Niu::read_register(uint32_t address, Cycle /*now*/) {
   const uint32_t offset = address % kRegisterBytes;
   if (const auto counter = counter_at(offset)) {
-    if (!late_counters_read_ && may_be_behind(*counter)) [[unlikely]]
-      stop_being_late();
+    if (may_be_behind(*counter) && !late_counters_read_) [[unlikely]]
+      return read_other_register(address);
     return counters_.value(*counter);
   }
   const unsigned initiator = layout_.initiator_at(offset);
@@ -54,6 +54,10 @@ uint32_t Niu::read_register(uint32_t address, Cycle /*now*/) {
   const uint32_t offset = address % kRegisterBytes;
   const unsigned initiator = layout_.initiator_at(offset);
   const uint32_t field = layout_.field_at(offset);
+  if (const auto counter = counter_at(offset)) {
+    stop_being_late();
+    return counters_.value(*counter);
+  }
   if (initiator < kInitiators && field <= layout_.command + 8) {
     if (field < layout_.command) return initiators_[initiator].read(field);
     return identifier(field == layout_.command + 8);

@@ -46,7 +46,7 @@ void Niu::serve_commands(Cycle now) {
   if (command.request.from) *command.request.from += packet->length;
 }
 
-inline void Niu::book(Command& command, Cycle now) {
+[[gnu::always_inline]] inline void Niu::book(Command& command, Cycle now) {
   Request& request = command.request;
   const uint32_t limit = Initiator::max_packet_bytes(shared_floorplan_->generation());
   if (request.packet->length <= limit) {
@@ -88,7 +88,7 @@ uint32_t Niu::l1_waits(const Packet& packet) const {
   return packet.data_flits * (100 - percent) / percent;
 }
 
-void Niu::count_accepted(const Packet& packet) {
+inline void Niu::count_accepted(const Packet& packet) {
   counters_.add(NocCounter::commands_accepted);
   if (packet.kind == Packet::Kind::read) counters_.add(NocCounter::reads_started);
   if (packet.kind == Packet::Kind::atomic && packet.reply_to)

@@ -10,8 +10,10 @@ with several tiles must give the same on two threads, checked and unchecked.
 """
 
 import base64
+import ctypes
 import importlib
 import json
+import multiprocessing
 import os
 import re
 import struct
@@ -106,13 +108,21 @@ def fault_in(targets: list[str], case: Case) -> str:
         return fault_with_report_at(targets, case, Path(folder) / "report.json")
 
 
+def load_libraries() -> None:
+    for library in LIBRARIES.glob("libtensim_*.so"):
+        ctypes.CDLL(str(library))
+
+
 def main() -> int:
     pattern = sys.argv[3] if len(sys.argv) > 3 else "*"
     cases = list(replay.load([CORPUS / "cases", CORPUS / "races"], pattern))
     targets = simd_targets(cases[0]) if cases else []
     failed = 0
     os.environ["TENSIM_TEST_THREADS"] = "1"
-    with ProcessPoolExecutor(len(os.sched_getaffinity(0))) as pool:
+    # Starting a run's process costs more than simulating it. So the workers that it is forked from
+    # have the libraries loaded, and do not have the whole corpus.
+    fresh = multiprocessing.get_context("spawn")
+    with ProcessPoolExecutor(len(os.sched_getaffinity(0)), fresh, load_libraries) as pool:
         for case, fault in zip(cases, pool.map(partial(fault_in, targets), cases, chunksize=8)):
             if fault:
                 failed += 1

@@ -121,7 +121,7 @@ class Niu final : public sc_core::sc_module,
   void book(Command& command, Cycle now);
   void count_accepted(const Packet& packet);
   uint32_t l1_waits(const Packet& packet) const;
-  void respond(PacketRef response, std::optional<uint64_t> from, Cycle now);
+  void respond(const PacketRef& response, std::optional<uint64_t> from, Cycle now);
   void depart(const PacketRef& packet, Cycle header_at, std::optional<uint64_t> from);
   void send_headers_before(Cycle end);
   void plan_sending();

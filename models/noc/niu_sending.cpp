@@ -99,7 +99,7 @@ inline void Niu::count_accepted(const Packet& packet) {
     counters_.add(marked_or_posted(NocCounter::writes_sent_marked, packet));
 }
 
-void Niu::respond(PacketRef response, std::optional<uint64_t> from, Cycle now) {
+void Niu::respond(const PacketRef& response, std::optional<uint64_t> from, Cycle now) {
   response->lateness = jitter_.delay();
   const Cycle header_at = network->send(
       response, now + parameters_.response_latency + jitter_.delay(), l1_waits(*response));

@@ -25,7 +25,9 @@ constexpr uint32_t divide_rounding_up(uint32_t value, uint32_t divisor) {
 
 // The remainder, without a division for the counts that hardware usually has.
 constexpr uint32_t wrap(uint32_t index, uint32_t count) {
-  return (count & (count - 1)) == 0 ? index & (count - 1) : index % count;
+  if ((count & (count - 1)) == 0) [[likely]]
+    return index & (count - 1);
+  return index % count;
 }
 
 template <typename T>

@@ -4,6 +4,8 @@
 #include <algorithm>
 #include <cstdint>
 
+#include "models/common/types.hpp"
+
 namespace tensim {
 
 // The delays of one part. It must draw only as its state changes, so that both schedulers draw
@@ -22,7 +24,7 @@ class Jitter {
     return value ^ value >> 31;
   }
 
-  bool on() const { return pace_ != Pace::exact; }
+  bool on() const { return rarely(pace_ != Pace::exact); }
   // Extra cycles for one event: mostly none, often a few, and now and then hundreds.
   uint32_t delay() { return on() ? draw() : 0; }
 

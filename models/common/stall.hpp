@@ -25,7 +25,7 @@ struct Stall {
   // Woken when it is worth trying again. Null means: try in the next cycle.
   WaitList* until = nullptr;
 
-  explicit operator bool() const { return reason != StallReason::none; }
+  explicit operator bool() const { return rarely(reason != StallReason::none); }
 
   // Arranges for `part` to try again, and returns what its step() should.
   Cycle retry(const Stepper& part, Cycle now) const {

@@ -14,6 +14,20 @@ namespace tensim {
 class Agenda;
 class NodeObserver;
 
+// A pointer that tells the compiler that it is probably null, which keeps the announcements out of
+// the way of the code that runs in every cycle.
+class MaybeObserver {
+ public:
+  MaybeObserver(NodeObserver* observer = nullptr)  // NOLINT(google-explicit-constructor)
+      : observer_(observer) {}
+  operator NodeObserver*() const { return observer_; }  // NOLINT(google-explicit-constructor)
+  NodeObserver* operator->() const { return observer_; }
+  bool operator==(std::nullptr_t) const { return !rarely(observer_ != nullptr); }
+
+ private:
+  NodeObserver* observer_;
+};
+
 // A part that acts in some cycles. A step in any other cycle must change nothing: that is why
 // stepping every part always and stepping only those that asked give the same result.
 class Stepper {
@@ -36,7 +50,7 @@ class Stepper {
   Cycle next_turn() const;
 
   Jitter jitter_;
-  NodeObserver* observer_ = nullptr;  // Null unless somebody listens.
+  MaybeObserver observer_;
 
  private:
   friend class Agenda;
@@ -113,7 +127,7 @@ class Agenda {
     awake_ &= ~bit;
     timed_ &= ~bit;
     const Cycle due = part.step(now);
-    if (due <= now + 1) {
+    if (due <= now + 1) [[likely]] {
       awake_ |= bit;
     } else if (due != kNever) {
       set_timer(bit, due);
@@ -128,7 +142,7 @@ class Agenda {
   // A part's earlier timers are not removed, since a step too many does no harm.
   void set_timer(uint32_t bit, Cycle due) {
     timed_ |= bit;
-    if (due - now_ < kNearCycles) {
+    if (due - now_ < kNearCycles) [[likely]] {
       near_timers_[due % kNearCycles] |= bit;
       near_cycles_ |= uint64_t{1} << due % kNearCycles;
       return;
@@ -152,7 +166,8 @@ class Agenda {
       near_timers_[now_ % kNearCycles] = 0;
       near_cycles_ &= ~(uint64_t{1} << now_ % kNearCycles);
     }
-    if (next_far_timer_ > now_) return;
+    if (next_far_timer_ > now_) [[likely]]
+      return;
     next_far_timer_ = kNever;
     for (uint32_t left = std::exchange(far_timers_, 0) & timed_; left != 0; left &= left - 1) {
       const Cycle due = far_due_[std::countr_zero(left)];
@@ -217,7 +232,7 @@ class WaitList {
   bool holds(const Stepper& part) const { return (sleepers_ & part.bit_) != 0; }
 
   void wake_all() {
-    if (sleepers_ != 0) agenda_->awake_ |= std::exchange(sleepers_, 0);
+    if (rarely(sleepers_ != 0)) agenda_->awake_ |= std::exchange(sleepers_, 0);
   }
 
  private:

@@ -7,6 +7,11 @@
 
 namespace tensim {
 
+// For a condition that is no branch's own, where [[unlikely]] cannot go.
+[[gnu::always_inline]] constexpr bool rarely(bool condition) {
+  return __builtin_expect(static_cast<int>(condition), 0) != 0;
+}
+
 using Cycle = uint64_t;
 inline constexpr Cycle kNever = std::numeric_limits<Cycle>::max();
 

@@ -25,7 +25,7 @@ class Claims {
   }
   void release(unsigned noc, bool writes) { held_ &= ~(1U << slot_of(noc, writes)); }
 
-  bool any() const { return held_ != 0; }
+  bool any() const { return rarely(held_ != 0); }
   bool cover(uint64_t address, size_t count) const { return among(held_, address, count) != 0; }
   // Whether some of these bytes may be out of date.
   bool are_late(AddressBounds bytes) const {
@@ -33,7 +33,7 @@ class Claims {
   }
 
   void before_read(uint64_t address, size_t count) {
-    if ((held_ & kWriters) != 0) recall(held_ & kWriters, address, count);
+    if (rarely((held_ & kWriters) != 0)) recall(held_ & kWriters, address, count);
   }
   void before_write(uint64_t address, size_t count) {
     if (any()) recall(held_, address, count);

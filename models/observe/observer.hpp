@@ -28,11 +28,11 @@ class NodeObserver {
 };
 
 inline bool is_timing(const NodeObserver* observer) {
-  return observer != nullptr && observer->times_parts;
+  return rarely(observer != nullptr) && observer->times_parts;
 }
 
 inline bool is_following_data(const NodeObserver* observer) {
-  return observer != nullptr && observer->follows_data;
+  return rarely(observer != nullptr) && observer->follows_data;
 }
 
 class ChipObserver {

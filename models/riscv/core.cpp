@@ -83,7 +83,7 @@ void Core::allow_branch_prediction(bool allowed) {
 
 inline const Decoded& Core::fetch(DecodeCache& cache) {
   const uint32_t pc = state_->pc;
-  if (!is_word_of_l1(pc)) return cache.decoded(fetch_outside_l1(), chip_);
+  if (rarely(!is_word_of_l1(pc))) return cache.decoded(fetch_outside_l1(), chip_);
   if (state_->spin.on_trial()) l1->watch(pc, *this);
   l1->claims().before_read(pc, 4);
   return decoded_in_l1(pc, cache);
@@ -91,14 +91,16 @@ inline const Decoded& Core::fetch(DecodeCache& cache) {
 
 [[gnu::always_inline]] inline Cycle Core::issue_here(Cycle now, DecodeCache& cache) {
   State& state = *state_;
-  if (now < state.scoreboard.stage_free_at()) return state.scoreboard.stage_free_at();
-  if (!state.has_fetched) {
-    if (const Cycle there = state.fetch_unit.ready_at(state.pc, now); now < there) return there;
+  if (rarely(now < state.scoreboard.stage_free_at())) return state.scoreboard.stage_free_at();
+  if (!state.has_fetched) [[likely]] {
+    if (const Cycle there = state.fetch_unit.ready_at(state.pc, now); rarely(now < there))
+      return there;
     state.fetched = fetch(cache);
     state.has_fetched = true;
   }
   const Decoded& instruction = state.fetched;
-  if (const Cycle ready = state.scoreboard.issue_cycle(instruction); now < ready) return ready;
+  if (const Cycle ready = state.scoreboard.issue_cycle(instruction); rarely(now < ready))
+    return ready;
 
   switch (instruction.kind) {
     case Kind::arithmetic: return execute_arithmetic(instruction, now);
@@ -135,7 +137,7 @@ inline const Decoded& Core::fetch(DecodeCache& cache) {
 
 // Most turns have no load waiting and nobody timing them, and only those can run ahead.
 [[gnu::flatten]] Cycle Core::step(Cycle now) {
-  if (is_ahead_) {
+  if (is_ahead_) [[unlikely]] {
     if (now < due_) return due_;
     confirm_running_ahead();
   }

@@ -197,7 +197,9 @@ Cycle Core::await_turn_to_store(Cycle now) {
   state.spin.forget();
   if (const Cycle turn = await_jitter(now); turn > now) return turn;
   if (state.csrs.is_strongly_ordered()) return await_quiet_memory(now);
-  const StallReason reason = state.waiting_load ? state.waiting_load->reason : StallReason::none;
+  if (!state.waiting_load) [[likely]]
+    return now;
+  const StallReason reason = state.waiting_load->reason;
   return reason == StallReason::register_store || reason == StallReason::auto_sync ? kNever : now;
 }
 

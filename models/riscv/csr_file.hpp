@@ -32,8 +32,8 @@ class CsrFile {
   bool flushes_data_periodically() const { return !bit(cfg0_, 24); }
   bool fuses_inline_words() const { return !bit(cfg0_, 18); }
   // As if a fence stood before every load and store.
-  bool is_strongly_ordered() const { return strongly_ordered_; }
-  bool loads_wait_for_stores() const { return strongly_ordered_ || bit(cfg0_, 0); }
+  bool is_strongly_ordered() const { return rarely(strongly_ordered_); }
+  bool loads_wait_for_stores() const { return rarely(strongly_ordered_ || bit(cfg0_, 0)); }
   uint32_t store_merge_cycles() const { return bit(cfg0_, 12) ? 0 : bits(cfg0_, 13, 5); }
 
  private:

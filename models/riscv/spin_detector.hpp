@@ -43,7 +43,7 @@ class SpinDetector {
 
   // The core did or saw something that need not repeat.
   void forget() { suspicion.stage = Stage::unaware; }
-  bool on_trial() const { return suspicion.stage == Stage::on_trial; }
+  bool on_trial() const { return rarely(suspicion.stage == Stage::on_trial); }
   bool proven() const { return suspicion.stage == Stage::proven; }
   const Loop& loop() const { return loop_; }
 

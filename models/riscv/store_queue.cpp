@@ -103,8 +103,8 @@ void StoreQueue::discard() {
   refused_for_ = StallReason::none;
 }
 
-Cycle StoreQueue::step(Cycle now) {
-  if (entries_.empty()) return kNever;
+[[gnu::flatten]] Cycle StoreQueue::step(Cycle now) {
+  if (rarely(entries_.empty())) return kNever;
   if (now < entries_.front().leaves_from) return entries_.front().leaves_from;
   if (entries_.front().in_l1) {
     if (const Cycle turn = await_l1(entries_.front(), now); now < turn) return turn;
@@ -121,18 +121,23 @@ Cycle StoreQueue::step(Cycle now) {
       refused_for_ = stall.reason;
       if (stall) return stall.retry(*this, now);
     } catch (Fault& fault) {
-      fault.site = Site{{},
-                        entry.access.core,
-                        entry.access.pc,
-                        now,
-                        fmt::format("store of {:#x} to {:#x}", entry.value, entry.access.address),
-                        entry.access.caller};
+      fault.site = site_of(entry, now);
       throw;
     }
   }
   if (!entries_.empty()) entries_.pop_front();
   entry_left_.wake_all();
   return entries_.empty() ? kNever : now + 1;
+}
+
+[[gnu::noinline]] Site StoreQueue::site_of(const Entry& entry, Cycle now) {
+  const BusAccess& access = entry.access;
+  return {{},
+          access.core,
+          access.pc,
+          now,
+          fmt::format("store of {:#x} to {:#x}", entry.value, access.address),
+          access.caller};
 }
 
 Stall StoreQueue::offer_to_bus(const Entry& entry, Cycle now) {

@@ -79,6 +79,7 @@ class StoreQueue final : public sc_core::sc_module, public Stepper {
   static uint32_t byte_mask_of(uint32_t address, uint32_t bytes) {
     return ((1U << bytes) - 1) << address % kLineBytes;
   }
+  static Site site_of(const Entry& entry, Cycle now);
   Stall offer_to_bus(const Entry& entry, Cycle now);
   Cycle await_l1(Entry& entry, Cycle now);
   void write_l1(const Entry& entry);

@@ -68,7 +68,8 @@ class ExecutionUnitIf : public virtual sc_core::sc_interface {
 class IssuePort {
  public:
   bool grant(unsigned thread, Cycle now) {
-    if (now > free_at_ || (now == free_at_ && !must_yield(thread))) return true;
+    if (now > free_at_ || (now == free_at_ && !must_yield(thread))) [[likely]]
+      return true;
     waiting_ |= 1U << thread;
     return false;
   }
@@ -90,7 +91,8 @@ class IssuePort {
 
  private:
   bool must_yield(unsigned thread) const {
-    if (waiting_ == 0) return false;
+    if (waiting_ == 0) [[likely]]
+      return false;
     for (unsigned other = (last_ + 1) % kThreads; other != thread; other = (other + 1) % kThreads) {
       if ((waiting_ >> other & 1) != 0) return true;
     }

@@ -40,11 +40,9 @@ void L1Arbiter::book(L1Client client, const Request& request, Cycle now) {
 L1Arbiter::Pattern L1Arbiter::pattern_of(const Request& request) const {
   const uint32_t lines = request.bytes / kLineBytes;
   const uint32_t ports = ports_for(request);
-  if (!takes_shortcuts_ || request.cycles_per_line != 1 || request.bytes % kLineBytes != 0 ||
-      lines == 0)
-    return {};
-  if (ports == 1) return {Pattern::Kind::one_port, lines, ports};
-  if (lines > ports) return {};
+  if (!takes_shortcuts_ || request.bytes % kLineBytes != 0 || lines == 0) return {};
+  if (ports == 1) return {Pattern::Kind::one_port, lines, ports, 0, request.cycles_per_line};
+  if (lines > ports || request.cycles_per_line != 1) return {};
   return {Pattern::Kind::one_round, lines, ports, (1U << lines) - 1};
 }
 

@@ -32,7 +32,8 @@ class L1Arbiter {
     Kind kind = Kind::other;
     uint32_t lines = 0;
     uint32_t ports = 0;
-    uint32_t banks = 0;  // A bit for each line.
+    uint32_t banks = 0;        // A bit for each line.
+    uint32_t cycles_each = 1;  // More only on one port.
   };
   Pattern pattern_of(const Request& request) const;
 
@@ -46,8 +47,10 @@ class L1Arbiter {
     Cycle cycle = std::max(now, own.port_free_at[0] + gap);
     const uint32_t end = first_line + pattern.lines;
     do {
-      cycle =
-          take_first_free(uint64_t{1} << (first_line & last_bank) | shared_port, cycle) + 1 + gap;
+      const uint64_t resources = uint64_t{1} << (first_line & last_bank) | shared_port;
+      cycle = take_first_free(resources, cycle) + 1 + gap;
+      for (uint32_t taken = 1; rarely(taken < pattern.cycles_each); ++taken)
+        cycle = take_first_free(resources, cycle) + 1 + gap;
     } while (++first_line != end);
     return own.served_at = own.port_free_at[0] = cycle - gap;
   }
@@ -55,7 +58,7 @@ class L1Arbiter {
   [[gnu::always_inline]] Cycle book_one_round(L1Client client, const Pattern& pattern,
                                               uint32_t first_line, Cycle now) {
     Client& own = clients_[index_of(client)];
-    if (!book_abreast(own, first_line, pattern.lines, pattern.banks, now))
+    if (!book_abreast(own, first_line, pattern.lines, pattern.banks, now)) [[unlikely]]
       book_round_apart(own, pattern, first_line, now);
     return own.served_at;
   }
@@ -97,7 +100,7 @@ class L1Arbiter {
   }
   // While both want the shared port they take turns, so each leaves the other a cycle.
   bool yields(const Client& own, Cycle now) const {
-    return own.shared_port != 0 && clients_[own.rival].served_at > now;
+    return rarely(own.shared_port != 0) && clients_[own.rival].served_at > now;
   }
   uint64_t taken_in(Cycle cycle) const {
     return slot_cycles_[cycle % kHorizon] == cycle ? taken_[cycle % kHorizon] : 0;
@@ -108,7 +111,7 @@ class L1Arbiter {
   }
   Cycle take_first_free(uint64_t resources, Cycle cycle) {
     uint64_t taken = taken_in(cycle);
-    while ((taken & resources) != 0) taken = taken_in(++cycle);
+    while (rarely((taken & resources) != 0)) taken = taken_in(++cycle);
     set_taken(cycle, taken | resources);
     return cycle;
   }
@@ -127,7 +130,7 @@ class L1Arbiter {
     const uint64_t banks = (unwrapped | unwrapped >> banks_) & all_banks_;
     Cycle cycle = std::max(now, own.port_free_at[0]);
     uint64_t taken = taken_in(cycle);
-    while ((taken & banks) == banks) taken = taken_in(++cycle);
+    while (rarely((taken & banks) == banks)) taken = taken_in(++cycle);
     if ((taken & banks) != 0) return false;
 
     set_taken(cycle, taken | banks | own.shared_port);

@@ -45,7 +45,8 @@ class InstructionFifo {
 
  private:
   QueuedInstruction* after(QueuedInstruction* place) {
-    return ++place == std::to_address(slots_.end()) ? slots_.data() : place;
+    QueuedInstruction* const first = slots_.data();
+    return ++place == std::to_address(slots_.end()) ? first : place;
   }
 
   uint32_t depth_;

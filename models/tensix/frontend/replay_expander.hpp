@@ -20,12 +20,13 @@ class ReplayExpander {
 
   // Takes the next instruction while not playing, and returns whether it passes through.
   bool accept(const QueuedInstruction& instruction) {
-    if (to_record_ > 0) {
+    if (to_record_ > 0) [[unlikely]] {
       --to_record_;
       buffer_[position_++ % buffer_.size()] = instruction.word;
       return execute_while_recording_;
     }
-    if (instruction.opcode() != isa::Opcode::REPLAY) return true;
+    if (instruction.opcode() != isa::Opcode::REPLAY) [[likely]]
+      return true;
 
     const isa::REPLAY operands{instruction.word};
     const uint32_t count = operands.len() == 0 ? 64 : operands.len();

@@ -98,15 +98,16 @@ Stall TensixThread::offer_oldest_and_announce(Cycle now) {
 }
 
 [[gnu::always_inline]] inline bool TensixThread::step_replay_expander() {
-  if (before_gate_.full()) return false;
-  if (!replay_.playing()) {
-    if (before_replay_.empty()) return false;
+  if (rarely(before_gate_.full())) return false;
+  if (!replay_.playing()) [[likely]] {
+    if (rarely(before_replay_.empty())) return false;
     const QueuedInstruction& taken = before_replay_.front();
-    if (replay_.accept(taken)) {
+    if (replay_.accept(taken)) [[likely]] {
       before_gate_.push_back(taken);
-    } else {
-      free_slot(taken);
+      before_replay_.pop_front();
+      return true;
     }
+    free_slot(taken);
     before_replay_.pop_front();
     if (!replay_.playing()) return true;
   }
@@ -149,7 +150,7 @@ template <bool kPlain>
   }
   const bool emits = mop_.expanding();
   if (emits) before_replay_.push_back(expanding_mop_).word = mop_.next();
-  if (!mop_.expanding()) {
+  if (!mop_.expanding()) [[unlikely]] {
     mop_bubble_until_ = now + 1 + parameters_.mop_bubble;
     if (--queued_mops_ == 0) mops_done_.wake_all();
     if (!kPlain && observer_ != nullptr)
@@ -162,7 +163,7 @@ template <bool kPlain>
 // Downstream first, so that an instruction moves one stage a cycle.
 template <bool kPlain>
 [[gnu::always_inline]] inline Cycle TensixThread::advance(Cycle now) {
-  NodeObserver* const observer = kPlain ? nullptr : observer_;
+  NodeObserver* const observer = kPlain ? MaybeObserver{} : observer_;
   const bool tracks = !kPlain && tracked_any_;
   Cycle next = kNever;
   const bool gate_sleeps = still_sleeps_on(gate_sleeps_on_);
@@ -171,17 +172,17 @@ template <bool kPlain>
     // Auto TTSync's stalls come first, and begin without a wake-up.
     sleeps_on = may_run_ahead() && observer == nullptr && !tracks ? stall.until : nullptr;
   };
-  if (gate.has_latched_wait() && !still_sleeps_on(latch_sleeps_on_)) {
+  if (rarely(gate.has_latched_wait()) && !still_sleeps_on(latch_sleeps_on_)) {
     latch_sleeps_on_ = nullptr;
     if (const Stall latched = gate.review_latched_wait(now, observer))
       sleep(latched, latch_sleeps_on_);
   }
 
   bool moved = false;
-  if (before_gate_.empty() || gate_sleeps) {
+  if (rarely(gate_sleeps) || rarely(before_gate_.empty())) {
     if (is_timing(observer)) {
       observer_->on(event::Activity{thread_part(index_), 0,
-                                   is_empty() ? StallReason::idle : StallReason::latency});
+                                    is_empty() ? StallReason::idle : StallReason::latency});
     }
   } else if (const Stall stall =
                  observer == nullptr ? offer_oldest(now, tracks) : offer_oldest_and_announce(now)) {
@@ -200,9 +201,9 @@ template <bool kPlain>
   }
   moved |= step_replay_expander();
   moved |= step_mop_expander<kPlain>(now);
-  if (!moved) return next;
+  if (rarely(!moved)) return next;
   moved_.wake_all();
-  if (is_empty()) emptied_.wake_all();
+  if (rarely(is_empty())) emptied_.wake_all();
   return now + 1;
 }
 

@@ -68,7 +68,9 @@ class TensixThread final : public sc_core::sc_module, public Stepper {
   void push_plainly(std::span<const uint32_t> words, CoreId core, uint32_t pc, uint32_t caller);
   void push_one(QueuedInstruction instruction, bool fused);
   void hold_slot(uint32_t word);
-  bool still_sleeps_on(const WaitList* list) const { return list != nullptr && list->holds(*this); }
+  bool still_sleeps_on(const WaitList* list) const {
+    return rarely(list != nullptr) && list->holds(*this);
+  }
   // Returns why the oldest instruction stays.
   Stall offer_oldest(Cycle now, bool tracks);
   Stall offer_oldest_and_announce(Cycle now);

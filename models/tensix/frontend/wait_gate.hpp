@@ -36,14 +36,14 @@ class WaitGate final : public sc_core::sc_module {
   // remains.
   Stall review_latched_wait(Cycle now, NodeObserver* observer);
   [[gnu::always_inline]] Stall try_issue(const Instruction& instruction, Cycle now) {
-    if (now < thread_free_at_) return {StallReason::previous_instruction};
+    if (rarely(now < thread_free_at_)) return {StallReason::previous_instruction};
     const isa::Unit unit = unit_by_opcode_[instruction.word >> 24];
     if (latched_stall_ && blocks(instruction, unit)) return latched_stall_;
     const Admission admission =
         on_behalf_of(instruction, now, [&] { return offer(instruction, unit, now); });
     if (const Stall stall = admission.stall()) return stall;
     thread_free_at_ = now + admission.thread_cycles();
-    if (unit == isa::Unit::sync && waiting::is_wait(instruction.opcode())) {
+    if (rarely(unit == isa::Unit::sync) && waiting::is_wait(instruction.opcode())) {
       latched_ = instruction;
       latched_until_ = kNever;
     }

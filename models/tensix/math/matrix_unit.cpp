@@ -131,8 +131,8 @@ Admission MatrixUnit::try_issue(const Instruction& instruction, Cycle now) {
 }
 
 [[gnu::always_inline]] inline bool MatrixUnit::in_shadow(Opcode opcode, Cycle now) const {
-  if (now < to_srcb_shadow_end_ && opcode != Opcode::MOVD2B) return true;
-  if (now < to_srca_shadow_end_ && opcode != Opcode::MOVD2A && opcode != Opcode::MOVB2A) {
+  if (rarely(now < to_srcb_shadow_end_) && opcode != Opcode::MOVD2B) return true;
+  if (rarely(now < to_srca_shadow_end_) && opcode != Opcode::MOVD2A && opcode != Opcode::MOVB2A) {
     return true;
   }
   return now < to_dest_shadow_end_ && needs_of(opcode).waits_for_moves_to_dest;

@@ -22,7 +22,7 @@ BlackholePacker::BlackholePacker(const sc_core::sc_module_name& name,
   const unsigned thread = instruction.thread;
   if (pipeline_.size() - read_ == parameters_.queue_depth ||
       pipeline_.size() == parameters_.queue_depth + parameters_.write_latency + 1 ||
-      !port_.grant(thread, now)) {
+      !port_.grant(thread, now)) [[unlikely]] {
     return Stall{StallReason::unit_busy};
   }
   port_.occupy(thread, now + 1);
@@ -32,6 +32,7 @@ BlackholePacker::BlackholePacker(const sc_core::sc_module_name& name,
       PackerConfig::unobserved(*config, thread, config->bank_of(thread), Generation::blackhole);
   AddressCounters& counters = adcs->counters(thread, AdcUser::packer);
   if (observer_ != nullptr || jitter_.on() || !planner_.can_plan_plain(operands, latched, counters))
+      [[unlikely]]
     return issue_any(instruction, now);
   Work& work = pipeline_.extend();
   planner_.plan_plain(operands, latched, counters, work.request);
@@ -160,13 +161,13 @@ DestRows BlackholePacker::rows_to_read(const Work& work) const {
 // The twin of read(), for a plain request that is like the last. Returns false if it is not.
 bool BlackholePacker::read_plain(Work& work, Cycle now) {
   const PackRequest& request = work.request;
-  if (!request.is_plain) return false;
+  if (rarely(!request.is_plain)) return false;
   const PackSettings& settings = *request.settings;
   const bool wide = settings.conversion().dest_32b;
   PackPace::Load load = settings.row_load;
   load.datums = request.rows * kColumns;
-  if (accumulates(work) || !pace_.repeats_as(L1Arbiter::Pattern::Kind::one_round, load) ||
-      (request.strided && wide))
+  if (!pace_.repeats_as(L1Arbiter::Pattern::Kind::one_round, load, accumulates(work)) ||
+      (request.strided && wide)) [[unlikely]]
     return false;
 
   const DestMapping mapping = DestMapping::from(live_config(work));
@@ -175,7 +176,8 @@ bool BlackholePacker::read_plain(Work& work, Cycle now) {
   std::array<const DestRow*, kReadInterfaces> rows;
   if (request.interfaces == 0xF && stride == 1 && request.first_row % kDestGroupRows == 0) {
     const DestPlace first = mapping.place_of(request.first_row, wide);
-    if (!stored.is_free(first.half(), now)) return false;
+    if (rarely(!stored.is_free(first.half(), now))) return false;
+#pragma GCC unroll 4
     for (unsigned i = 0; i < kReadInterfaces; ++i)
       rows[i] = stored.view({first.storage + i, first.valid_bit + i}, InvalidRows::zeros);
   } else {
@@ -183,7 +185,7 @@ bool BlackholePacker::read_plain(Work& work, Cycle now) {
     for (unsigned left = request.interfaces; left != 0; left &= left - 1) {
       const DestPlace place =
           mapping.place_of(request.first_row + std::countr_zero(left) * stride, wide);
-      if (!stored.is_free(place.half(), now)) return false;
+      if (rarely(!stored.is_free(place.half(), now))) return false;
       rows[count++] = stored.view(place, InvalidRows::zeros);
     }
   }
@@ -207,10 +209,11 @@ bool BlackholePacker::read_plain(Work& work, Cycle now) {
   }
 }
 
-void BlackholePacker::write(Work& work) {
+[[gnu::always_inline]] inline void BlackholePacker::write(Work& work) {
   const PackRequest& request = work.request;
   const RowPacker& pack_row = request.settings->row_packer;
   if (!request.is_plain || pack_row.shares_exponent || writer_.holds_bytes() || accumulates(work))
+      [[unlikely]]
     return write_any(work);
   writer_.pass_through({work.bytes(), request.rows * pack_row.row_bytes}, request.rows, *l1);
 }

@@ -134,7 +134,8 @@ void PackPlanner::plan_plain(isa::PACR operands, const PackerConfig& config,
   apply_pack_address_mode(config, operands.addr_mode(), counters);
   next_context_[config.bank()] = 0;
   count_rows(request);
-  if (std::exchange(request.is_plain, true)) return;  // As was the last in its place.
+  if (std::exchange(request.is_plain, true)) [[likely]]
+    return;  // As was the last in its place.
   request.edge_masks.fill(kNoEdges);
   request.first_column = 0;
   request.columns = kColumns;

@@ -44,8 +44,9 @@ class PackPace {
     return std::bit_cast<uint64_t>(load) == std::bit_cast<uint64_t>(load_) &&
            accumulates == accumulates_;
   }
-  bool repeats_as(L1Arbiter::Pattern::Kind kind, Load load) const {
-    return repeats(load, false) && pattern_.kind == kind && request_.address % kLineBytes == 0;
+  bool repeats_as(L1Arbiter::Pattern::Kind kind, Load load, bool accumulates) const {
+    return repeats(load, accumulates) && pattern_.kind == kind &&
+           request_.address % kLineBytes == 0;
   }
   Beat repeat_on_one_port(Cycle now) {
     return booked(arbiter_->book_on_one_port(client_, pattern_, next_line(), now), now);

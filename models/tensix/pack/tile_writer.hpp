@@ -55,6 +55,10 @@ class TileWriter {
     data_.address += lines.size();
     datums_ += rows * kColumns;
   }
+  // Before that, for lines that accumulate.
+  void add_what_l1_holds(std::span<uint8_t> lines, FormatCode format, const L1Memory& l1) const {
+    accumulate_lines_in_l1(format, l1.view(data_.address, lines.size()), lines);
+  }
 
  private:
   struct Stream {

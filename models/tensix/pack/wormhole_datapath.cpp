@@ -143,13 +143,14 @@ void WormholePackers::read_row(Packer& packer, Cycle now) {
   TilePosition& position = packer.position;
   if (!work.in_rows || !packer.reads_tile ||
       (position.column | packer.read_of_block | run.next_datum % kColumns) != 0 ||
-      (run.last && run.remaining == kColumns) || accumulates(work) ||
-      !packer.pace.repeats_as(L1Arbiter::Pattern::Kind::one_port, settings.row_load)) [[unlikely]] {
+      (run.last && run.remaining == kColumns) ||
+      !packer.pace.repeats_as(L1Arbiter::Pattern::Kind::one_port, settings.row_load,
+                              accumulates(work))) [[unlikely]] {
     return read(packer, now);
   }
   const DestPlace row = DestMapping::from(live_config(work))
                             .place_of(run.next_datum / kColumns, settings.conversion().dest_32b);
-  if (!dest->is_free(row.half(), now)) return;
+  if (rarely(!dest->is_free(row.half(), now))) return;
 
   Beat& beat = packer.beats.extend();
   beat.exponent = settings.row_packer(dest->view(row, InvalidRows::zeros),
@@ -173,10 +174,14 @@ void WormholePackers::read_row(Packer& packer, Cycle now) {
 void WormholePackers::write_row(Packer& packer, Cycle now) {
   Beat& beat = packer.beats.front();
   const Work& work = packer.queue.front();
-  if (!beat.passes_through || packer.writer.holds_bytes() || accumulates(work)) [[unlikely]]
+  if (!beat.passes_through || packer.writer.holds_bytes()) [[unlikely]]
     return write(packer, now);
+  const RowPacker& row_packer = work.run.settings->row_packer;
+  const std::span<uint8_t> lines(beat.bytes(), row_packer.row_bytes);
   on_behalf_of(work.instruction, now, [&] {
-    packer.writer.pass_through({beat.bytes(), work.run.settings->row_packer.row_bytes}, 1, *l1);
+    if (accumulates(work)) [[unlikely]]
+      packer.writer.add_what_l1_holds(lines, row_packer.conversion.out, *l1);
+    packer.writer.pass_through(lines, 1, *l1);
   });
   if (beat.ends_work) release(packer, work.instruction.thread);
   drop_beat(packer);

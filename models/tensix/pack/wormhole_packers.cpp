@@ -207,7 +207,8 @@ void WormholePackers::drop_beat(Packer& packer) const {
 }
 
 [[gnu::flatten]] Cycle WormholePackers::step(Cycle now) {
-  if (observer_ != nullptr || jitter_.on() || keeps_histograms()) return step_with_care(now);
+  if (observer_ != nullptr || jitter_.on() || keeps_histograms()) [[unlikely]]
+    return step_with_care(now);
   Cycle next = kNever;
 #pragma GCC unroll 4
   for (Packer& packer : packers_) {

@@ -153,9 +153,9 @@ Stall Unpacker::drained(unsigned thread, Cycle /*now*/) {
 }
 
 [[gnu::flatten]] Cycle Unpacker::step(Cycle now) {
-  if (queue_.empty()) return kNever;
+  if (rarely(queue_.empty())) return kNever;
   Work& work = queue_.front();
-  return work.streams ? stream_beat(work, now) : any_beat(work, now);
+  return rarely(!work.streams) ? any_beat(work, now) : stream_beat(work, now);
 }
 
 [[gnu::noinline]] Cycle Unpacker::any_beat(Work& work, Cycle now) {

@@ -103,13 +103,13 @@ bool Unpacker::can_stream(const UnpackTransfer& transfer) const {
 Cycle Unpacker::stream_beat(Work& work, Cycle now) {
   SrcStorage& banks = *src;
   UnpackTransfer& transfer = work.transfer;
-  if (now < next_beat_) return std::max(work.start, next_beat_);
+  if (rarely(now < next_beat_)) return std::max(work.start, next_beat_);
   if (banks.owned_by(SrcSide::unpacker, SrcSide::unpacker)) return any_beat(work, now);
-  if (work.moved == 0 && !start_stream(work, now)) return any_beat(work, now);
+  if (rarely(work.moved == 0) && !start_stream(work, now)) return any_beat(work, now);
   const BeatShape& shape = stream_.shapes[is_contended(now) ? 1 : 0];
   const uint32_t datums = shape.rows * kColumns;
   const uint32_t moved = work.moved;
-  if (transfer.count - moved < datums) return any_beat(work, now);
+  if (rarely(transfer.count - moved < datums)) return any_beat(work, now);
   stalled_for_ = StallReason::none;
 
   const uint32_t address = work.next_address;
@@ -117,7 +117,7 @@ Cycle Unpacker::stream_beat(Work& work, Cycle now) {
   if (stream_.takes_shared_ports) ports_.shared_until[index_] = now + cycles;
   on_behalf_of(work.instruction, now, [&] {
     const uint8_t* exponents = nullptr;
-    if (stream_.has_exponents) {
+    if (rarely(stream_.has_exponents)) {
       const uint32_t first_index = transfer.first_datum + moved;
       exponents = l1->view(transfer.exponents_address + first_index / 16, shape.rows).data();
       cycles += exponent_cycles(transfer, first_index);
@@ -138,7 +138,7 @@ Cycle Unpacker::stream_beat(Work& work, Cycle now) {
 
   busy_cycles_ += cycles;
   next_beat_ = std::max(now + cycles, arbiter_.room_at(l1_client_));
-  return work.moved < transfer.count ? next_beat_ : finish(work, now);
+  return rarely(work.moved == transfer.count) ? finish(work, now) : next_beat_;
 }
 
 // Returns false if it is too soon, or the beats are not whole lines.

@@ -108,6 +108,7 @@ class Core final : public sc_core::sc_module,
     uint64_t instructions = 0;
     bool has_data_cache = false;
     DataCache data_cache{0};
+    StoreQueue::Outlook stores;
     FetchUnit::Position fetch_position;
     IntegerRegisters x{};
     SpinDetector::Suspicion suspicion;
@@ -153,7 +154,7 @@ class Core final : public sc_core::sc_module,
   class Burst;
   bool would_gain_by_running_ahead(DecodeCache& cache) const;
   Cycle run_ahead();
-  bool prepare_early_loads(AddressBounds& being_stored);
+  bool prepare_early_loads();
   void save_checkpoint();
   void restore_checkpoint();
   void confirm_running_ahead();

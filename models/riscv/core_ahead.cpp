@@ -162,14 +162,13 @@ class Core::Burst {
       return complete_late(step, extend_loaded(kLoad, core_.read_local(address)),
                            now_ + core_.parameters_.load_latency_local);
     }
-    if (data.empty()) [[unlikely]] {
-      AddressBounds being_stored;  // Not the member, which would pin the whole burst in memory.
-      if (!core_.prepare_early_loads(being_stored)) return Flow::stop;
-      being_stored_.include(being_stored.first, being_stored.end);
-    }
-    if (being_stored_.overlaps(address, 1)) return Flow::stop;
+    if (rarely(data.empty()) && !core_.prepare_early_loads()) return Flow::stop;
+    const StoreQueue::Outlook& stores = core_.checkpoint_.stores;
+    const Cycle turn = std::max(now_, scoreboard_.load_slot_at());
+    if (stores.lines.overlaps(address, 1) || turn >= stores.no_eviction_before) [[unlikely]]
+      return Flow::stop;
     data.include(address & -kLineBytes, (address & -kLineBytes) + kLineBytes);
-    wait_until(scoreboard_.load_slot_at());
+    wait_until(turn);
     const DataCache::Read read = core_.read_l1(address);
     return complete_late(step, extend_loaded(kLoad, read.word >> address % 4 * 8),
                          core_.book_l1_load(read.hit, now_));
@@ -184,17 +183,16 @@ class Core::Burst {
   Cycle retired_;
   uint32_t awaited_;  // The registers whose results may not be there yet.
   uint32_t line_ = 0;
-  AddressBounds being_stored_;
 };
 
-// Finds the lines that the core must not load early, since a store in its queue would stall the
-// load or evict the line. Returns false if it must load none: observers, for one, hear of each.
-[[gnu::noinline]] bool Core::prepare_early_loads(AddressBounds& being_stored) {
+// Returns false if the core must load nothing from L1 early: observers, for one, hear of each load.
+[[gnu::noinline]] bool Core::prepare_early_loads() {
   if (observer_ != nullptr || jitter_.on() ||
       parameters_.load_latency_l1 > parameters_.retire_queue_depth ||
-      (state_->csrs.loads_wait_for_stores() && !stores.empty()) ||
-      !stores.add_uncached_lines(being_stored))
+      (state_->csrs.loads_wait_for_stores() && !stores.empty()))
     return false;
+  checkpoint_.stores = {};
+  stores.foresee(checkpoint_.stores);
   if (data_cache.exists()) checkpoint_.data_cache = data_cache;
   return true;
 }
@@ -285,6 +283,9 @@ void Core::take_back() {
   restore_checkpoint();
   DecodeCache& cache = CodeCaches::of_this_thread(chip_).words;
   for (due_ = state_->scoreboard.stage_free_at(); due_ < next_turn();) due_ = issue(due_, cache);
+  if (checkpoint_.has_data_cache && checkpoint_.stores.no_eviction_before != kNever &&
+      stores.empty())
+    data_cache.evict(checkpoint_.stores.lines.first);  // As the store did, after those loads.
   wake();
 }
 

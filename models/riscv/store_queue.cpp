@@ -39,15 +39,16 @@ Stall StoreQueue::clear_of(uint32_t address, uint32_t bytes) {
   return {};
 }
 
-bool StoreQueue::add_uncached_lines(AddressBounds& lines) const {
+void StoreQueue::foresee(Outlook& outlook) const {
   for (uint32_t index = 0; index < entries_.size(); ++index) {
     const Entry& entry = entries_[index];
     if (!entry.in_l1) continue;
     const uint32_t first = entry.access.address & -kLineBytes;
-    if (cache_.holds(first)) return false;
-    lines.include(first, first + kLineBytes);
+    outlook.lines.include(first, first + kLineBytes);
+    // Only a lone store waits for a neighbour.
+    if (cache_.holds(first))
+      outlook.no_eviction_before = entries_.size() == 1 ? entry.merge_until : 0;
   }
-  return true;
 }
 
 StoreQueue::Entry& StoreQueue::open_entry(const BusAccess& access, uint32_t value, bool in_l1) {
@@ -113,6 +114,9 @@ void StoreQueue::discard() {
   const Entry& entry = entries_.front();
   if (entry.in_l1) {
     write_l1(entry);
+    // No sooner: a load of the word beside it could bring the old line back, and so could a core
+    // that the write takes back.
+    cache_.evict(entry.access.address);
   } else {
     try {
       const Stall stall = offer_to_bus(entry, now);
@@ -159,8 +163,6 @@ Cycle StoreQueue::await_l1(Entry& entry, Cycle now) {
 }
 
 [[gnu::noinline]] void StoreQueue::write_l1(const Entry& entry) {
-  // No sooner: a load of the word beside it could bring the old line back.
-  cache_.evict(entry.access.address);
   if (entry.atomic) {
     const auto old = load_as<uint32_t>(l1->view(entry.access.address, 4).data());
     l1->write(entry.access.address, bytes_of(compute(*entry.atomic, old, entry.value)));

@@ -28,9 +28,13 @@ class StoreQueue final : public sc_core::sc_module, public Stepper {
   Stall drained();
   Stall clear_of(uint32_t address, uint32_t bytes);
 
-  // Adds the lines of L1 that stores are on their way to. Returns false if one of them is in the
-  // data cache, from which its store will evict it.
-  bool add_uncached_lines(AddressBounds& lines) const;
+  // What a core must know of its stores to load from L1 ahead of time. It must load none of their
+  // lines. A store that evicts a line from the data cache must come after all such loads.
+  struct Outlook {
+    AddressBounds lines;
+    Cycle no_eviction_before = kNever;
+  };
+  void foresee(Outlook& outlook) const;
 
   // A store to L1 stays `merge_cycles` for a neighbour to join it.
   void add(const BusAccess& access, uint32_t value, uint32_t merge_cycles, Cycle now);

@@ -56,7 +56,7 @@ class Crowd {
   void add_work(Program& program) {
     const Register target = any_register();
     const unsigned bytes = 1U << pick(3);
-    switch (pick(12)) {
+    switch (pick(13)) {
       case 0: program.mul(target, any_register(), any_register()); break;
       case 1: program.divu(target, any_register(), any_register()); break;
       case 2:
@@ -67,6 +67,10 @@ class Crowd {
       case 7: program.bne(target, any_register(), 2).addi(target, target, 7); break;
       case 8:
         if (pick(3) == 0) program.sw(target, a4, pick(4 * kSharedWords), bytes);
+        break;
+      case 9:  // Its store evicts the line that its load has brought in.
+        if (const uint32_t offset = 4 * pick(kSharedWords); pick(2) == 0)
+          program.lw(target, a4, static_cast<int>(offset)).sw(any_register(), a4, offset);
         break;
       default: program.addi(target, any_register(), static_cast<int>(pick(99)));
     }
@@ -116,7 +120,7 @@ class Crowd {
 
 TEST_CASE("Running ahead changes no data and no cycle") {
   const Generation chip = GENERATE(kBlackhole, kWormhole);
-  const uint32_t seed = GENERATE(range(0, 40));
+  const uint32_t seed = GENERATE(range(0, 60));
   CAPTURE(chip, seed);
   Crowd(chip, seed).run();
 }

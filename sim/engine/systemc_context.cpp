@@ -25,6 +25,8 @@ SystemcContext::SystemcContext(bool borrowed)
 
 SystemcContext::~SystemcContext() {
   const Scope scope(*this);
+  // Looking for the next event frees the cancelled ones, which the context's destructor would leak.
+  if (sc_core::sc_time next; owned_) owned_->next_time(next);
   owned_.reset();
 }
 

@@ -7,6 +7,8 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) try {
   static const ChipDescription chip = built_in_chip("blackhole").value();
   const auto elf = std::make_shared<job::ElfFile>(std::string(data, data + size), "input");
   elf->find_symbol("tensim_done");
+  elf->section_contents(".debug_line");
+  elf->statement_from("reader.cpp", 1);
   for (const job::Symbol& symbol : elf->symbols()) job::plain_name(job::demangle(symbol.name));
   for (const job::CodeSection& section : elf->code()) {
     const job::Bytes code = job::copy_of(section.bytes);

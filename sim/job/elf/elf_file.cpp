@@ -85,6 +85,8 @@ void ElfFile::read_header() {
   // libelf takes a table that is cut off for an empty one.
   bytes_at(header.e_phoff, header.e_phnum * sizeof(Elf32_Phdr));
   bytes_at(header.e_shoff, header.e_shnum * sizeof(Elf32_Shdr));
+  if (header.e_shoff % alignof(Elf32_Shdr) != 0)  // libelf points into the file as it is.
+    throw InputError("is damaged: its section headers are misaligned");
   entry_ = header.e_entry;
 }
 

@@ -68,6 +68,12 @@ class Elfs(CopyJobTest):
         self.write("copy.elf", whole[:18] + b"\x28" + whole[19:])
         self.assert_refused(COPY_JOB, 3, "copy.elf is not RV32: it is for another processor")
 
+    def test_misaligned_section_headers(self):
+        whole = self.read("copy.elf")
+        offset = int.from_bytes(whole[32:36], "little")
+        self.write("copy.elf", whole[:32] + (offset - 1).to_bytes(4, "little") + whole[36:])
+        self.assert_refused(COPY_JOB, 3, "copy.elf is damaged: its section headers are misaligned")
+
     def test_built_wrongly(self):
         for flags, problem in [
             (["-march=rv64im", "-mabi=lp64"], "is not RV32"),

@@ -34,6 +34,31 @@ TEST_CASE("the L1 arbiter's shortcuts book the cycles that its definition does")
   });
 }
 
+TEST_CASE("a pattern books the cycles that its request does") {
+  using Kind = L1Arbiter::Pattern::Kind;
+  const ChipDescription chip = *built_in_chip(GENERATE("blackhole", "wormhole"));
+  std::mt19937 random(1);
+  L1Arbiter by_request(chip);
+  L1Arbiter by_pattern(chip);
+  for (Cycle now = 0; now < 5000; ++now) {
+    for (unsigned index = 0; index < 4; ++index) {
+      const auto client = static_cast<L1Client>(index);
+      if (now < by_request.room_at(client) || random() % 3 == 0) continue;
+      const bool one_port = index == 3;
+      const uint32_t line = random() % 64;
+      const L1Arbiter::Request request{uint64_t{16} * line, 16U << random() % 4,
+                                       one_port ? 16 : 32U << random() % 3,
+                                       one_port && random() % 4 == 0 ? 2U : 1U};
+      by_request.book(client, request, now);
+      const L1Arbiter::Pattern pattern = by_pattern.pattern_of(request);
+      if (pattern.kind == Kind::one_port) by_pattern.book_on_one_port(client, pattern, line, now);
+      if (pattern.kind == Kind::one_round) by_pattern.book_one_round(client, pattern, line, now);
+      if (pattern.kind == Kind::other) by_pattern.book(client, request, now);
+      REQUIRE(by_pattern.served_at(client) == by_request.served_at(client));
+    }
+  }
+}
+
 TEST_CASE("a decoded value lasts until a field that it came from changes") {
   BackendBench bench;
   Decoded<uint32_t> decoded;
@@ -158,11 +183,27 @@ class RandomTraffic : BackendBench {
     set(cfg::PCK_DEST_RD_CTRL_Read_int8, pick(2));
     set(cfg::DEST_TARGET_REG_CFG_PACK_SEC0_Offset, pick(64));
     if (!on_wormhole()) set(cfg::DEST_ACCESS_CFG_remap_addrs, pick(2));
-    for (uint32_t left = 1 + pick(4); left-- != 0;) {
-      set_x_range(AdcUser::packer, 2 * seldom(8), on_wormhole() ? 16 * pick(4) + 15 : 15);
-      const uint32_t mask = on_wormhole() ? std::array{1U, 3U, 15U}[pick(3)] : pick(16);
-      issue(*packers, wormhole_op::PACR(0, 0, mask, 0, 0, 0, left == 0));
+    const bool is_steady = pick(2) == 0;  // The twins need a PACR to be like the last.
+    uint32_t word = pick_pacr();
+    for (uint32_t left = 1 + pick(8); left-- != 0;) {
+      set_x_range(AdcUser::packer, is_steady ? 0 : 2 * seldom(8),
+                  on_wormhole() ? 16 * pick(4) + 15 : 15);
+      if (!is_steady) word = pick_pacr();
+      issue(*packers, word | (left == 0 ? 1 : 0));
+      if (pick(4) == 0) change_live_fields();
     }
+  }
+
+  uint32_t pick_pacr() {
+    if (on_wormhole()) return wormhole_op::PACR(0, 0, std::array{1U, 3U, 15U}[pick(3)], 0, 0, 0, 0);
+    const bool is_wide = config.state().get(0, cfg::PCK_DEST_RD_CTRL_Read_32b_data) != 0;
+    const uint32_t strided = is_wide ? 0 : pick(2);
+    return op::PACR(0, 0, strided, 0, 0, 0, pick(2) * pick(16), 0, 0, 0, 0, 0);
+  }
+
+  void change_live_fields() {
+    if (!on_wormhole()) set(cfg::DEST_ACCESS_CFG_remap_addrs, pick(2));
+    for_each_context([&](uint32_t words) { set(cfg::THCON_SEC0_REG1_Pack_L1_Acc, 0, words); });
   }
 
   size_t digest() {
@@ -180,7 +221,7 @@ class RandomTraffic : BackendBench {
 
 TEST_CASE("random traffic gives the same data in the same cycles on every target") {
   const Generation chip = GENERATE(Generation::blackhole, Generation::wormhole);
-  const unsigned seed = GENERATE(range(0, 8));
+  const unsigned seed = GENERATE(range(0, 16));
   CAPTURE(chip, seed);
   require_same_on_every_target([&] { return RandomTraffic(chip, seed).run(); });
 }

@@ -72,6 +72,13 @@ class Preamble {
   std::string callee_scopes_;
 };
 
+// It may repeat or skip its lines, so nothing can go between them.
+std::string rest_of_asm_statement(std::istream& lines) {
+  std::string text;
+  for (std::string line; line != R"(# 0 "" 2)" && std::getline(lines, line);) text += '\n' + line;
+  return text;
+}
+
 bool takes_no_room(const std::string& first_word) {
   return first_word.empty() || first_word.starts_with('#') || first_word.starts_with(".cfi") ||
          first_word == ".file" || first_word.ends_with(':');
@@ -101,6 +108,8 @@ std::string with_breakable_lines(const std::string& assembly, const std::filesys
     if (head == ".loc") {
       row.read(words);
       preamble.add(row, authors[row.file]);
+    } else if (head == "#" && line.ends_with("\" 1")) {
+      text += std::exchange(preamble, {}).around(line + rest_of_asm_statement(lines));
     } else if (takes_no_room(head)) {
       preamble.add(line);
     } else {

@@ -115,6 +115,20 @@ buffers:
         self.converse(EXAMPLE, [*script, "step", ("backtrace", r"#0 +ckernel::pack_tile"),
                                 ("continue", "exited normally")])
 
+    def test_a_call_that_begins_with_repeated_assembly(self):
+        self.write("pause.h", r'inline void pause() { asm volatile(".rept 3\n nop\n .endr"); }')
+        self.write("kernel.cpp", """\
+            #include <cstdint>
+            #include "pause.h"
+            void run_kernel(const std::uint32_t*) {
+              pause();
+              pause();
+            }""")
+        self.write("job.yaml", HEADER + "kernels: {source: kernel.cpp, cores: trisc1}\n")
+        self.converse("job.yaml", [
+            "break kernel.cpp:5", ("continue", r"run_kernel .*kernel.cpp:5\n"),
+            ("continue", "exited normally")])
+
     def test_a_fault_stops_with_its_explanation(self):
         self.converse(self.write_job(FAULT), [
             ("continue", r"undefined: .*0x40020004.*kernel.cpp:13.*trisc1. received .* SIGABRT"),

@@ -13,6 +13,9 @@ from differential_tester.library import Library
 from .timing import BenchmarkFailure, time_in_turn
 from .workloads import WORKLOADS, script_for
 
+Sides = tuple[int, int, int]
+Run = tuple[Sides, dict[str, object]]
+
 
 class Product(NamedTuple):
     wall: float
@@ -27,7 +30,7 @@ class Product(NamedTuple):
         return 1e9 * self.cpu / (self.cycles * self.tiles)
 
 
-def _product(build: Path, sides: tuple[int, int, int], **options: object) -> Product:
+def _product(build: Path, sides: Sides, options: dict[str, object]) -> Product:
     finished = subprocess.run(
         [sys.executable, "-B", str(Path(__file__).with_name("product.py")), *map(str, sides),
          json.dumps(options)], text=True, capture_output=True, check=False,
@@ -35,6 +38,11 @@ def _product(build: Path, sides: tuple[int, int, int], **options: object) -> Pro
     if finished.returncode != 0:
         raise BenchmarkFailure(finished.stderr.strip())
     return Product(**json.loads(finished.stdout))
+
+
+def _fastest_in_turn(build: Path, repeats: int, *runs: Run) -> list[Product]:
+    rounds = [[_product(build, sides, options) for sides, options in runs] for _ in range(repeats)]
+    return [min(own) for own in zip(*rounds)]
 
 
 def _row(*cells: str) -> None:
@@ -57,10 +65,11 @@ def _tiles_through_the_abi(build: Path, repeats: int) -> None:
          f"{many / one:.2f}")
 
 
-def _products_through_the_runtime(build: Path, side: int) -> None:
+def _products_through_the_runtime(build: Path, side: int, repeats: int) -> None:
     cube = (side, side, side)
-    one_tile = _product(build, (side // 4, side // 2, side // 4), grid=(1, 1), threads=1)
-    single, double = (_product(build, cube, threads=threads) for threads in (1, 2))
+    one_tile, single, double = _fastest_in_turn(
+        build, repeats, ((side // 4, side // 2, side // 4), {"grid": (1, 1), "threads": 1}),
+        (cube, {"threads": 1}), (cube, {"threads": 2}))
     if (single.cycles, single.checksum) != (double.cycles, double.checksum):
         raise BenchmarkFailure("two threads give another result than one")
     one, many = one_tile.tile_cycle_nanoseconds, single.tile_cycle_nanoseconds
@@ -72,7 +81,8 @@ def _products_through_the_runtime(build: Path, side: int) -> None:
          f"{single.mebibytes:.0f} MiB", "")
 
     m, k, n = side * 5 // 8, side // 4, side * 7 // 8
-    small, large = (_product(build, (m, depth, n), threads=2) for depth in (k, 10 * k))
+    small, large = _fastest_in_turn(
+        build, repeats, ((m, k, n), {"threads": 2}), ((m, 10 * k, n), {"threads": 2}))
     _row(f"{m} × K × {n} on two threads, for K = {k} and {10 * k}", f"{small.wall:.1f} s",
          f"{large.wall:.1f} s", f"{large.wall / small.wall:.1f}")
     # NumPy has each value in four bytes, and the device in two.
@@ -85,4 +95,4 @@ def print_scale_figures(build: Path, side: int, repeats: int) -> None:
     _row("Measure", "First", "Second", "Second over first")
     _row(*["---"] * 4)
     _tiles_through_the_abi(build, repeats)
-    _products_through_the_runtime(build, side)
+    _products_through_the_runtime(build, side, repeats)

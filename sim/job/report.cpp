@@ -96,8 +96,9 @@ Json json_of(const Finding& finding) {
   std::string message = finding.message;
   const char* separator = ": ";
   for (const std::string& cause : finding.causes) message += std::exchange(separator, "; ") + cause;
+  const std::string told = message;
   for (const Access& access : finding.accesses) {
-    if (finding.message.find(access.role) == std::string::npos)
+    if (told.find(access.role) == std::string::npos)
       message += std::exchange(separator, "; ") + access.role;
   }
   return {{"kind", finding.kind},

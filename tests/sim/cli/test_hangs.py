@@ -159,6 +159,12 @@ class Loops(HangTest):
                 self.assertLess(self.report["cycles"], 10000)
                 self.assertEqual(finding["accesses"][0]["source"], self.line(loop), self.output)
 
+    def test_a_wait_that_is_also_the_cause_is_told_once(self):
+        self.write("kernel.cpp", "void kernel_main() { for (volatile int i = 0;;) i = i + 1; }\n")
+        finding = self.hang(self.job((1, 0)), "--no-check")
+        self.assertEqual(finding["message"].count("trisc0 is in a loop that it cannot leave"), 1,
+                         finding["message"])
+
     def test_both_schedulers_notice_in_the_same_cycle(self):
         for flags in ([], ["--jitter", "3"]):
             job = self.job((1, 5), (2, 2), (3, 6))

@@ -23,6 +23,8 @@ option(TENSIM_BUILD_PYTHON "Build the Python module" ${PROJECT_IS_TOP_LEVEL})
 option(TENSIM_INSTALL "Generate the install rules and the package" ${PROJECT_IS_TOP_LEVEL})
 option(TENSIM_FUZZ "Build everything for libFuzzer, under ASan and UBSan; needs clang" OFF)
 add_compile_options(-Wall -Wextra)
+# SystemC needs an sc_main, which a program that simulates nothing lacks. Only GCC drops it unasked.
+add_link_options(LINKER:--as-needed)
 if(TENSIM_FUZZ)
   # Only the library's assertions see an index that leaves its array but not the object around it.
   add_compile_definitions(_GLIBCXX_ASSERTIONS)

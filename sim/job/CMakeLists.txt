@@ -14,7 +14,7 @@ pkg_check_modules(ELFUTILS REQUIRED IMPORTED_TARGET libelf libdw)
 # Arrays on their way into and out of L1.
 add_library(tensim_data STATIC data/comparison.cpp data/data_format.cpp data/npy.cpp
                                data/tensor_layout.cpp)
-target_link_libraries(tensim_data PUBLIC tensim_report PRIVATE xtensor)
+target_link_libraries(tensim_data PUBLIC tensim_report PRIVATE xtensor yaml-cpp)
 
 add_library(
   tensim_job STATIC

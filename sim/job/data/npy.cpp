@@ -1,9 +1,12 @@
 #include "sim/job/data/npy.hpp"
 
 #include <fmt/format.h>
+#include <yaml-cpp/yaml.h>
 
+#include <algorithm>
 #include <array>
 #include <bit>
+#include <cctype>
 #include <cstring>
 #include <map>
 #include <sstream>
@@ -13,7 +16,7 @@
 #include "sim/input/input_error.hpp"
 #include "sim/input/text.hpp"
 
-// xtensor's typed load_npy needs the element type in advance, so this uses the layer below it.
+// xtensor writes the files. Its reader needs the element type in advance, and trusts the header.
 namespace tensim::job {
 namespace {
 
@@ -61,7 +64,14 @@ struct Header {
   size_t data_start = 0;
 };
 
-// xtensor's own reader of the header's length takes its bytes as signed.
+// A Python dictionary is YAML once its tuple has square brackets.
+YAML::Node parse_dictionary(std::string text) {
+  std::ranges::replace(text, '(', '[');
+  std::ranges::replace(text, ')', ']');
+  std::erase(text, 'L');  // Python 2 wrote lengths as 32L.
+  return YAML::Load(text);
+}
+
 Header parse_header(const std::string& contents) {
   constexpr size_t kLengthStart = 8;
   std::istringstream start(contents.substr(0, kLengthStart));
@@ -75,11 +85,13 @@ Header parse_header(const std::string& contents) {
   constexpr size_t kLongestHeader = 10000;  // NumPy's own limit.
   if (length < 2 || length > kLongestHeader) throw std::runtime_error("bad header length");
 
-  Header header;
-  header.data_start = text_start + length;
-  xt::detail::parse_header(contents.substr(text_start, length), header.type, &header.fortran_order,
-                           header.shape);
-  if (header.data_start > contents.size()) throw std::runtime_error("short header");
+  if (text_start + length > contents.size()) throw std::runtime_error("short header");
+
+  const YAML::Node keys = parse_dictionary(contents.substr(text_start, length));
+  Header header{keys["descr"].as<std::string>(), keys["fortran_order"].as<bool>(),
+                keys["shape"].as<Shape>(), text_start + length};
+  const bool is_legible = std::ranges::all_of(header.type, [](uint8_t c) { return isgraph(c); });
+  if (!is_legible || header.type.find_first_of("<>|") != 0) throw std::runtime_error("bad type");
   return header;
 }
 

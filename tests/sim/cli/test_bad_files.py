@@ -11,7 +11,8 @@ class DataFiles(CopyJobTest):
         for array, keys, problem in [
             (np.zeros((2, 3)), "float32, shape: [3, 2]", "shape [2, 3], but buffer 'a' has shape"),
             (np.zeros(4, np.complex64), "float32", "type <c8, which is not real"),
-            (np.array(["a"]), "float32", "not a NumPy array of real, integer or Boolean"),
+            (np.array(["a"]), "float32", "type <U1, which is not real, integer or Boolean"),
+            (np.zeros(2, "f4,i4"), "float32", "not a NumPy array of real, integer or Boolean"),
             (np.zeros((0, 3)), "float32", "is empty"),
             (np.array([[0, -128]]), "int8", "at [0, 1], but int8 holds integers from -127 to 127"),
             (np.array([0.5]), "uint32", "has 0.5 at [0], but uint32 holds integers"),
@@ -35,6 +36,11 @@ class DataFiles(CopyJobTest):
             (whole[:40], "not a NumPy array"),
             (whole[:9], "not a NumPy array"),
             (b"1,2,3\n", "not a NumPy array"),
+            (whole[:10] + b" " * 117 + whole[127:], "not a NumPy array"),
+            (whole.replace(b"(8,)", b"    "), "not a NumPy array"),
+            (whole.replace(b"(8,)", b"(4x)"), "not a NumPy array"),
+            (whole.replace(b"(8,)", b"(-8)"), "not a NumPy array"),
+            (whole.replace(b"'<f4'", b"''   "), "not a NumPy array"),
             (whole.replace(b"(8,), }" + b" " * 12, b"(8,999999999999), }"), "limit of 67108864"),
         ]:
             self.write("a.npy", contents)

@@ -31,6 +31,14 @@ class Conversions(CopyJobTest):
             self.run_job(job_with(a="format: uint8, layout: row_major, input: a.NPY, save: a.bin"))
             self.assertEqual(self.read("a.bin"), b"\3\4")
 
+    def test_array_headers_as_other_writers_spell_them(self):
+        for text in [b"{'descr': '<i2', 'fortran_order': False, 'shape': (2L,), }",
+                     b"{'descr':'<i2','fortran_order':False,'shape':(1,2)}",
+                     b'{"shape": (2,), "descr": "<i2", "fortran_order": False}']:
+            self.write("a.npy", b"\x93NUMPY\1\0\x76\0" + text.ljust(117) + b"\n\3\0\4\0")
+            self.run_job(job_with(a="format: uint8, layout: row_major, input: a.npy, save: a.bin"))
+            self.assertEqual(self.read("a.bin"), b"\3\4", text)
+
     def test_tiles_are_padded_and_split_into_faces(self):
         values = np.arange(2 * 40 * 70, dtype="<u2").reshape(2, 40, 70)
         self.save("a.npy", values)

@@ -46,16 +46,33 @@ void add_line(std::vector<SourceLine>& lines, Dwarf_Die& unit, const char* file,
                    {}});
 }
 
+// Entries lie in the order of this walk. Unlike dwarf_getfuncs it never goes back, since damaged
+// links can lead to one entry by exponentially many paths.
+std::vector<Dwarf_Die> entries_in(Dwarf_Die& unit, int tag) {
+  std::vector<Dwarf_Die> found;
+  std::vector<Dwarf_Die> pending(1);
+  if (dwarf_child(&unit, pending.data()) != 0) return found;
+  for (Dwarf_Off reached = 0; !pending.empty();) {
+    Dwarf_Die entry = pending.back();
+    pending.pop_back();
+    if (dwarf_dieoffset(&entry) <= reached) continue;
+    reached = dwarf_dieoffset(&entry);
+    if (dwarf_tag(&entry) == tag) found.push_back(entry);
+    Dwarf_Die next;
+    if (dwarf_siblingof(&entry, &next) == 0) pending.push_back(next);
+    if (dwarf_child(&entry, &next) == 0) pending.push_back(next);
+  }
+  return found;
+}
+
 std::vector<CodeRange> ranges_in(Dwarf_Die& unit) {
   std::vector<CodeRange> ranges;
-  const auto add = [](Dwarf_Die* function, void* list) -> int {
-    CodeRange range{0, 0, *function};
+  for (Dwarf_Die& function : entries_in(unit, DW_TAG_subprogram)) {
+    CodeRange range{0, 0, function};
     Dwarf_Addr base = 0;
-    for (ptrdiff_t at = 0; (at = dwarf_ranges(function, at, &base, &range.begin, &range.end)) > 0;)
-      static_cast<std::vector<CodeRange>*>(list)->push_back(range);
-    return DWARF_CB_OK;
-  };
-  dwarf_getfuncs(&unit, add, &ranges, 0);
+    for (ptrdiff_t at = 0; (at = dwarf_ranges(&function, at, &base, &range.begin, &range.end)) > 0;)
+      ranges.push_back(range);
+  }
   return ranges;
 }
 
@@ -120,22 +137,6 @@ std::vector<Start> marked_starts_in(Dwarf_Die& unit) {
   return starts;
 }
 
-std::vector<Dwarf_Die> inlined_calls_in(Dwarf_Die& unit) {
-  std::vector<Dwarf_Die> scopes = {unit};
-  for (size_t next = 0; next < scopes.size(); ++next) {
-    Dwarf_Die child;
-    for (int status = dwarf_child(&scopes[next], &child); status == 0;
-         status = dwarf_siblingof(&child, &child)) {
-      const int tag = dwarf_tag(&child);
-      if (tag == DW_TAG_inlined_subroutine || dwarf_haschildren(&child) > 0)
-        scopes.push_back(child);
-    }
-  }
-  std::erase_if(scopes,
-                [](Dwarf_Die& die) { return dwarf_tag(&die) != DW_TAG_inlined_subroutine; });
-  return scopes;
-}
-
 // GCC marks no statement of a template, so there an inlined call stands for its line. Only one copy
 // in an unrolled loop is the call's entry, but each has a mark at the callee's declaration.
 std::vector<Start> starts_in(Dwarf_Die& unit) {
@@ -144,7 +145,7 @@ std::vector<Start> starts_in(Dwarf_Die& unit) {
   if (dwarf_getsrcfiles(&unit, &files, nullptr) != 0) return starts;
   std::map<std::pair<int, int>, std::vector<Dwarf_Addr>> marks;
   for (const Start& start : starts) marks[start.place].push_back(start.address);
-  for (Dwarf_Die& call : inlined_calls_in(unit)) {
+  for (Dwarf_Die& call : entries_in(unit, DW_TAG_inlined_subroutine)) {
     Start start{
         dwarf_filesrc(files, number_attribute(call, DW_AT_call_file), nullptr, nullptr),
         {number_attribute(call, DW_AT_call_line), number_attribute(call, DW_AT_call_column)},

@@ -80,6 +80,21 @@ class Elfs(CopyJobTest):
         self.write("copy.elf", whole[:32] + (offset - 1).to_bytes(4, "little") + whole[36:])
         self.assert_refused(COPY_JOB, 3, "copy.elf is damaged: its section headers are misaligned")
 
+    def test_debug_entries_that_are_reached_by_many_paths(self):
+        # Each of 64 nested blocks names its first child as its sibling too.
+        self.assemble("copy.elf", '.file 1 "copy.c"; .loc 1 7' + COPY_PROGRAM + """
+            .section .debug_abbrev
+            .byte 1, 0x11, 1, 0x10, 0x17, 0x11, 1, 0x12, 1, 0, 0  # A unit: lines, low and high pc.
+            .byte 2, 0x0b, 1, 1, 0x13, 0, 0, 0                    # A block: sibling.
+            .section .debug_info
+        1:  .word 2f - 1b - 4; .half 4; .word 0; .byte 4
+            .byte 1; .word 0, _start, tensim_args
+            .rept 64; .byte 2; .word . + 4 - 1b; .endr
+            .zero 65
+        2:""")
+        self.run_job(COPY_JOB, "--dump", "state", "--dump-at", "copy.c:7")
+        self.assertTrue((self.folder / "state/at_copy.c_7").is_dir())
+
     def test_built_wrongly(self):
         for flags, problem in [
             (["-march=rv64im", "-mabi=lp64"], "is not RV32"),

@@ -18,6 +18,9 @@ struct AddressBounds {
     first = std::min(first, from);
     end = std::max(end, to);
   }
+  AddressBounds rounded_to(uint32_t power_of_two) const {
+    return {first & -power_of_two, (end + power_of_two - 1) & -power_of_two};
+  }
   bool overlaps(uint64_t address, size_t count) const {
     return address < end && address + count > first;
   }

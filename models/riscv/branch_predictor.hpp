@@ -17,12 +17,17 @@ class BranchPredictor {
 
   // Learns the outcome, and returns the one that was expected. Each is a target or kNotTaken.
   uint32_t resolve(uint32_t pc, uint32_t outcome, Journal& journal) {
-    Entry& entry = entries_[wrap(folds_address_ ? folded(pc) : pc / 4, count_)];
+    Entry& entry = entries_[index_of(pc)];
     const uint32_t expected = entry.pc == pc ? entry.target : kNotTaken;
     if (expected == outcome && entry.target == outcome) return expected;
     journal.write(entry.pc, outcome == kNotTaken ? kNotTaken : pc);
     journal.write(entry.target, outcome);
     return expected;
+  }
+
+  bool expects(uint32_t pc, uint32_t target) const {
+    const Entry& entry = entries_[index_of(pc)];
+    return entry.pc == pc && entry.target == target;
   }
 
  private:
@@ -31,6 +36,7 @@ class BranchPredictor {
     uint32_t target = kNotTaken;
   };
 
+  uint32_t index_of(uint32_t pc) const { return wrap(folds_address_ ? folded(pc) : pc / 4, count_); }
   // Wormhole makes its four bits of index from bits 2 to 8. The rest serve a larger table.
   static uint32_t folded(uint32_t pc) {
     return bits(pc, 2, 1) | bits(pc ^ pc >> 1, 3, 1) << 1 | bits(pc ^ pc >> 2, 5, 2) << 2 |

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "models/riscv/decode_cache.hpp"
-#include "models/riscv/line_cache.hpp"
+#include "models/riscv/block_cache.hpp"
 
 namespace tensim::riscv {
 
@@ -10,7 +10,7 @@ struct CodeCaches {
   static CodeCaches& of_this_thread(Generation chip);
 
   DecodeCache words;
-  LineCache lines;
+  BlockCache blocks;
 };
 
 inline CodeCaches& CodeCaches::of_this_thread(Generation chip) {

@@ -229,8 +229,7 @@ Cycle Core::follow_jump(Kind kind, unsigned rd, uint32_t pc, uint32_t outcome, C
   } else if (kind == Kind::jump_register) {
     calls.on_return(outcome);
   }
-  const bool predicts = prediction_allowed_ && state_->csrs.predicts_branches();
-  return state_->fetch_unit.resolve(pc, outcome, predicts, now);
+  return state_->fetch_unit.resolve(pc, outcome, predicts_branches(), now);
 }
 
 Cycle Core::execute_jump(const Decoded& instruction, Cycle now) {

@@ -24,8 +24,7 @@ struct SharedByCores {
 // One of a tile's five RISC-V cores. An instruction takes effect in the cycle that it enters the
 // execute stage, and the scoreboard delays its users. A store takes effect when it leaves the store
 // queue. core_memory.cpp has the instructions that reach memory.
-class Core final : public sc_core::sc_module,
-                   public Stepper,
+class Core final : public Stepper, public sc_core::sc_module,
                    private Watcher,
                    private EarlyReader,
                    private DataPort {
@@ -101,26 +100,42 @@ class Core final : public sc_core::sc_module,
     std::array<StallReason, 64> result_stalls{};
   };
 
+  // A burst's loads from L1.
+  struct EarlyLoads {
+    AddressBounds read;
+    // The part of L1, on one side of the stores under way, that the last one was in.
+    uint32_t first_allowed = 0;
+    uint32_t bytes_allowed = 0;
+    // The rest is set by the first.
+    bool are_cached = false;
+    uint32_t hits_per_flush = 0;
+    StoreQueue::Outlook stores;
+    DataCache data_cache{0};  // As it was.
+
+    bool used_data_cache() const { return !read.empty() && are_cached; }
+  };
+
   // What running ahead changes, beside what is in the fetch unit's journal.
   struct Checkpoint {
     uint32_t pc = 0;
     uint32_t caller = 0;
     uint64_t instructions = 0;
-    bool has_data_cache = false;
-    DataCache data_cache{0};
-    StoreQueue::Outlook stores;
+    AddressBounds code;
+    EarlyLoads loads;
     FetchUnit::Position fetch_position;
     IntegerRegisters x{};
     SpinDetector::Suspicion suspicion;
     Scoreboard::Delays delays;
   };
-  static constexpr uint32_t kFewestLinesAhead = 2;
-  static constexpr uint32_t kMostLinesAhead = 256;
+  static constexpr uint32_t kFewestBlocksAhead = 1;
+  static constexpr uint32_t kMostBlocksAhead = 128;
 
   void end_of_elaboration() override;
   void before_change() override;
   bool sleeps_through(uint32_t address, uint32_t value) override;
   void before_change_to_self();
+  void park_if_polling(const Decoded& load, const BusAccess& access, const BusReply& reply,
+ uint32_t value);
   void catch_up_with_loop();
 
   // These return the cycle in which to go on: with the next instruction, or with the same one
@@ -154,7 +169,7 @@ class Core final : public sc_core::sc_module,
   class Burst;
   bool would_gain_by_running_ahead(DecodeCache& cache) const;
   Cycle run_ahead();
-  bool prepare_early_loads();
+  bool allow_early_loads_around(uint32_t address);
   void save_checkpoint();
   void restore_checkpoint();
   void confirm_running_ahead();
@@ -170,15 +185,22 @@ class Core final : public sc_core::sc_module,
   bool is_word_of_l1(uint32_t address) const {
     return address < l1_bytes_.size() && address % 4 == 0;
   }
+  // Whether the next instruction is a conditional branch to this one.
+  bool branches_back_to(uint32_t pc) const {
+    return pc + 4 < l1_bytes_.size() &&
+           (load_as<uint32_t>(&l1_bytes_[pc + 4]) & 0xFE000FFF) == 0xFE000EE3;
+  }
   const Decoded& decoded_in_l1(uint32_t pc, DecodeCache& cache) const {
     return cache.decoded(load_as<uint32_t>(&l1_bytes_[pc]), chip_);
   }
   const Decoded& fetch(DecodeCache& cache);
   uint32_t fetch_outside_l1();
+  uint32_t hits_per_flush() const;
   DataCache::Read read_l1(uint32_t address);
   void announce_load(const BusAccess& access, uint32_t word, bool auto_synced = false) const;
   uint32_t store_merge_cycles() const;
   uint32_t divide_cycles(Op op, uint32_t dividend, uint32_t divisor) const;
+  bool predicts_branches() const { return prediction_allowed_ && state_->csrs.predicts_branches(); }
   // `outcome` is where it goes, or FetchUnit::kNotTaken. Returns the first cycle in which the
   // instruction after the jump can execute.
   Cycle follow_jump(Kind kind, unsigned rd, uint32_t pc, uint32_t outcome, Cycle now);
@@ -211,7 +233,7 @@ class Core final : public sc_core::sc_module,
   bool prediction_allowed_ = true;
   bool is_ahead_ = false;
   bool has_brief_instructions_;  // As the scoreboard means it.
-  uint32_t lines_ahead_ = kMostLinesAhead;
+  uint32_t blocks_ahead_ = kMostBlocksAhead;
   uint32_t local_ram_bytes_;
   std::vector<uint32_t> local_ram_;
   std::span<const uint8_t> l1_bytes_;

@@ -23,34 +23,34 @@ class Core::Burst {
         awaited_(static_cast<uint32_t>(scoreboard_.head.late_registers)) {}
 
   // Returns the cycle in which the first instruction that is not private can issue.
-  Cycle run(uint32_t most_lines) {
+  Cycle run(uint32_t most_blocks) {
+    AddressBounds& code = core_.checkpoint_.code;
     uint32_t pc = state_.pc;
+    const EarlyStep* block = nullptr;
     do {
       wait_until(state_.fetch_unit.ready_at(pc, now_));
-      line_ = pc & -kLineBytes;
-      code.include(line_, line_ + kLineBytes);
-      const EarlyStep* step =
-          core_.shared_.code->lines.decoded(&core_.l1_bytes_[line_], core_.chip_);
-      if (!run_line(step, step + pc % kLineBytes / 4, pc)) break;
-    } while (--most_lines != 0 && pc < core_.l1_bytes_.size());
+      if (block == nullptr || block->pc != pc) {
+        const auto [steps, bytes] =
+            core_.shared_.code->blocks.decoded(core_.l1_bytes_, pc, core_.chip_);
+        code.include(pc & -kLineBytes, (pc & -kLineBytes) + bytes);
+        block = steps;
+      }
+    } while (run_block(block, pc) && --most_blocks != 0 && pc < core_.l1_bytes_.size());
 
     const Cycle executed = now_ - uncounted_;
     state_.pc = pc;
     core_.instructions_ += executed;
-    scoreboard_.head.stage_free_at = now_;
-    scoreboard_.head.all_retired_at = std::max(retired_ + executed, now_);
+    scoreboard_.head = {now_, std::max(retired_ + executed, now_),
+                        scoreboard_.head.late_registers | awaited_};
     return now_;
   }
-
-  AddressBounds code;
-  AddressBounds data;
 
  private:
   // An instruction that is not private stops the burst, and changes nothing.
   enum class Flow { onward, jumped, stop };
 
   // Moves `pc` on, and returns false to stop there.
-  bool run_line(const EarlyStep* first, const EarlyStep* step, uint32_t& pc) {
+  bool run_block(const EarlyStep* step, uint32_t& pc) {
     for (;; ++step) {
       if ((step->sources & awaited_) != 0) [[unlikely]] {
         wait_until(std::max(scoreboard_.ready_at(step->rs1), scoreboard_.ready_at(step->rs2)));
@@ -58,30 +58,35 @@ class Core::Burst {
       }
       Flow flow = Flow::stop;
       switch (step->op) {
-#define INSTRUCTION(name, mnemonic, format, bits)                           \
-  case Op::name:                                                            \
-    flow = execute<Op::name, kind_of(Op::name, Format::format)>(*step, pc); \
+#define INSTRUCTION(name, mnemonic, format, bits)          \
+  case Op::name:                                           \
+    flow = execute<Op::name, Format::format>(*step, pc); \
     break;
 #include "models/riscv/instructions.def"
 #undef INSTRUCTION
-        case EarlyStep::kEndOfLine: pc = line_ + kLineBytes; return true;
+        case EarlyStep::kNothing: ++now_; continue;
+        case EarlyStep::kNextLine:
+          wait_until(state_.fetch_unit.ready_at(step->pc, now_));
+          continue;
+        case EarlyStep::kNextBlock: pc = step->pc; return true;
         case EarlyStep::kStop: break;
         default: __builtin_unreachable();
       }
       if (flow == Flow::jumped) return true;
       if (flow == Flow::stop) {
-        pc = line_ + 4 * (step - first);
+        pc = step->pc;
         return false;
       }
     }
   }
 
-  template <Op kOp, Kind kKind>
+  template <Op kOp, Format kFormat>
   Flow execute(const EarlyStep& step, uint32_t& next_pc) {
+    constexpr Kind kKind = kind_of(kOp, kFormat);
     const uint32_t a = state_.x[step.rs1];
     const uint32_t b = state_.x[step.rs2];
     if constexpr (kKind == Kind::arithmetic) {
-      return complete(step, compute(kOp, a, b + step.immediate));
+      return complete(step, compute(kOp, a, kFormat == Format::registers ? b : step.immediate));
     } else if constexpr (kKind == Kind::multiply_divide) {
       const auto [latency, cycles] = core_.multiply_divide_time(kOp, a, b);
       const Cycle stage_free_at = now_ + cycles;
@@ -89,7 +94,7 @@ class Core::Burst {
       wait_until(stage_free_at);
       return Flow::onward;
     } else if constexpr (kKind == Kind::upper_pc) {
-      return complete(step, line_ + step.offset + step.immediate);
+      return complete(step, step.pc + step.immediate);
     } else if constexpr (kKind == Kind::load) {
       return load<kOp>(step, (a + step.immediate) & -bytes_of(kOp));
     } else if constexpr (kKind == Kind::store) {
@@ -99,8 +104,7 @@ class Core::Burst {
       ++now_;
       return Flow::onward;
     } else if constexpr (kKind != Kind::other) {
-      const uint32_t pc = line_ + step.offset;
-      return jump<kKind>(step, pc, outcome_of(kKind, kOp, pc, a, b, step.immediate), next_pc);
+      return jump<kKind>(step, outcome_of(kKind, kOp, step.pc, a, b, step.immediate), next_pc);
     } else {
       __builtin_unreachable();
     }
@@ -117,33 +121,38 @@ class Core::Burst {
     now_ = cycle;
   }
 
+  // Only a jump has x0 for its result.
   Flow complete(const EarlyStep& step, uint32_t result) {
     const unsigned rd = step.rd;
     state_.x[rd] = result;
-    state_.x[0] = 0;
-    scoreboard_.clear_result(rd);
+    scoreboard_.set_ready_at(rd, 0);
     ++now_;
     return Flow::onward;
   }
 
   Flow complete_late(const EarlyStep& step, uint32_t result, Cycle result_at) {
     const unsigned rd = step.rd;
-    complete(step, result);
-    scoreboard_.expect_result(rd, result_at);
-    scoreboard_.head.late_registers |= 1U << rd;
+    state_.x[rd] = result;
+    scoreboard_.set_ready_at(rd, result_at);
     awaited_ |= 1U << rd;
-    retired_ = std::max(retired_, result_at - (now_ - uncounted_));
+    retired_ = std::max(retired_, result_at - (++now_ - uncounted_));
     return Flow::onward;
   }
 
   template <Kind kKind>
-  Flow jump(const EarlyStep& step, uint32_t pc, uint32_t outcome, uint32_t& next_pc) {
+  Flow jump(const EarlyStep& step, uint32_t outcome, uint32_t& next_pc) {
+    const uint32_t pc = step.pc;
     const bool taken = kKind != Kind::branch || outcome != FetchUnit::kNotTaken;
+    const bool links = kKind != Kind::branch && step.rd != 0;
     if (taken && !core_.is_word_of_l1(outcome)) return Flow::stop;
     // What may start the trial of a polling loop has to wait for its own cycle.
-    if (outcome <= pc && state_.spin.may_repeat(outcome, state_.x, step.rd != 0)) return Flow::stop;
+    if (outcome <= pc && state_.spin.may_repeat(outcome, state_.x, links)) return Flow::stop;
     const Cycle stage_free_at = core_.follow_jump(kKind, step.rd, pc, outcome, now_);
-    complete(step, pc + 4);
+    if (links) {
+      complete(step, pc + 4);
+    } else {
+      ++now_;
+    }
     wait_until(stage_free_at);
     if (outcome <= pc) state_.spin.note_jump(outcome, state_.x, false);
     next_pc = taken ? outcome : pc + 4;
@@ -157,19 +166,23 @@ class Core::Burst {
   template <Op kOp>
   Flow load(const EarlyStep& step, uint32_t address) {
     constexpr Decoded kLoad{.op = kOp};
-    if (address >= core_.l1_bytes_.size()) {
-      if (!reaches_local_ram(address)) return Flow::stop;
-      return complete_late(step, extend_loaded(kLoad, core_.read_local(address)),
-                           now_ + core_.parameters_.load_latency_local);
+    EarlyLoads& loads = core_.checkpoint_.loads;
+    if (address - loads.first_allowed >= loads.bytes_allowed) {
+      if (reaches_local_ram(address)) {
+        return complete_late(step, extend_loaded(kLoad, core_.read_local(address)),
+                             now_ + core_.parameters_.load_latency_local);
+      }
+      if (address >= core_.l1_bytes_.size() || !core_.allow_early_loads_around(address))
+        return Flow::stop;
     }
-    if (rarely(data.empty()) && !core_.prepare_early_loads()) return Flow::stop;
-    const StoreQueue::Outlook& stores = core_.checkpoint_.stores;
     const Cycle turn = std::max(now_, scoreboard_.load_slot_at());
-    if (stores.lines.overlaps(address, 1) || turn >= stores.no_eviction_before) [[unlikely]]
-      return Flow::stop;
-    data.include(address & -kLineBytes, (address & -kLineBytes) + kLineBytes);
+    if (rarely(turn >= loads.stores.no_eviction_before)) return Flow::stop;
     wait_until(turn);
-    const DataCache::Read read = core_.read_l1(address);
+    loads.read.include(address, address + 1);
+    const uint8_t* l1 = core_.l1_bytes_.data();
+    const DataCache::Read read =
+        loads.are_cached ? core_.data_cache.read(l1, address, loads.hits_per_flush)
+                         : DataCache::Read{load_as<uint32_t>(l1 + (address & ~3U)), false};
     return complete_late(step, extend_loaded(kLoad, read.word >> address % 4 * 8),
                          core_.book_l1_load(read.hit, now_));
   }
@@ -182,18 +195,28 @@ class Core::Burst {
   // Instructions retire one a cycle, so all have by this plus their count, or else by now_.
   Cycle retired_;
   uint32_t awaited_;  // The registers whose results may not be there yet.
-  uint32_t line_ = 0;
 };
 
-// Returns false if the core must load nothing from L1 early: observers, for one, hear of each load.
-[[gnu::noinline]] bool Core::prepare_early_loads() {
-  if (observer_ != nullptr || jitter_.on() ||
-      parameters_.load_latency_l1 > parameters_.retire_queue_depth ||
-      (state_->csrs.loads_wait_for_stores() && !stores.empty()))
-    return false;
-  checkpoint_.stores = {};
-  stores.foresee(checkpoint_.stores);
-  if (data_cache.exists()) checkpoint_.data_cache = data_cache;
+// Returns false if the core must not load this from L1 early: observers, for one, hear of each load.
+[[gnu::noinline]] bool Core::allow_early_loads_around(uint32_t address) {
+  EarlyLoads& loads = checkpoint_.loads;
+  if (loads.read.empty()) {
+    const CsrFile& csrs = state_->csrs;
+    if (observer_ != nullptr || jitter_.on() ||
+        parameters_.load_latency_l1 > parameters_.retire_queue_depth ||
+        csrs.is_strongly_ordered() || (csrs.loads_wait_for_stores() && !stores.empty()))
+      return false;
+    loads.stores = stores.foresee();
+    loads.are_cached = data_cache.exists() && csrs.caches_data();
+    loads.hits_per_flush = hits_per_flush();
+    if (loads.are_cached) loads.data_cache = data_cache;
+  }
+  const AddressBounds stored = loads.stores.lines;
+  if (stored.overlaps(address, 1)) return false;
+  const uint32_t l1_end = l1_bytes_.size();
+  loads.first_allowed = address < stored.first ? 0 : stored.end;
+  loads.bytes_allowed =
+      (address < stored.first ? std::min(stored.first, l1_end) : l1_end) - loads.first_allowed;
   return true;
 }
 
@@ -229,17 +252,17 @@ bool Core::would_gain_by_running_ahead(DecodeCache& cache) const {
 
 [[gnu::flatten, gnu::noinline]] Cycle Core::run_ahead() {
   save_checkpoint();
-  Burst burst(*this);
-  const Cycle next = burst.run(lines_ahead_);
-  checkpoint_.has_data_cache = !burst.data.empty() && data_cache.exists();
+  const Cycle next = Burst(*this).run(blocks_ahead_);
+  const AddressBounds code = checkpoint_.code;
+  const AddressBounds data = checkpoint_.loads.read.rounded_to(kLineBytes);
   if (const Claims& claims = l1->claims();
-      claims.any() && (claims.are_late(burst.code) || claims.are_late(burst.data))) [[unlikely]] {
+      claims.any() && (claims.are_late(code) || claims.are_late(data))) [[unlikely]] {
     // It may have read bytes that a packet should have replaced by now.
     restore_checkpoint();
-    lines_ahead_ = kFewestLinesAhead;
+    blocks_ahead_ = kFewestBlocksAhead;
     return state_->scoreboard.stage_free_at();
   }
-  l1->early_reads().add(id_, *this, burst.code, burst.data);
+  l1->early_reads().add(id_, *this, code, data);
   is_ahead_ = true;
   return next;
 }
@@ -254,6 +277,8 @@ void Core::save_checkpoint() {
   checkpoint_.fetch_position = state.fetch_unit.position;
   checkpoint_.suspicion = state.spin.suspicion;
   state.scoreboard.note_delays(checkpoint_.delays);
+  checkpoint_.code = checkpoint_.loads.read = {};
+  checkpoint_.loads.bytes_allowed = 0;
 }
 
 [[gnu::noinline]] void Core::restore_checkpoint() {
@@ -266,26 +291,26 @@ void Core::save_checkpoint() {
   state.fetch_unit.position = checkpoint_.fetch_position;
   state.spin.suspicion = checkpoint_.suspicion;
   state.scoreboard.go_back_to(checkpoint_.delays);
-  if (checkpoint_.has_data_cache) data_cache = checkpoint_.data_cache;
+  if (checkpoint_.loads.used_data_cache()) data_cache = checkpoint_.loads.data_cache;
 }
 
 // The tile has caught up. Each time that it does, the core may go twice as far.
 void Core::confirm_running_ahead() {
   is_ahead_ = false;
   l1->early_reads().remove(id_);
-  lines_ahead_ = std::min(2 * lines_ahead_, kMostLinesAhead);
+  blocks_ahead_ = std::min(2 * blocks_ahead_, kMostBlocksAhead);
 }
 
 void Core::take_back() {
   if (!std::exchange(is_ahead_, false)) return;
   l1->early_reads().remove(id_);
-  lines_ahead_ = kFewestLinesAhead;
+  blocks_ahead_ = kFewestBlocksAhead;
   restore_checkpoint();
   DecodeCache& cache = CodeCaches::of_this_thread(chip_).words;
   for (due_ = state_->scoreboard.stage_free_at(); due_ < next_turn();) due_ = issue(due_, cache);
-  if (checkpoint_.has_data_cache && checkpoint_.stores.no_eviction_before != kNever &&
-      stores.empty())
-    data_cache.evict(checkpoint_.stores.lines.first);  // As the store did, after those loads.
+  const EarlyLoads& loads = checkpoint_.loads;
+  if (loads.used_data_cache() && loads.stores.no_eviction_before != kNever && stores.empty())
+    data_cache.evict(loads.stores.lines.first);  // As the store did, after those loads.
   wake();
 }
 

@@ -87,14 +87,16 @@ void Core::write_local(uint32_t address, unsigned bytes, uint32_t value) {
   state_->fetch_unit.journal.write(word, word ^ changed);
 }
 
+uint32_t Core::hits_per_flush() const {
+  return state_->csrs.flushes_data_periodically() ? parameters_.data_cache_hits_per_flush : 0;
+}
+
 DataCache::Read Core::read_l1(uint32_t address) {
   const CsrFile& csrs = state_->csrs;
   if (!data_cache.exists() || !csrs.caches_data())
     return {read_bytes(l1_bytes_.data(), address & ~3U), false};
   if (csrs.is_strongly_ordered()) data_cache.flush();
-  return data_cache.read(
-      l1_bytes_.data(), address,
-      csrs.flushes_data_periodically() ? parameters_.data_cache_hits_per_flush : 0);
+  return data_cache.read(l1_bytes_.data(), address, hits_per_flush());
 }
 
 [[gnu::noinline]] void Core::announce_load(const BusAccess& access, uint32_t word,
@@ -151,6 +153,9 @@ Cycle Core::load_from_bus(const Decoded& instruction, const BusAccess& access, C
     state.spin.note_load(access.pc, access.caller, access.address, value);
   }
   set_register(instruction.rd, value);
+  if (reply.stable_until != nullptr && branches_back_to(access.pc) &&
+      state.scoreboard.all_retired_at() <= now)
+    park_if_polling(instruction, access, reply, value);
   state.scoreboard.take_load_slot(now + reply.latency - 1);
   return complete(instruction, now + reply.latency, now + 1);
 }

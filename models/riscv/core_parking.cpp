@@ -4,6 +4,29 @@
 
 namespace tensim::riscv {
 
+// A load and a branch back to it need no trial. If nothing delays the load but the branch, and
+// nothing the branch but the load, this turn is like every later one.
+[[gnu::noinline]] void Core::park_if_polling(const Decoded& load, const BusAccess& access,
+                                             const BusReply& reply, uint32_t value) {
+  State& state = *state_;
+  const uint32_t branch_pc = access.pc + 4;
+  if (state.spin.proven() || !predicts_branches() ||
+      !state.fetch_unit.foresees(branch_pc, access.pc) || !stores.empty() || jitter_.on() ||
+      load.kind != Kind::load || load.rd == 0 || load.rd == load.rs1 ||
+      reply.latency > parameters_.retire_queue_depth || state.scoreboard.is_crowded())
+    return;
+  const Decoded& branch = decoded_in_l1(branch_pc, shared_.code->words);
+  if (branch.kind != Kind::branch || (branch.rs1 != load.rd && branch.rs2 != load.rd) ||
+      !branch_taken(branch.op, state.x[branch.rs1], state.x[branch.rs2]))
+    return;
+  reply.stable_until->add(*this);
+  l1->watch(access.pc, *this);
+  l1->watch(branch_pc, *this);
+  state.spin.prove_pair(access.pc, reply.latency + 1);
+  state.spin.note_load(access.pc, access.caller, access.address, value);
+  set_spinning(true);
+}
+
 // Something that a loop reads, or once read, is about to change.
 void Core::before_change() {
   if (!state_) return;
@@ -55,7 +78,7 @@ void Core::catch_up_with_loop() {
   const SpinDetector::Loop& loop = state_->spin.loop();
   const Cycle turns = (now - due_) / loop.period;
   state_->scoreboard.postpone(turns * loop.period);
-  state_->fetch_unit.postpone(turns * loop.period);
+  if (!loop.is_pair) state_->fetch_unit.postpone(turns * loop.period);
   due_ += turns * loop.period;
   instructions_ += turns * loop.instructions;
   if (turns != 0 && loop.changed_register != 0)

@@ -17,13 +17,14 @@ class DataCache {
     bool hit;
   };
 
-  explicit DataCache(uint32_t lines) : lines_(lines) {}
+  explicit DataCache(uint32_t lines)
+ : count_(lines), lines_(size_t{kGroup} * divide_rounding_up(lines, kGroup)) {}
 
-  bool exists() const { return !lines_.empty(); }
+  bool exists() const { return count_ != 0; }
   bool holds(uint32_t address) const { return find(address) != nullptr; }
   bool operator==(const DataCache& other) const {
     if (hits_ != other.hits_) return false;
-    for (uint32_t age = 0; age < lines_.size(); ++age) {
+    for (uint32_t age = 0; age < count_; ++age) {
       const Line& own = lines_[place_of(age)];
       const Line& theirs = other.lines_[other.place_of(age)];
       if (own.number != theirs.number || (own.number != kEmpty && own.words != theirs.words))
@@ -41,7 +42,7 @@ class DataCache {
       return {word, true};
     }
     Line& line = lines_[oldest_];
-    oldest_ = &line == &lines_.back() ? 0 : oldest_ + 1;
+    if (++oldest_ == count_) oldest_ = 0;
     line.number = address / kLineBytes;
     line.words = load_as<Words>(l1 + (address & -kLineBytes));
     return {load_as<uint32_t>(l1 + (address & ~3U)), false};
@@ -56,7 +57,7 @@ class DataCache {
   // Calls `visit` with the address and the value of each word.
   template <typename Visit>
   void for_each_word(Visit visit) const {
-    for (uint32_t age = 0; age < lines_.size(); ++age) {
+    for (uint32_t age = 0; age < count_; ++age) {
       const Line& line = lines_[place_of(age)];
       for (uint32_t i = 0; i < line.words.size() && line.number != kEmpty; ++i)
         visit(line.number * kLineBytes + 4 * i, line.words[i]);
@@ -68,7 +69,7 @@ class DataCache {
     const Line* line = find(address);
     if (line == nullptr) return;
     for (size_t place = line - lines_.data(); place != oldest_;) {
-      const size_t older = (place == 0 ? lines_.size() : place) - 1;
+      const size_t older = (place == 0 ? count_ : place) - 1;
       lines_[place] = lines_[older];
       place = older;
     }
@@ -81,6 +82,7 @@ class DataCache {
 
  private:
   static constexpr uint32_t kEmpty = ~0U;
+  static constexpr uint32_t kGroup = 4;
   using Words = std::array<uint32_t, kLineBytes / 4>;
 
   struct Line {
@@ -89,17 +91,21 @@ class DataCache {
   };
 
   // Counted from the oldest.
-  size_t place_of(uint32_t age) const { return wrap(oldest_ + age, lines_.size()); }
+  size_t place_of(uint32_t age) const { return wrap(oldest_ + age, count_); }
   const Line* find(uint32_t address) const {
-    for (const Line& line : lines_) {
-      if (line.number == address / kLineBytes) return &line;
+    for (auto group = lines_.begin(); group != lines_.end(); group += kGroup) {
+#pragma GCC unroll 4
+      for (unsigned i = 0; i < kGroup; ++i) {
+        if (group[i].number == address / kLineBytes) return &group[i];
+      }
     }
     return nullptr;
   }
 
+  uint32_t count_;
   uint32_t hits_ = 0;
   uint32_t oldest_ = 0;
-  std::vector<Line> lines_;
+  std::vector<Line> lines_;  // In whole groups, which are quicker to search.
 };
 
 }  // namespace tensim::riscv

@@ -41,6 +41,11 @@ class FetchUnit {
   // A branch or jump executes, and goes to `outcome`: its target, or kNotTaken. Returns the first
   // cycle in which the next instruction can.
   Cycle resolve(uint32_t pc, uint32_t outcome, bool predicts, Cycle now);
+  // Whether the branch at `pc` is in the cache with its target, and is expected to go there.
+  bool foresees(uint32_t pc, uint32_t target) const {
+    return predictor_.expects(pc, target) && pc != position.restarted_at_pc &&
+           cache_.holds(pc / kLineBytes) && cache_.holds(target / kLineBytes);
+  }
   // Fetching starts afresh at `pc`, whose instruction would execute in that cycle if it hit.
   void restart(uint32_t pc, Cycle cycle);
   void invalidate();

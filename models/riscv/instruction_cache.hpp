@@ -19,13 +19,19 @@ class InstructionCache {
         sets_(lines == 0 ? 0 : lines / ways_),
         lines_(size_t{sets_} * ways_, kNoLine) {}
 
-  // Returns whether the line was there already.
-  bool touch(uint32_t line, Journal& journal) {
+  bool holds(uint32_t line) const {
     if (sets_ == 0) return true;
-    uint32_t* set = &lines_[size_t{wrap(line, sets_)} * ways_];
+    const uint32_t* set = &lines_[set_of(line)];
     for (uint32_t way = 0; way < ways_; ++way) {
       if (set[way] == line) return true;
     }
+    return false;
+  }
+
+  // Returns whether the line was there already.
+  bool touch(uint32_t line, Journal& journal) {
+    if (holds(line)) return true;
+    uint32_t* set = &lines_[set_of(line)];
     for (uint32_t way = ways_ - 1; way > 0; --way) journal.write(set[way], set[way - 1]);
     journal.write(set[0], line);
     return false;
@@ -34,6 +40,8 @@ class InstructionCache {
   void clear() { std::ranges::fill(lines_, kNoLine); }
 
  private:
+  size_t set_of(uint32_t line) const { return size_t{wrap(line, sets_)} * ways_; }
+
   uint32_t ways_;
   uint32_t sets_;
   std::vector<uint32_t> lines_;  // Set by set, the newest first.

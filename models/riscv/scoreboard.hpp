@@ -68,7 +68,8 @@ class Scoreboard {
 
   // `result_at` is kNever for a load that its target keeps waiting.
   void issue(unsigned rd, Cycle result_at, Cycle stage_free_at) {
-    expect_result(rd, result_at);
+    ready_[rd] = result_at;
+    ready_[0] = 0;
     if (result_at > stage_free_at) head.late_registers |= uint64_t{1} << rd;
     head.stage_free_at = stage_free_at;
     if (head.all_retired_at != kNever)
@@ -83,11 +84,7 @@ class Scoreboard {
   // the queue is followed only for a while after a longer one. At other times, such brief
   // instructions change nothing but the head and their result's time.
   bool is_crowded() const { return crowded_for_ != 0 || retire_slot_at_ > head.stage_free_at; }
-  void expect_result(unsigned rd, Cycle result_at) {
-    ready_[rd] = result_at;
-    ready_[0] = 0;
-  }
-  void clear_result(unsigned rd) { ready_[rd] = 0; }
+  void set_ready_at(unsigned rd, Cycle result_at) { ready_[rd] = result_at; }
 
   // The waiting load has its answer. Returns false if a later instruction has overwritten `rd`.
   bool complete_waiting_load(unsigned rd, Cycle result_at);

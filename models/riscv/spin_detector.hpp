@@ -28,6 +28,7 @@ class SpinDetector {
     uint32_t polling_pc = 0;
     uint32_t polling_caller = 0;
     unsigned changed_register = 0;  // Unless 0, the next turn loads a new value into it.
+    bool is_pair = false;  // See prove_pair().
   };
 
   enum class Stage { unaware, suspecting, on_trial, proven };
@@ -57,6 +58,16 @@ class SpinDetector {
     loop_.polled_value = value;
     loop_.polling_pc = pc;
     loop_.polling_caller = caller;
+  }
+
+  // For a loop of a load and a branch that leaves the fetch unit's times alone.
+  void prove_pair(uint32_t head, Cycle period) {
+    suspicion.stage = Stage::proven;
+    loop_ = {};
+    loop_.head = head;
+    loop_.period = period;
+    loop_.instructions = 2;
+    loop_.is_pair = true;
   }
 
   void note_new_value(unsigned into, uint32_t value) {

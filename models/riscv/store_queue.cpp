@@ -39,7 +39,8 @@ Stall StoreQueue::clear_of(uint32_t address, uint32_t bytes) {
   return {};
 }
 
-void StoreQueue::foresee(Outlook& outlook) const {
+StoreQueue::Outlook StoreQueue::foresee() const {
+  Outlook outlook;
   for (uint32_t index = 0; index < entries_.size(); ++index) {
     const Entry& entry = entries_[index];
     if (!entry.in_l1) continue;
@@ -49,6 +50,7 @@ void StoreQueue::foresee(Outlook& outlook) const {
     if (cache_.holds(first))
       outlook.no_eviction_before = entries_.size() == 1 ? entry.merge_until : 0;
   }
+  return outlook;
 }
 
 StoreQueue::Entry& StoreQueue::open_entry(const BusAccess& access, uint32_t value, bool in_l1) {

@@ -14,7 +14,7 @@ namespace tensim::riscv {
 
 // A core's stores and atomics between their instruction and their target. They leave in order,
 // one a cycle, and loads overtake them.
-class StoreQueue final : public sc_core::sc_module, public Stepper {
+class StoreQueue final : public Stepper, public sc_core::sc_module {
  public:
   L1Port l1{"l1"};
   sc_core::sc_port<CoreBusIf> bus{"bus"};
@@ -34,7 +34,7 @@ class StoreQueue final : public sc_core::sc_module, public Stepper {
     AddressBounds lines;
     Cycle no_eviction_before = kNever;
   };
-  void foresee(Outlook& outlook) const;
+  Outlook foresee() const;
 
   // A store to L1 stays `merge_cycles` for a neighbour to join it.
   void add(const BusAccess& access, uint32_t value, uint32_t merge_cycles, Cycle now);

@@ -29,7 +29,7 @@ class ConfigUnitIf : public ExecutionUnitIf {
 
 // Executes SETC16, WRCFG, RDCFG, RMWCIB, CFGSHIFTMASK and STREAMWRCFG, and lands the cores'
 // register stores.
-class ConfigUnit final : public sc_core::sc_module, public ConfigUnitIf, public Stepper {
+class ConfigUnit final : public Stepper, public sc_core::sc_module, public ConfigUnitIf {
  public:
   sc_core::sc_port<ConfigIf> config{"config"};
   sc_core::sc_port<GprIf> gprs{"gprs"};

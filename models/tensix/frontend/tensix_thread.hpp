@@ -14,7 +14,7 @@ namespace tensim {
 // One of the three instruction streams:
 //   TRISC -> FIFO -> MOP expander -> FIFO -> replay expander -> FIFO -> wait gate -> a unit
 // Core B pushes into the second FIFO. Each stage moves one instruction a cycle.
-class TensixThread final : public sc_core::sc_module, public Stepper {
+class TensixThread final : public Stepper, public sc_core::sc_module {
  public:
   sc_core::sc_port<ConfigIf> config{"config"};
   WaitGate gate;

@@ -17,10 +17,9 @@ namespace tensim {
 // The FPU. An instruction reads its operands as it issues, and its result reaches DEST a fixed
 // number of cycles later. The instructions are in matrix_compute.cpp, matrix_moves.cpp and
 // matrix_control.cpp; matrix_unit.cpp decides when they may issue.
-class MatrixUnit final : public sc_core::sc_module,
+class MatrixUnit final : public Stepper, public sc_core::sc_module,
                          public ExecutionUnitIf,
-                         public MatrixStateIf,
-                         public Stepper {
+                         public MatrixStateIf {
  public:
   ConfigPort config{"config"};
   SrcPort srca{"srca"};

@@ -15,10 +15,9 @@ namespace tensim {
 
 // Copies or clears memory in units of 16 bytes, one transfer at a time. XMOV starts a transfer
 // directly; the cores queue commands through the TDMA registers (tdma_registers.cpp).
-class Mover final : public sc_core::sc_module,
+class Mover final : public Stepper, public sc_core::sc_module,
                     public ExecutionUnitIf,
-                    public RegisterBusIf,
-                    public Stepper {
+                    public RegisterBusIf {
  public:
   sc_core::sc_port<ConfigIf> config{"config"};
   L1Port l1{"l1"};

@@ -18,7 +18,7 @@ class PackersIf : public ExecutionUnitIf {
 };
 
 // What takes rows from DEST to L1: one packer on Blackhole, and four on Wormhole.
-class Packers : public sc_core::sc_module, public PackersIf, public Stepper {
+class Packers : public Stepper, public sc_core::sc_module, public PackersIf {
  public:
   ConfigPort config{"config"};
   AdcPort adcs{"adcs"};

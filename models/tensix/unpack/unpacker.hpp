@@ -20,7 +20,7 @@ struct UnpackerPorts {
 // Moves datums from L1 to SrcA or DEST (unpacker 0) or to SrcB (unpacker 1). An UNPACR works out
 // its addresses as it issues, then queues; its datums move a beat at a time, whenever the bank is
 // the unpacker's.
-class Unpacker final : public sc_core::sc_module, public ExecutionUnitIf, public Stepper {
+class Unpacker final : public Stepper, public sc_core::sc_module, public ExecutionUnitIf {
  public:
   ConfigPort config{"config"};
   AdcPort adcs{"adcs"};

@@ -48,6 +48,8 @@ class Stepper {
   bool may_run_ahead() const;
   // The first cycle in which the part's turn is still to come.
   Cycle next_turn() const;
+  // Nobody observes and nothing jitters, which is what most fast twins need.
+  bool is_plain() const { return !rarely(needs_care_); }
 
   Jitter jitter_;
   MaybeObserver observer_;
@@ -57,6 +59,7 @@ class Stepper {
   friend class WaitList;
   Agenda* agenda_ = nullptr;  // Null for a unit that is stepped by hand.
   uint32_t bit_ = 0;
+  bool needs_care_ = false;
 };
 
 // The parts of a tile in the order in which they act within a cycle, and when each is next due.
@@ -78,11 +81,15 @@ class Agenda {
       parts_[index]->jitter_ = {own, index == slow  ? Jitter::Pace::slow
                                      : own % 2 == 0 ? Jitter::Pace::uneven
                                                     : Jitter::Pace::exact};
+      parts_[index]->needs_care_ |= parts_[index]->jitter_.on();
     }
   }
 
   void announce_to(NodeObserver& observer) {
-    for (unsigned index = 0; index < count_; ++index) parts_[index]->observer_ = &observer;
+    for (unsigned index = 0; index < count_; ++index) {
+      parts_[index]->observer_ = &observer;
+      parts_[index]->needs_care_ = true;
+    }
   }
 
   Cycle now() const { return now_; }

@@ -35,8 +35,12 @@ class L1Memory final : public sc_core::sc_module, public L1If {
   uint32_t size() const { return size_; }
   std::span<const uint8_t> view(uint64_t address, size_t count) const {
     check_range(address, count);
+    return {view_within(address, count), count};
+  }
+  // For bytes that are known to exist.
+  const uint8_t* view_within(uint64_t address, size_t count) const {
     claims_.before_read(address, count);
-    return {bytes_ + address, count};
+    return bytes_ + address;
   }
   void write(uint64_t address, std::span<const uint8_t> bytes);
   // The same without a call, for a packer's rows.
@@ -44,9 +48,11 @@ class L1Memory final : public sc_core::sc_module, public L1If {
     const size_t count = lines.size();
     if (address + count > size_ || may_be_watched(address, count)) [[unlikely]]
       return write(address, lines);
-    constexpr size_t kPiece = 32;
-    if (count == kPiece) {
-      std::memcpy(bytes_ + address, lines.data(), kPiece);
+    constexpr size_t kRow = 32;  // Of 16-bit datums. The host needs no call to copy a known size.
+    if (count == kRow) {
+      std::memcpy(bytes_ + address, lines.data(), kRow);
+    } else if (count == 2 * kRow) {
+      std::memcpy(bytes_ + address, lines.data(), 2 * kRow);
     } else {
       std::memcpy(bytes_ + address, lines.data(), count);
     }

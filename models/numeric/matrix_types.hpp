@@ -36,7 +36,7 @@ struct alignas(64) DestBlock {
 // exponent.
 enum class SrcStyle : uint8_t { bf16, tf32, fp16, int8 };
 
-struct MatrixMode {
+struct alignas(8) MatrixMode {
   SrcStyle a = SrcStyle::bf16;
   SrcStyle b = SrcStyle::bf16;  // Differs from `a` only as bf16 against tf32.
   bool dest_32b = false;        // Always set with int8.

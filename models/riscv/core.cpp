@@ -99,6 +99,8 @@ inline const Decoded& Core::fetch(DecodeCache& cache) {
     state.has_fetched = true;
   }
   const Decoded& instruction = state.fetched;
+  if (instruction.op == Op::tensix && state.scoreboard.has_retire_slot(now))
+    return execute_inline_words(instruction, now);
   if (const Cycle ready = state.scoreboard.issue_cycle(instruction); rarely(now < ready))
     return ready;
 
@@ -112,9 +114,7 @@ inline const Decoded& Core::fetch(DecodeCache& cache) {
     case Kind::load: return execute_load(instruction, now);
     case Kind::store:
       return execute_store(instruction, access_of(instruction), state.x[instruction.rs2], now);
-    default:
-      return instruction.op == Op::tensix ? execute_inline_words(instruction, now)
-                                          : execute_other(instruction, now);
+    default: return execute_other(instruction, now);
   }
 }
 

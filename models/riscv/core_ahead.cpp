@@ -3,6 +3,7 @@
 // caught up. If somebody looks at the core before then, or changes what it has read, the core goes
 // back to the checkpoint and repeats the cycles up to the present one at a time. So running ahead
 // changes nothing but the speed.
+#include "models/isa/instructions.hpp"
 #include "models/riscv/core.hpp"
 #include "models/riscv/instruction_kind.hpp"
 #include "models/riscv/integer_ops.hpp"
@@ -58,16 +59,14 @@ class Core::Burst {
       }
       Flow flow = Flow::stop;
       switch (step->op) {
-#define INSTRUCTION(name, mnemonic, format, bits)          \
-  case Op::name:                                           \
+#define INSTRUCTION(name, mnemonic, format, bits)        \
+  case Op::name:                                         \
     flow = execute<Op::name, Format::format>(*step, pc); \
     break;
 #include "models/riscv/instructions.def"
 #undef INSTRUCTION
         case EarlyStep::kNothing: ++now_; continue;
-        case EarlyStep::kNextLine:
-          wait_until(state_.fetch_unit.ready_at(step->pc, now_));
-          continue;
+        case EarlyStep::kNextLine: wait_until(state_.fetch_unit.ready_at(step->pc, now_)); continue;
         case EarlyStep::kNextBlock: pc = step->pc; return true;
         case EarlyStep::kStop: break;
         default: __builtin_unreachable();
@@ -197,13 +196,13 @@ class Core::Burst {
   uint32_t awaited_;  // The registers whose results may not be there yet.
 };
 
-// Returns false if the core must not load this from L1 early: observers, for one, hear of each load.
+// Returns false if the core must not load this from L1 early: observers, for one, hear of each
+// load.
 [[gnu::noinline]] bool Core::allow_early_loads_around(uint32_t address) {
   EarlyLoads& loads = checkpoint_.loads;
   if (loads.read.empty()) {
     const CsrFile& csrs = state_->csrs;
-    if (observer_ != nullptr || jitter_.on() ||
-        parameters_.load_latency_l1 > parameters_.retire_queue_depth ||
+    if (!is_plain() || parameters_.load_latency_l1 > parameters_.retire_queue_depth ||
         csrs.is_strongly_ordered() || (csrs.loads_wait_for_stores() && !stores.empty()))
       return false;
     loads.stores = stores.foresee();
@@ -229,8 +228,12 @@ bool Core::would_gain_by_running_ahead(DecodeCache& cache) const {
   if (stage >= SpinDetector::Stage::on_trial ||
       state.pc >= l1_bytes_.size() - 4 * kFewestInstructions)
     return false;
-  for (uint32_t ahead = 0; ahead < kFewestInstructions; ++ahead) {
-    const Decoded& next = decoded_in_l1(state.pc + 4 * ahead, cache);
+  const uint8_t* code = &l1_bytes_[state.pc];
+#pragma GCC unroll 3
+  for (uint32_t ahead = 0; ahead < kFewestInstructions; ++ahead, code += 4) {
+    const auto word = load_as<uint32_t>(code);
+    if (isa::is_inline_word(word)) return false;
+    const Decoded& next = cache.decoded(word, chip_);
     if (next.kind == Kind::other) return false;
     if (next.kind < Kind::branch) continue;
     if (next.kind < Kind::load) {

@@ -42,7 +42,7 @@ void Core::before_change() {
 // A loop of one load and one branch keeps its rhythm, whatever it loads, until the branch falls
 // through. Observers hear of each new value, and jitter would have delayed the next loads.
 bool Core::sleeps_through(uint32_t address, uint32_t value) {
-  if (!state_ || !state_->spin.proven() || observer_ != nullptr || jitter_.on()) return false;
+  if (!state_ || !state_->spin.proven() || !is_plain()) return false;
   const SpinDetector::Loop& loop = state_->spin.loop();
   if (loop.instructions != 2 || loop.polled_address != address || loop.polling_pc != loop.head ||
       !is_word_of_l1(loop.head + 4))

@@ -63,6 +63,7 @@ struct Decoded {
   uint8_t rs2 = 0;
   uint8_t rs3 = 0;
   Kind kind = Kind::other;
+  uint8_t padding = 0;  // Else it is copied by overlapping moves, which stall the host.
 
   // Of a scalar load or store.
   unsigned access_bytes() const { return 1U << (word >> 12 & 3); }

@@ -55,12 +55,14 @@ class Scoreboard {
 
   // kNever if it depends on a load that has no answer yet.
   Cycle issue_cycle(const Decoded& next) const {
-    return std::max(std::max(operands_ready_at(next), ready_[next.rs3]),
-                    std::max(retire_slot_at_, head.stage_free_at));
+    return std::max(std::max(operands_ready_at(next), ready_at(next.rs3)),
+                    std::max(+retire_slot_at_, stage_free_at()));
   }
   Cycle operands_ready_at(const Decoded& next) const {
-    return std::max(ready_[next.rs1], ready_[next.rs2]);
+    return std::max(ready_at(next.rs1), ready_at(next.rs2));
   }
+  // Whether an instruction that names no register can issue once the stage is free.
+  bool has_retire_slot(Cycle now) const { return now >= retire_slot_at_; }
   Cycle ready_at(unsigned number) const { return ready_[number]; }
   Cycle stage_free_at() const { return head.stage_free_at; }
   Cycle all_retired_at() const { return head.all_retired_at; }

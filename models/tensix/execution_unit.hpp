@@ -83,7 +83,7 @@ class IssuePort {
   // The thread was granted this cycle but cannot use it. The next is then its own too.
   void keep_turn(unsigned thread, Cycle now) {
     waiting_ |= 1U << thread;
-    last_ = (thread + kThreads - 1) % kThreads;
+    last_ = thread == 0 ? kThreads - 1 : thread - 1;
     free_at_ = now + 1;
   }
 
@@ -93,7 +93,8 @@ class IssuePort {
   bool must_yield(unsigned thread) const {
     if (waiting_ == 0) [[likely]]
       return false;
-    for (unsigned other = (last_ + 1) % kThreads; other != thread; other = (other + 1) % kThreads) {
+    const auto after = [](unsigned number) { return number + 1 == kThreads ? 0 : number + 1; };
+    for (unsigned other = after(last_); other != thread; other = after(other)) {
       if ((waiting_ >> other & 1) != 0) return true;
     }
     return false;

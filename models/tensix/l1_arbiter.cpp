@@ -9,9 +9,9 @@ namespace tensim {
 
 L1Arbiter::L1Arbiter(const ChipDescription& chip)
     : banks_(chip.l1.banks),
-      all_banks_((uint64_t{1} << banks_) - 1),
       queue_depth_(chip.l1.port_queue_depth),
-      takes_shortcuts_(std::has_single_bit(banks_) && banks_ >= kMaxPorts && !uses_references()) {
+      takes_shortcuts_(std::has_single_bit(banks_) && banks_ >= kMaxPorts && !uses_references()),
+      one_bank_(takes_shortcuts_ ? UINT32_MAX / ((uint64_t{1} << banks_) - 1) : 1) {
   if (chip.generation != Generation::wormhole) return;
   // The first port of unpacker 1 is also packer 1's only one.
   Client& unpacker = clients_[index_of(L1Client::unpacker1)];
@@ -29,7 +29,7 @@ void L1Arbiter::book(L1Client client, const Request& request, Cycle now) {
   if (std::exchange(own.booked_at, now) != now) own.next_port = 0;
   if (takes_shortcuts_ && own.next_port == 0 && lines.cycles_each == 1 && lines.ports > 1) {
     const Pattern round{Pattern::Kind::one_round, lines.ports, lines.ports,
-                        (1U << lines.ports) - 1};
+                        ((1U << lines.ports) - 1) * one_bank_};
     for (; lines.count >= lines.ports; lines.count -= lines.ports, lines.first += lines.ports)
       book_one_round(client, round, lines.first, now);
     if (lines.count == 0) return;
@@ -43,43 +43,34 @@ L1Arbiter::Pattern L1Arbiter::pattern_of(const Request& request) const {
   if (!takes_shortcuts_ || request.bytes % kLineBytes != 0 || lines == 0) return {};
   if (ports == 1) return {Pattern::Kind::one_port, lines, ports, 0, request.cycles_per_line};
   if (lines > ports || request.cycles_per_line != 1) return {};
-  return {Pattern::Kind::one_round, lines, ports, (1U << lines) - 1};
+  return {Pattern::Kind::one_round, lines, ports, ((1U << lines) - 1) * one_bank_};
 }
 
 // One line on each port, whichever cycles they get.
 template <unsigned kPorts>
-[[gnu::noinline]] void L1Arbiter::book_round(Client& own, uint32_t first_line, Cycle now) {
-  const unsigned in_step = own.ports_in_step;
-  const Cycle first_free_at = own.port_free_at[0];
-  const Cycle first =
-      1 + take_first_free(uint64_t{1} << (first_line & last_bank_) | own.shared_port,
-                          std::max(now, first_free_at + (yields(own, now) ? 1 : 0)));
-  own.port_free_at[0] = first;
-  Cycle earliest = first;
-  Cycle latest = first;
+[[gnu::noinline]] Cycle L1Arbiter::book_round(Client& own, uint32_t first_line, Cycle now) {
+  auto& ports = own.port_free_at;
+  for (unsigned port = 1; rarely(port < own.ports_in_step); ++port) ports[port] = ports[0];
+  uint32_t bank = banks_from(one_bank_, first_line);
+  const Cycle first = 1 + take_first_free(bank | own.shared_port,
+                                          std::max(now, ports[0] + (yields(own, now) ? 1 : 0)));
+  ports[0] = first;
+  Cycle latest = std::max(own.served_at, first);
+  Cycle differences = 0;
 #pragma GCC unroll 8
   for (unsigned port = 1; port < kPorts; ++port) {
-    const Cycle from = std::max(now, port < in_step ? first_free_at : own.port_free_at[port]);
-    const Cycle free_at =
-        take_first_free(uint64_t{1} << ((first_line + port) & last_bank_), from) + 1;
-    own.port_free_at[port] = free_at;
-    earliest = std::min(earliest, free_at);
+    bank = std::rotl(bank, 1);
+    const Cycle free_at = take_first_free(bank, std::max(now, +ports[port])) + 1;
+    ports[port] = free_at;
+    differences |= free_at ^ first;
     latest = std::max(latest, free_at);
   }
-  own.served_at = std::max(own.served_at, latest);
-  own.ports_in_step = earliest == latest ? kPorts : 1;
+  own.ports_in_step = differences == 0 ? kPorts : 1;
+  return own.served_at = latest;
 }
-
-void L1Arbiter::book_round_apart(Client& own, const Pattern& pattern, uint32_t first_line,
-                                 Cycle now) {
-  if (own.ports_in_step <= pattern.lines) {
-    if (pattern.lines == 4) return book_round<4>(own, first_line, now);
-    if (pattern.lines == 2) return book_round<2>(own, first_line, now);
-    if (pattern.lines == 8) return book_round<8>(own, first_line, now);
-  }
-  own.next_port = 0;
-  book_each(own, {first_line, pattern.lines, pattern.ports, 1}, now);
-}
+template Cycle L1Arbiter::book_round<2>(Client&, uint32_t, Cycle);
+template Cycle L1Arbiter::book_round<4>(Client&, uint32_t, Cycle);
+template Cycle L1Arbiter::book_round<8>(Client&, uint32_t, Cycle);
 
 [[gnu::noinline]] void L1Arbiter::book_each(Client& own, const Lines& lines, Cycle now) {
   if (banks_ == 0) return;
@@ -92,7 +83,7 @@ void L1Arbiter::book_round_apart(Client& own, const Pattern& pattern, uint32_t f
   Cycle served_at = own.served_at;
   unsigned port = own.next_port;
   for (uint32_t bank = lines.first % banks_, left = lines.count; left != 0; --left) {
-    const uint64_t resources = uint64_t{1} << bank | (port == 0 ? own.shared_port : 0);
+    const uint64_t resources = one_bank_ << bank | (port == 0 ? own.shared_port : 0);
     Cycle free_at = ports[port];
     for (uint32_t i = 0; i < lines.cycles_each; ++i) {
       free_at = take_first_free(resources, std::max(now, free_at + (port == 0 ? gap : 0))) + 1;

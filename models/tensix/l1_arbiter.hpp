@@ -32,7 +32,7 @@ class L1Arbiter {
     Kind kind = Kind::other;
     uint32_t lines = 0;
     uint32_t ports = 0;
-    uint32_t banks = 0;        // A bit for each line.
+    uint32_t banks = 0;        // If the first line is in bank 0.
     uint32_t cycles_each = 1;  // More only on one port.
   };
   Pattern pattern_of(const Request& request) const;
@@ -41,34 +41,37 @@ class L1Arbiter {
   [[gnu::always_inline]] Cycle book_on_one_port(L1Client client, const Pattern& pattern,
                                                 uint32_t first_line, Cycle now) {
     Client& own = clients_[index_of(client)];
-    const uint32_t last_bank = last_bank_;
-    const uint64_t shared_port = own.shared_port;
-    const Cycle gap = yields(own, now) ? 1 : 0;
-    Cycle cycle = std::max(now, own.port_free_at[0] + gap);
-    const uint32_t end = first_line + pattern.lines;
-    do {
-      const uint64_t resources = uint64_t{1} << (first_line & last_bank) | shared_port;
-      cycle = take_first_free(resources, cycle) + 1 + gap;
-      for (uint32_t taken = 1; rarely(taken < pattern.cycles_each); ++taken)
-        cycle = take_first_free(resources, cycle) + 1 + gap;
-    } while (++first_line != end);
-    return own.served_at = own.port_free_at[0] = cycle - gap;
+    if (pattern.cycles_each != 1 || own.shared_port != 0)
+      return book_slowly_on_one_port(own, pattern, first_line, now);
+    Cycle cycle = std::max(now, +own.port_free_at[0]);
+    uint32_t bank = banks_from(one_bank_, first_line);
+    for (uint32_t left = pattern.lines; left != 0; --left, bank = std::rotl(bank, 1))
+      cycle = take_first_free(bank, cycle) + 1;
+    return own.served_at = own.port_free_at[0] = cycle;
   }
   // No port gets more than one line.
   [[gnu::always_inline]] Cycle book_one_round(L1Client client, const Pattern& pattern,
                                               uint32_t first_line, Cycle now) {
     Client& own = clients_[index_of(client)];
-    if (!book_abreast(own, first_line, pattern.lines, pattern.banks, now)) [[unlikely]]
-      book_round_apart(own, pattern, first_line, now);
+    if (book_abreast(own, first_line, pattern.lines, pattern.banks, now)) return own.served_at;
+    if (own.ports_in_step <= pattern.lines) {
+      if (pattern.lines == 4) return book_round<4>(own, first_line, now);
+      if (pattern.lines == 2) return book_round<2>(own, first_line, now);
+      if (pattern.lines == 8) return book_round<8>(own, first_line, now);
+    }
+    own.next_port = 0;
+    book_each(own, {first_line, pattern.lines, pattern.ports, 1}, now);
     return own.served_at;
   }
 
   // The cycle after the client's last line.
   Cycle served_at(L1Client client) const { return clients_[index_of(client)].served_at; }
-  // From when the client's ports have room for more requests.
-  Cycle room_at(L1Client client) const { return room_after(served_at(client)); }
-  Cycle room_after(Cycle served_at) const {
-    return std::max<Cycle>(served_at, queue_depth_) - queue_depth_;
+  // The first cycle from `earliest` in which the client's ports have room for more requests.
+  Cycle room_from(L1Client client, Cycle earliest) const {
+    return room_after(served_at(client), earliest);
+  }
+  Cycle room_after(Cycle served_at, Cycle earliest) const {
+    return std::max(served_at, earliest + queue_depth_) - queue_depth_;
   }
 
  private:
@@ -83,7 +86,7 @@ class L1Arbiter {
     uint32_t cycles_each;
   };
 
-  struct Client {
+  struct alignas(128) Client {
     Cycle booked_at = kNever;
     Cycle served_at = 0;
     uint64_t shared_port = 0;  // kSharedPort, if its first port is also its rival's.
@@ -102,38 +105,55 @@ class L1Arbiter {
   bool yields(const Client& own, Cycle now) const {
     return rarely(own.shared_port != 0) && clients_[own.rival].served_at > now;
   }
-  uint64_t taken_in(Cycle cycle) const {
-    return slot_cycles_[cycle % kHorizon] == cycle ? taken_[cycle % kHorizon] : 0;
+  // Where shortcuts are taken, a set of banks repeats to fill 32 bits, so that it can be rotated.
+  static uint32_t banks_from(uint32_t banks, uint32_t line) {
+    return std::rotl(banks, static_cast<int>(line % 32));
   }
-  void set_taken(Cycle cycle, uint64_t resources) {
-    slot_cycles_[cycle % kHorizon] = cycle;
-    taken_[cycle % kHorizon] = resources;
+  // Takes the resources, and returns none. Or takes nothing, and returns those that are not free.
+  uint64_t try_take(uint64_t resources, Cycle cycle) {
+    const size_t slot = cycle % kHorizon;
+    if (slot_cycles_[slot] != cycle) {
+      slot_cycles_[slot] = cycle;
+      taken_[slot] = resources;
+      return 0;
+    }
+    if (rarely((taken_[slot] & resources) != 0)) return taken_[slot] & resources;
+    taken_[slot] |= resources;
+    return 0;
   }
   Cycle take_first_free(uint64_t resources, Cycle cycle) {
-    uint64_t taken = taken_in(cycle);
-    while (rarely((taken & resources) != 0)) taken = taken_in(++cycle);
-    set_taken(cycle, taken | resources);
+    while (try_take(resources, cycle) != 0) ++cycle;
     return cycle;
+  }
+  [[gnu::always_inline]] Cycle book_slowly_on_one_port(Client& own, const Pattern& pattern,
+                                                       uint32_t first_line, Cycle now) {
+    const Cycle gap = yields(own, now) ? 1 : 0;
+    Cycle cycle = own.port_free_at[0];
+    uint32_t bank = banks_from(one_bank_, first_line);
+    for (uint32_t left = pattern.lines; left != 0; --left, bank = std::rotl(bank, 1)) {
+      uint32_t taken = 0;
+      do {
+        cycle = take_first_free(bank | own.shared_port, std::max(now, cycle + gap)) + 1;
+      } while (rarely(++taken != pattern.cycles_each));
+    }
+    return own.served_at = own.port_free_at[0] = cycle;
   }
 
   // The definition. The others are shortcuts to the same result.
   void book_each(Client& own, const Lines& lines, Cycle now);
-  void book_round_apart(Client& own, const Pattern& pattern, uint32_t first_line, Cycle now);
   template <unsigned kPorts>
-  void book_round(Client& own, uint32_t first_line, Cycle now);
+  Cycle book_round(Client& own, uint32_t first_line, Cycle now);
 
   // Takes a line on each of the first `count` ports, if they all get the same cycle.
   [[gnu::always_inline]] bool book_abreast(Client& own, uint32_t first_line, uint32_t count,
-                                           uint64_t a_bit_each, Cycle now) {
+                                           uint32_t first_banks, Cycle now) {
     if ((count != own.ports_in_step && own.served_at > now) || yields(own, now)) return false;
-    const uint64_t unwrapped = a_bit_each << (first_line & last_bank_);
-    const uint64_t banks = (unwrapped | unwrapped >> banks_) & all_banks_;
-    Cycle cycle = std::max(now, own.port_free_at[0]);
-    uint64_t taken = taken_in(cycle);
-    while (rarely((taken & banks) == banks)) taken = taken_in(++cycle);
-    if ((taken & banks) != 0) return false;
-
-    set_taken(cycle, taken | banks | own.shared_port);
+    const uint32_t banks = banks_from(first_banks, first_line);
+    Cycle cycle = std::max(now, +own.port_free_at[0]);
+    while (const uint64_t taken = try_take(banks | own.shared_port, cycle)) {
+      if (static_cast<uint32_t>(taken) != banks) return false;
+      ++cycle;
+    }
     own.port_free_at[0] = cycle + 1;
     own.served_at = std::max(own.served_at, cycle + 1);
     own.ports_in_step = count;
@@ -141,13 +161,12 @@ class L1Arbiter {
   }
 
   uint32_t banks_;
-  uint32_t last_bank_ = banks_ - 1;
-  uint64_t all_banks_;
-  uint32_t queue_depth_;
+  Cycle queue_depth_;
   bool takes_shortcuts_;
+  uint32_t one_bank_;  // The set that has only bank 0.
   std::array<Client, 6> clients_{};
-  // What is taken in each of these cycles: a bit for each bank, and one for the port that two
-  // clients share.
+  // What is taken in each of these cycles: a set of banks, and a bit for the port that two clients
+  // share.
   std::array<Cycle, kHorizon> slot_cycles_{};
   std::array<uint64_t, kHorizon> taken_{};
 };

@@ -82,27 +82,16 @@ class ConfigView {
   // The arguments are those of ConfigState::get.
   [[gnu::always_inline]] uint32_t operator()(Sampled named, uint32_t words = 0,
                                              int bits = 0) const {
-    if constexpr (kWhen == Sampling::latched) will_read(named.field, words, bits);
-    const auto on = [&](cfg::Field field) __attribute__((always_inline)) {
-      field = field.plus(words, static_cast<uint32_t>(bits));
-      return field.exists() ? field.extract(state_.banks[bank_][field.word]) : 0;
-    };
-    return on_wormhole() ? on(named.field.wormhole) : on(named.field.blackhole);
+    return field_of<true>(named, words, bits);
   }
   [[gnu::always_inline]] uint32_t operator()(cfg::ThreadName named, uint32_t words = 0) const {
-    static_assert(kWhen == Sampling::latched);
-    if (is_observed()) [[unlikely]]
-      reads_->own.add(named.on(chip()).word + words, named.on(chip()).mask());
-    const auto on = [&](cfg::ThreadField field) __attribute__((always_inline)) {
-      return field.exists() ? field.extract(state_.threads[thread_][field.word + words]) : 0;
-    };
-    return on_wormhole() ? on(named.wormhole) : on(named.blackhole);
+    return field_of<true>(named, words);
   }
   [[gnu::always_inline]] bool flag(Sampled named, uint32_t words = 0, int bits = 0) const {
-    return (*this)(named, words, bits) != 0;
+    return field_of<false>(named, words, bits) != 0;
   }
   [[gnu::always_inline]] bool flag(cfg::ThreadName named, uint32_t words = 0) const {
-    return (*this)(named, words) != 0;
+    return field_of<false>(named, words) != 0;
   }
   [[gnu::always_inline]] FormatCode format(Sampled named, uint32_t words = 0, int bits = 0) const {
     return static_cast<FormatCode>((*this)(named, words, bits));
@@ -121,7 +110,7 @@ class ConfigView {
   template <typename Read>
   [[gnu::always_inline]] auto specialised(Read read) const {
     if (is_observed()) [[unlikely]]
-      return read_slowly(read);
+      return read_slowly(state_, reads_, thread_, bank_, read);
     return on_wormhole() ? read_quickly<Generation::wormhole>(read)
                          : read_quickly<Generation::blackhole>(read);
   }
@@ -130,9 +119,37 @@ class ConfigView {
   template <typename Value>
   friend class Decoded;
 
+  // A flag may stay where it is in its word.
+  template <bool kShifts>
+  [[gnu::always_inline]] uint32_t field_of(Sampled named, uint32_t words, int bits) const {
+    if constexpr (kWhen == Sampling::latched) will_read(named.field, words, bits);
+    const auto on = [&](cfg::Field field) __attribute__((always_inline)) {
+      field = field.plus(words, static_cast<uint32_t>(bits));
+      if (!field.exists()) return 0U;
+      return (state_.banks[bank_][field.word] & field.mask()) >> (kShifts ? field.shift : 0);
+    };
+    return on_wormhole() ? on(named.field.wormhole) : on(named.field.blackhole);
+  }
+  template <bool kShifts>
+  [[gnu::always_inline]] uint32_t field_of(cfg::ThreadName named, uint32_t words) const {
+    static_assert(kWhen == Sampling::latched);
+    if (is_observed()) [[unlikely]]
+      reads_->own.add(named.on(chip()).word + words, named.on(chip()).mask());
+    const auto on = [&](cfg::ThreadField field) __attribute__((always_inline)) {
+      if (!field.exists()) return 0U;
+      return (state_.threads[thread_][field.word + words] & field.mask()) >>
+             (kShifts ? field.shift : 0);
+    };
+    return on_wormhole() ? on(named.wormhole) : on(named.blackhole);
+  }
+
+  // It is given no address of this view, which would keep that out of the host's registers.
   template <typename Read>
-  [[gnu::noinline]] auto read_slowly(Read read) const {
-    return read(*this);
+  [[gnu::noinline]] static auto read_slowly(const ConfigState& state, ConfigReads* reads,
+                                            unsigned thread, unsigned bank, Read read) {
+    ConfigView view(state, thread, bank);
+    view.reads_ = reads;
+    return read(view);
   }
   template <Generation kChip, typename Read>
   [[gnu::flatten]] auto read_quickly(Read read) const {

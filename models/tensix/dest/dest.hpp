@@ -53,21 +53,21 @@ class DestStorage {
   // cycle of each access, and so come last.
   void reserve(DestClient client, const DestRows& rows, Cycle until) {
     Halves& ends = reserved_until_[static_cast<unsigned>(client)];
-    for (const unsigned half : {rows.first_half(), rows.last_half()}) {
+    const auto extend = [&](unsigned half) {
       ends[half] = std::max(ends[half], until);
-    }
+      free_from_[half] = std::max(free_from_[half], until);
+    };
+    extend(rows.first_half());
+    if (rarely(rows.last_half() != rows.first_half())) extend(rows.last_half());
   }
   bool is_reserved(DestClient by, const DestRows& rows, Cycle now) const {
     const Halves& ends = reserved_until_[static_cast<unsigned>(by)];
     return rows.count != 0 && (now < ends[rows.first_half()] || now < ends[rows.last_half()]);
   }
   bool is_free(const DestRows& rows, Cycle now) const {
-    return !is_reserved(DestClient::matrix, rows, now) &&
-           !is_reserved(DestClient::vector, rows, now);
+    return rows.count == 0 || (is_free(rows.first_half(), now) && is_free(rows.last_half(), now));
   }
-  bool is_free(unsigned half, Cycle now) const {
-    return now >= reserved_until_[0][half] && now >= reserved_until_[1][half];
-  }
+  bool is_free(unsigned half, Cycle now) const { return now >= free_from_[half]; }
 
  private:
   static constexpr uint32_t kValidGroup = 0x01010101;
@@ -76,6 +76,7 @@ class DestStorage {
   static const std::array<Identity, 2> kIdentities;  // By InvalidRows.
 
   std::array<Halves, 2> reserved_until_{};  // By client.
+  Halves free_from_{};                      // Of both.
   std::array<bool, kDestRows> valid_;
   alignas(64) std::array<DestRow, kDestRows> storage_{};
 };

@@ -1,8 +1,6 @@
 // From the row numbers that instructions use to the rows that store the data.
 #pragma once
 
-#include <cstring>
-
 #include "models/common/bits.hpp"
 #include "models/isa/config_fields.hpp"
 #include "models/numeric/matrix_types.hpp"
@@ -17,12 +15,14 @@ inline constexpr unsigned kDestGroupRows = 4;
 
 // Up to eight rows of one access, after mapping.
 struct DestRows {
+  using Numbers = std::array<uint16_t, kBlockRows>;
+
+  Numbers storage{};  // In both, those past `count` mean nothing.
+  Numbers valid_bit{};
+  unsigned count = 0;
   bool wide = false;  // 32-bit
   // The rows are whole groups, and follow one another, as do their valid bits.
   bool adjacent = false;
-  unsigned count = 0;
-  std::array<uint16_t, kBlockRows> storage{};
-  std::array<uint16_t, kBlockRows> valid_bit{};
 
   // 0 for the lower half of DEST, 1 for the upper.
   unsigned first_half() const { return storage[0] / (kDestRows / 2); }
@@ -58,27 +58,12 @@ struct DestMapping {
 
   [[gnu::always_inline]] DestRows rows(unsigned first, unsigned count, bool wide,
                                        unsigned stride = 1) const {
-    DestRows mapped{wide};
-    if (stride != 1 || (first | count) % kDestGroupRows != 0) {
-      for (unsigned i = 0; i < count; ++i) append(mapped, first + i * stride);
-      return mapped;
-    }
-    if (count == kBlockRows && first % kBlockRows == 0 && !swizzle) {
-      using Numbers = uint16_t __attribute__((vector_size(sizeof mapped.storage)));
-      const Numbers numbers =
-          Numbers{0, 1, 2, 3, 4, 5, 6, 7} + static_cast<uint16_t>(place_of(first, wide).storage);
-      const auto block = std::bit_cast<std::array<uint16_t, kBlockRows>>(numbers);
-      return {wide, true, count, block, block};
-    }
-    const DestPlace place = place_group(mapped, 0, first);
-    mapped.adjacent = true;
-    if (count > kDestGroupRows) {
-      const DestPlace next = place_group(mapped, kDestGroupRows, first + kDestGroupRows);
-      mapped.adjacent = next.storage == place.storage + kDestGroupRows &&
-                        next.valid_bit == place.valid_bit + kDestGroupRows;
-    }
-    mapped.count = count;
-    return mapped;
+    const bool splits_blocks = swizzle && (wide || always_spread);
+    if (stride != 1 || (count != kDestGroupRows && (count != kBlockRows || splits_blocks)) ||
+        (first & (count - 1)) != 0) [[unlikely]]
+      return rows_one_by_one(*this, first, count, wide, stride);
+    const DestPlace place = place_of(first, wide);
+    return {counting_from(place.storage), counting_from(place.valid_bit), count, wide, true};
   }
 
   [[gnu::always_inline]] DestPlace place_of(unsigned row, bool wide) const {
@@ -90,15 +75,17 @@ struct DestMapping {
   }
 
  private:
-  [[gnu::always_inline]] DestPlace place_group(DestRows& rows, unsigned index, unsigned row) const {
-    const auto count_from = [](uint64_t first, uint16_t* numbers) {
-      const uint64_t four = first * 0x0001'0001'0001'0001 + 0x0003'0002'0001'0000;
-      std::memcpy(numbers, &four, sizeof four);
-    };
-    const DestPlace place = place_of(row, rows.wide);
-    count_from(place.storage, &rows.storage[index]);
-    count_from(place.valid_bit, &rows.valid_bit[index]);
-    return place;
+  [[gnu::always_inline]] static DestRows::Numbers counting_from(unsigned first) {
+    using Lanes = uint16_t __attribute__((vector_size(sizeof(DestRows::Numbers))));
+    return std::bit_cast<DestRows::Numbers>(Lanes{0, 1, 2, 3, 4, 5, 6, 7} +
+                                            static_cast<uint16_t>(first));
+  }
+
+  [[gnu::noinline]] static DestRows rows_one_by_one(DestMapping mapping, unsigned first,
+                                                    unsigned count, bool wide, unsigned stride) {
+    DestRows rows{.wide = wide};
+    for (unsigned i = 0; i < count; ++i) mapping.append(rows, first + i * stride);
+    return rows;
   }
 
   // Bit 3 moves up to bit 5, and bits 4 and 5 move down one.

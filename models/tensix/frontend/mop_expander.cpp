@@ -10,7 +10,6 @@ namespace masked {
 enum Slot : unsigned { kFlags = 1, kB, kA0, kA1, kA2, kA3, kSkipA, kSkipB };
 constexpr unsigned kHasB = 0;
 constexpr unsigned kHasFourAs = 1;
-constexpr unsigned kPositionOfB = 4;
 }  // namespace masked
 
 // Template 1: two nested loops.
@@ -22,57 +21,74 @@ enum Slot : unsigned { kOuter, kInner, kStart, kEnd0, kEnd1, kLoop0, kLoop1, kVe
 
 void MopExpander::start(isa::MOP operands) {
   nested_ = operands.mop_type() != 0;
-  turn_ = position_ = plain_inner_words_ = 0;
-  if (nested_) {
-    alternates_ = !is_nop(nested::kLoop1);
-    inner_count_ = bits(config[nested::kInner], 0, 7) * (alternates_ ? 2 : 1);
-    plain_inner_words_ = std::max(inner_count_, 2U) - 2;
-    other_inner_slot_ = alternates_ ? nested::kLoop0 ^ nested::kLoop1 : 0;
-    turns_ = bits(config[nested::kOuter], 0, 7);
-    positions_ = inner_count_ + 3;
-    // An erratum: a single turn of nothing but end words runs 129 times.
-    if (turns_ == 1 && inner_count_ == 0 && is_nop(nested::kStart)) turns_ = 129;
-  } else {
+  turn_ = loop_words_left_ = 0;
+  if (!nested_) {
     mask_ = mask_high_ << 16 | operands.mask_low();
     flags_ = config[masked::kFlags];
     turns_ = operands.loop_count() + 1;
-    positions_ = masked::kPositionOfB + 1;
+    return start_masked_turn();
   }
-  find_slot();
+  const bool alternates = !is_nop(nested::kLoop1);
+  inner_count_ = bits(config[nested::kInner], 0, 7) * (alternates ? 2 : 1);
+  other_loop_slot_ = alternates ? nested::kLoop0 ^ nested::kLoop1 : 0;
+  turns_ = bits(config[nested::kOuter], 0, 7);
+  // An erratum: a single turn of nothing but end words runs 129 times.
+  if (turns_ == 1 && inner_count_ == 0 && is_nop(nested::kStart)) turns_ = 129;
+  start_nested_turn();
 }
 
-unsigned MopExpander::masked_slot() const {
+void MopExpander::start_masked_turn() {
+  slot_ = turn_ < 32 && bit(mask_, turn_) ? masked::kSkipA : masked::kA0;
+}
+
+void MopExpander::leave_masked_slot() {
   using namespace masked;
-  const bool skip = turn_ < 32 && bit(mask_, turn_);
-  if (position_ == 0) return skip ? kSkipA : kA0;
-  if (position_ == kPositionOfB) {
-    if (bit(flags_, kHasB)) return skip ? kSkipB : kB;
-  } else if (!skip && bit(flags_, kHasFourAs)) {
-    return kA0 + position_;
+  if (slot_ >= kA0 && slot_ < kA3 && bit(flags_, kHasFourAs)) {
+    ++slot_;
+  } else if (slot_ != kB && slot_ != kSkipB && bit(flags_, kHasB)) {
+    slot_ = slot_ == kSkipA ? kSkipB : kB;
+  } else {
+    ++turn_;
+    start_masked_turn();
   }
-  return kNoSlot;
 }
 
-unsigned MopExpander::nested_slot() const {
+void MopExpander::start_nested_turn() {
+  slot_ = nested::kStart;
+  if (is_nop(nested::kStart) && !start_inner_loop()) turn_ = turns_;  // No turn has a word.
+}
+
+// Returns false if the turn has no more words.
+bool MopExpander::start_inner_loop() {
   using namespace nested;
-  if (position_ == 0) return is_nop(kStart) ? kNoSlot : unsigned{kStart};
-  if (position_ < inner_count_) return alternates_ && position_ % 2 == 0 ? kLoop1 : kLoop0;
-  if (position_ == inner_count_) return turn_ + 1 == turns_ ? kVeryLast : kLast;
-  const unsigned end = position_ == inner_count_ + 1 ? kEnd0 : kEnd1;
-  return is_nop(kEnd0) || is_nop(end) ? kNoSlot : end;
-}
-
-void MopExpander::step_position() {
-  if (++position_ < positions_) return;
-  position_ = 0;
-  ++turn_;
-}
-
-void MopExpander::find_slot() {
-  for (; expanding(); step_position()) {
-    slot_ = nested_ ? nested_slot() : masked_slot();
-    if (slot_ != kNoSlot) return;
+  if (inner_count_ == 0) {
+    slot_ = kEnd0;
+    return !is_nop(kEnd0);
   }
+  loop_words_left_ = std::max(inner_count_, 2U) - 2;
+  slot_ = inner_count_ == 1 ? last_slot() : unsigned{kLoop0};
+  return true;
+}
+
+unsigned MopExpander::last_slot() const {
+  return turn_ + 1 == turns_ ? nested::kVeryLast : nested::kLast;
+}
+
+void MopExpander::leave_nested_slot() {
+  using namespace nested;
+  if (slot_ >= kVeryLast) {
+    slot_ = kEnd0;
+    if (!is_nop(kEnd0)) return;
+  } else if (slot_ >= kLoop0) {
+    slot_ = last_slot();
+    return;
+  } else if (slot_ == kStart) {
+    if (start_inner_loop()) return;
+  } else if (slot_ == kEnd0) {
+    slot_ = kEnd1;
+    if (!is_nop(kEnd0) && !is_nop(kEnd1)) return;
+  }
+  if (++turn_ < turns_) start_nested_turn();
 }
 
 }  // namespace tensim

@@ -17,25 +17,25 @@ class MopExpander {
   bool expanding() const { return turn_ < turns_; }
   uint32_t next() {
     const uint32_t word = config[slot_];
-    if (position_ - 1 < plain_inner_words_) {
-      ++position_;
-      slot_ ^= other_inner_slot_;
+    if (loop_words_left_ != 0) {
+      --loop_words_left_;
+      slot_ ^= other_loop_slot_;
+    } else if (nested_) {
+      leave_nested_slot();
     } else {
-      step_position();
-      find_slot();
+      leave_masked_slot();
     }
     return word;
   }
   void abort() { turns_ = 0; }
 
  private:
-  static constexpr unsigned kNoSlot = ~0U;
-
-  // The word of `config` that the current position emits, if any.
-  unsigned masked_slot() const;
-  unsigned nested_slot() const;
-  void step_position();
-  void find_slot();
+  void start_masked_turn();
+  void leave_masked_slot();
+  void start_nested_turn();
+  bool start_inner_loop();
+  unsigned last_slot() const;
+  void leave_nested_slot();
   bool is_nop(unsigned slot) const { return isa::opcode_of(config[slot]) == isa::Opcode::NOP; }
 
   uint32_t mask_high_ = 0;
@@ -43,17 +43,13 @@ class MopExpander {
   uint32_t mask_ = 0;
   uint32_t flags_ = 0;
   uint32_t inner_count_ = 0;
-  bool alternates_ = false;
-  // How many words of the inner loop are followed by another that is not its last, and what turns
-  // the slot of one into that of the next.
-  uint32_t plain_inner_words_ = 0;
-  unsigned other_inner_slot_ = 0;
-  // An expansion is `turns_` passes over `positions_` places, some of which emit nothing.
+  // How many more words of the inner loop come before its last, and what turns the slot of one into
+  // that of the next.
+  uint32_t loop_words_left_ = 0;
+  unsigned other_loop_slot_ = 0;
   uint32_t turns_ = 0;
-  uint32_t positions_ = 0;
   uint32_t turn_ = 0;
-  uint32_t position_ = 0;
-  unsigned slot_ = 0;
+  unsigned slot_ = 0;  // The word of `config` that comes next.
 };
 
 }  // namespace tensim

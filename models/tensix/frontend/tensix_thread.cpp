@@ -37,7 +37,7 @@ TensixThread::TensixThread(const sc_core::sc_module_name& name, unsigned index, 
 
 void TensixThread::push_plainly(std::span<const uint32_t> words, CoreId core, uint32_t pc,
                                 uint32_t caller) {
-  wake();
+  if (pushed_.empty()) wake();  // Otherwise it is awake, or cannot take these yet.
   for (const uint32_t& word : words) {
     if (isa::opcode_of(word) == Opcode::RESOURCEDECL) [[unlikely]]
       return push({&word, words.data() + words.size()}, core, pc, caller);
@@ -208,7 +208,7 @@ template <bool kPlain>
 }
 
 Cycle TensixThread::step(Cycle now) {
-  if (observer_ == nullptr && !tracked_any_ && !jitter_.on()) [[likely]]
+  if (is_plain() && !tracked_any_) [[likely]]
     return advance<true>(now);
   return advance_with_care(now);
 }

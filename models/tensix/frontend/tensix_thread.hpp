@@ -26,8 +26,7 @@ class TensixThread final : public Stepper, public sc_core::sc_module {
   Stall try_push(std::span<const uint32_t> words, CoreId core, uint32_t pc, uint32_t caller) {
     if (is_trisc(core) ? slots_held_ >= slots_ : before_replay_.full())
       return {StallReason::fifo_full, is_trisc(core) ? &room_for_trisc_ : &moved_};
-    if (is_trisc(core) && observer_ == nullptr && !jitter_.on() &&
-        !auto_sync_.is_on(*config_state_)) [[likely]] {
+    if (is_trisc(core) && is_plain() && !auto_sync_.is_on(*config_state_)) [[likely]] {
       push_plainly(words, core, pc, caller);
     } else {
       push(words, core, pc, caller);

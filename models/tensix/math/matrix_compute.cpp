@@ -7,7 +7,8 @@ namespace {
 
 using isa::Opcode;
 
-SrcBlock broadcast(const SrcBank& bank, unsigned row, bool one_row, bool one_column) {
+[[gnu::noinline]] SrcBlock broadcast(const SrcBank& bank, unsigned row, bool one_row,
+                                     bool one_column) {
   SrcBlock block;
   for (unsigned i = 0; i < kBlockRows; ++i) {
     const SrcRow& from = one_row ? bank.row(row) : bank.block_with(row)[i];
@@ -38,12 +39,20 @@ MatrixMode MatrixUnit::configured_mode(const Issue& issue) {
   return mode;
 }
 
+[[gnu::noinline]] const MatrixMode& MatrixUnit::decode_mode(const Instruction& instruction,
+                                                            Cycle now, uint32_t implied) {
+  return mode_.get(
+      MatrixConfig(*config, instruction.thread), implied,
+      [&](const MatrixConfig& view) { return configured_mode(issue_of(instruction, now, view)); });
+}
+
 MatrixMode MatrixUnit::mode_of(const Issue& issue) {
   const uint32_t implied = static_cast<uint32_t>(issue.a.implied_format) << 4 |
                            static_cast<uint32_t>(issue.b.implied_format);
-  MatrixMode mode = mode_.get(issue.config, implied, [&](const MatrixConfig& view) {
-    return configured_mode(issue.reading(view));
-  });
+  const bool is_known =
+      !issue.config.is_observed() && mode_.is_current(mode_.stamp_of(issue.config, implied));
+  MatrixMode mode =
+      rarely(!is_known) ? decode_mode(issue.instruction, issue.now, implied) : mode_.value();
   mode.phase = (mode.phase + issue.counters.phase.value()) % 4;
   return mode;
 }
@@ -60,14 +69,14 @@ Stall MatrixUnit::accumulate(const Issue& issue, const DestRows& rows, Compute c
   if (is_following_data(observer_)) observer_->on(event::MatrixArithmetic{mode_of(issue)});
   compute(launch(issue, rows, parameters_.arithmetic_latency).data);
   if (const uint32_t done_with = isa::MVMUL{issue.instruction.word}.clear_dvalid())
-    release_banks(issue, done_with);
+    release_banks(issue.instruction, done_with);
   issue.apply_address_mode();
   return {};
 }
 
 // DEST += SrcB @ SrcA, on 8 rows, or on 4 for GAPOOL. MVMUL can instead add the product of one
 // SrcB row to every second row.
-[[gnu::flatten]] Stall MatrixUnit::multiply(const Issue& issue) {
+Stall MatrixUnit::multiply(const Issue& issue) {
   const isa::MVMUL operands{issue.instruction.word};
   const bool pool = issue.instruction.opcode() == Opcode::GAPOOL;
   const bool one_row = issue.instruction.opcode() == Opcode::MVMUL && operands.instr_mod() != 0;
@@ -79,39 +88,48 @@ Stall MatrixUnit::accumulate(const Issue& issue, const DestRows& rows, Compute c
 
   return accumulate(issue, rows, [&](DestBlock& result) {
     dest->read(rows, issue.invalid_rows_read_as(InvalidRows::zeros), result);
-    multiply_blocks(issue, one_row, rows.count, mode, result);
+    if (one_row || issue.rounds_stochastically() ||
+        !multiply_decoded(issue, nullptr, rows.count, mode, result))
+      multiply_blocks(issue.instruction, issue.now, one_row, rows.count, mode, result);
   });
 }
 
-[[gnu::noinline]] void MatrixUnit::multiply_blocks(const Issue& issue, bool one_row, unsigned rows,
-                                                   MatrixMode mode, DestBlock& result) {
+// `b` stands in for SrcB's block unless it is null. Returns false if a block cannot be decoded.
+bool MatrixUnit::multiply_decoded(const Issue& issue, const OperandB* b, unsigned rows,
+                                  MatrixMode mode, DestBlock& result) {
+  if (rarely(!decoded_)) decoded_ = std::make_unique_for_overwrite<DecodedOperands>();
   const unsigned a_row = issue.counters.srca.value();
-  const unsigned b_row = issue.counters.srcb.value();
-  const bool stochastic = issue.rounds_stochastically();
-  if (!stochastic) {
-    if (!decoded_) decoded_ = std::make_unique_for_overwrite<DecodedOperands>();
-    const OperandA* top = decoded_->a.get(issue.a, a_row, mode.a);
-    const OperandA* bottom = decoded_->a.get(issue.a, a_row + kBlockRows, mode.a);
-    OperandB repeated;
-    const OperandB* b = nullptr;
-    if (!one_row) {
-      b = decoded_->b.get(issue.b, b_row, mode.b, mode.flush_b);
-    } else if (decode_b(broadcast(issue.b, b_row, true, false), mode.b, mode.flush_b, repeated)) {
-      b = &repeated;
-    }
-    if (top != nullptr && bottom != nullptr && b != nullptr)
-      return multiply_accumulate_decoded(*top, *bottom, *b, rows, mode, result);
-  }
+  const OperandA* top = decoded_->a.get(issue.a, a_row, mode.a);
+  const OperandA* bottom = decoded_->a.get(issue.a, a_row + kBlockRows, mode.a);
+  if (b == nullptr) b = decoded_->b.get(issue.b, issue.counters.srcb.value(), mode.b, mode.flush_b);
+  if (rarely(top == nullptr || bottom == nullptr || b == nullptr)) return false;
+  multiply_accumulate_decoded(*top, *bottom, *b, rows, mode, result);
+  return true;
+}
+
+[[gnu::noinline]] void MatrixUnit::multiply_blocks(const Instruction& instruction, Cycle now,
+                                                   bool one_row, unsigned rows, MatrixMode mode,
+                                                   DestBlock& result) {
+  const Issue issue = issue_of(instruction, now);
+  const unsigned a_row = issue.counters.srca.value();
   const SrcBlock& top = issue.a.block_with(a_row);
   const SrcBlock& bottom = issue.a.block_with(a_row + kBlockRows);
-  const SrcBlock b = broadcast(issue.b, b_row, one_row, false);
-  if (stochastic)
+  const SrcBlock b = broadcast(issue.b, issue.counters.srcb.value(), one_row, false);
+  if (issue.rounds_stochastically())
     return reference::multiply_accumulate(top, bottom, b, rows, mode, result, &noise_);
+  OperandB repeated;
+  if (one_row && decode_b(b, mode.b, mode.flush_b, repeated) &&
+      multiply_decoded(issue, &repeated, rows, mode, result))
+    return;
   multiply_accumulate(top, bottom, b, rows, mode, result);
 }
 
 // DEST (+)= SrcA op SrcB, on 8 rows. ELWMUL always accumulates.
-[[gnu::flatten]] Stall MatrixUnit::element_wise(const Issue& issue, ElementOp op) {
+Stall MatrixUnit::element_wise(const Issue& issue) {
+  const Opcode opcode = issue.instruction.opcode();
+  const ElementOp op = opcode == Opcode::ELWADD   ? ElementOp::add
+                       : opcode == Opcode::ELWSUB ? ElementOp::subtract
+                                                  : ElementOp::multiply;
   const isa::ELWADD operands{issue.instruction.word};
   const MatrixMode mode = mode_of(issue);
   const DestRows rows = issue.dest_rows(operands.dst(), kBlockRows, mode.dest_32b);

@@ -12,7 +12,8 @@ void MatrixUnit::control(const Issue& issue) {
   switch (issue.instruction.opcode()) {
     case Opcode::SETRWC:
       issue.counters.set({word});
-      release_banks(issue, isa::SETRWC{word}.clear_dvalid());
+      if (const uint32_t done_with = isa::SETRWC{word}.clear_dvalid())
+        release_banks(issue.instruction, done_with);
       break;
     case Opcode::INCRWC: issue.counters.increment({word}); break;
     case Opcode::ZEROACC: clear_dest(issue); break;

@@ -51,8 +51,8 @@ Stall MatrixUnit::move_srcb_to_dest(const Issue& issue) {
 
 // Only TF32 writes whole 32-bit datums. The others write 16-bit rows, or the low halves of 32-bit
 // ones.
-[[gnu::flatten]] Stall MatrixUnit::move_to_dest(const Issue& issue, const SrcRow* source,
-                                                unsigned count, SrcStyle style) {
+Stall MatrixUnit::move_to_dest(const Issue& issue, const SrcRow* source, unsigned count,
+                               SrcStyle style) {
   const isa::MOVA2D operands{issue.instruction.word};
   const bool whole = style == SrcStyle::tf32;
   const bool low_halves = operands.dest_32b_lo() != 0;

@@ -62,12 +62,11 @@ constexpr const Needs& needs_of(Opcode opcode) { return kNeeds[static_cast<unsig
 
 }  // namespace
 
-[[gnu::noinline]] void MatrixUnit::Issue::apply_address_mode() const {
+void MatrixUnit::Issue::apply_address_mode() const {
   const bool pool =
       instruction.opcode() == Opcode::GAPOOL || instruction.opcode() == Opcode::GMPOOL;
-  counters.apply_address_mode(config, config.on_wormhole()
-                                          ? isa::wormhole::MVMUL{instruction.word}.addr_mode()
-                                      : pool ? isa::GAPOOL{instruction.word}.addr_mode()
+  counters.step(config, config.on_wormhole() ? isa::wormhole::MVMUL{instruction.word}.addr_mode()
+                        : pool               ? isa::GAPOOL{instruction.word}.addr_mode()
                                              : isa::MVMUL{instruction.word}.addr_mode());
 }
 
@@ -99,10 +98,7 @@ bool MatrixUnit::Issue::dest_is_32b() const {
 }
 
 DestRows MatrixUnit::Issue::dest_rows(uint32_t offset, unsigned count, bool wide) const {
-  const auto [mapping, row] = config.specialised([=, this](const MatrixConfig& view) {
-    return std::pair(DestMapping::from(view), counters.dest_row(view, offset));
-  });
-  return mapping.rows(row & -count, count, wide);
+  return DestMapping::from(config).rows(dest_row(offset) & -count, count, wide);
 }
 
 InvalidRows MatrixUnit::Issue::invalid_rows_read_as(InvalidRows identity) const {
@@ -117,9 +113,31 @@ Admission MatrixUnit::try_issue(const Instruction& instruction, Cycle now) {
     throw_opcode_not_modelled(instruction);
   if (const Stall stall = check_operands(instruction.opcode())) return stall;
   if (in_shadow(instruction.opcode(), now)) return Stall{StallReason::move_shadow};
-  return execute({instruction, now, MatrixConfig(*config, instruction.thread),
-                  counters_[instruction.thread], srca->read(srca->bank_of(SrcSide::matrix)),
-                  srcb->read(srcb->bank_of(SrcSide::matrix))});
+  return execute(instruction, now);
+}
+
+MatrixUnit::Issue MatrixUnit::issue_of(const Instruction& instruction, Cycle now) {
+  return issue_of(instruction, now, MatrixConfig(*config, instruction.thread));
+}
+
+MatrixUnit::Issue MatrixUnit::issue_of(const Instruction& instruction, Cycle now,
+                                       const MatrixConfig& view) {
+  return {instruction,
+          now,
+          view,
+          counters_[instruction.thread],
+          srca->read(srca->bank_of(SrcSide::matrix)),
+          srcb->read(srcb->bank_of(SrcSide::matrix))};
+}
+
+// Compiles a busy instruction once for each chip, with its configuration fields' places known.
+template <typename Semantics>
+[[gnu::noinline]] Stall MatrixUnit::specialised(const Instruction& instruction, Cycle now,
+                                                Semantics semantics) {
+  return MatrixConfig(*config, instruction.thread)
+      .specialised([=, &instruction, this](const MatrixConfig& view) {
+        return semantics(*this, issue_of(instruction, now, view));
+      });
 }
 
 // Instructions wait for the banks that they read. Those that only write a bank do not.
@@ -138,18 +156,36 @@ Admission MatrixUnit::try_issue(const Instruction& instruction, Cycle now) {
   return now < to_dest_shadow_end_ && needs_of(opcode).waits_for_moves_to_dest;
 }
 
-[[gnu::always_inline]] inline Stall MatrixUnit::execute(const Issue& issue) {
-  switch (issue.instruction.opcode()) {
+[[gnu::always_inline]] inline Stall MatrixUnit::execute(const Instruction& instruction, Cycle now) {
+  switch (instruction.opcode()) {
     case Opcode::MVMUL:
     case Opcode::DOTPV:
-    case Opcode::GAPOOL: return multiply(issue);
-    case Opcode::ELWADD: return element_wise(issue, ElementOp::add);
-    case Opcode::ELWSUB: return element_wise(issue, ElementOp::subtract);
-    case Opcode::ELWMUL: return element_wise(issue, ElementOp::multiply);
-    case Opcode::GMPOOL: return max_pool(issue);
+    case Opcode::GAPOOL:
+      return specialised(instruction, now,
+                         [](MatrixUnit& unit, const Issue& issue) { return unit.multiply(issue); });
+    case Opcode::ELWADD:
+    case Opcode::ELWSUB:
+    case Opcode::ELWMUL:
+      return specialised(instruction, now, [](MatrixUnit& unit, const Issue& issue) {
+        return unit.element_wise(issue);
+      });
     case Opcode::MOVA2D:
-    case Opcode::MOVDBGA2D: return move_srca_to_dest(issue);
-    case Opcode::MOVB2D: return move_srcb_to_dest(issue);
+    case Opcode::MOVDBGA2D:
+      return specialised(instruction, now, [](MatrixUnit& unit, const Issue& issue) {
+        return unit.move_srca_to_dest(issue);
+      });
+    case Opcode::MOVB2D:
+      return specialised(instruction, now, [](MatrixUnit& unit, const Issue& issue) {
+        return unit.move_srcb_to_dest(issue);
+      });
+    default: return execute_other(instruction, now);
+  }
+}
+
+[[gnu::noinline]] Stall MatrixUnit::execute_other(const Instruction& instruction, Cycle now) {
+  const Issue issue = issue_of(instruction, now);
+  switch (instruction.opcode()) {
+    case Opcode::GMPOOL: return max_pool(issue);
     case Opcode::MOVD2A:
     case Opcode::MOVD2B: return move_from_dest(issue);
     case Opcode::MOVB2A: return move_srcb_to_srca(issue);
@@ -200,17 +236,18 @@ ResultPipeline::Result& MatrixUnit::launch(const Issue& issue, const DestRows& r
 }
 
 // Bit 0 of `which` moves on from the SrcA bank, and bit 1 from the SrcB bank.
-[[gnu::noinline]] void MatrixUnit::release_banks(const Issue& issue, uint32_t which) {
+[[gnu::noinline]] void MatrixUnit::release_banks(const Instruction& instruction, uint32_t which) {
+  const MatrixConfig view(*config, instruction.thread);
   const auto release = [&](auto& src, uint32_t named, bool keep_ownership) {
     if (!keep_ownership) {
-      announce(issue, named, event::SrcAction::What::release);
+      announce(instruction, named, event::SrcAction::What::release);
       src->give_away(SrcSide::matrix);
     }
-    announce(issue, named, event::SrcAction::What::flip);
+    announce(instruction, named, event::SrcAction::What::flip);
     src->flip(SrcSide::matrix);
   };
-  if (bit(which, 0)) release(srca, 0b01, issue.config.flag(cfg::CLR_DVALID_SrcA_Disable));
-  if (bit(which, 1)) release(srcb, 0b10, issue.config.flag(cfg::CLR_DVALID_SrcB_Disable));
+  if (bit(which, 0)) release(srca, 0b01, view.flag(cfg::CLR_DVALID_SrcA_Disable));
+  if (bit(which, 1)) release(srcb, 0b10, view.flag(cfg::CLR_DVALID_SrcB_Disable));
 }
 
 Stall MatrixUnit::drained(unsigned thread, Cycle now) {

@@ -17,7 +17,8 @@ namespace tensim {
 // The FPU. An instruction reads its operands as it issues, and its result reaches DEST a fixed
 // number of cycles later. The instructions are in matrix_compute.cpp, matrix_moves.cpp and
 // matrix_control.cpp; matrix_unit.cpp decides when they may issue.
-class MatrixUnit final : public Stepper, public sc_core::sc_module,
+class MatrixUnit final : public Stepper,
+                         public sc_core::sc_module,
                          public ExecutionUnitIf,
                          public MatrixStateIf {
  public:
@@ -39,7 +40,8 @@ class MatrixUnit final : public Stepper, public sc_core::sc_module,
   Cycle busy_cycles() const { return busy_cycles_; }
 
  private:
-  // Everything that one instruction latches.
+  // Everything that one instruction latches. What is not inlined makes its own, so that the host
+  // can keep the original in registers.
   struct Issue {
     const Instruction& instruction;
     Cycle now;
@@ -48,9 +50,6 @@ class MatrixUnit final : public Stepper, public sc_core::sc_module,
     const SrcBank& a;
     const SrcBank& b;
 
-    Issue reading(const MatrixConfig& view) const {
-      return {instruction, now, view, counters, a, b};
-    }
     void apply_address_mode() const;
     bool rounds_stochastically() const { return config.flag(cfg::ALU_ROUNDING_MODE_Fpu_srnd_en); }
     SrcStyle srca_style(const SrcBank& implied_by) const;
@@ -68,15 +67,23 @@ class MatrixUnit final : public Stepper, public sc_core::sc_module,
   // matrix_unit.cpp
   Stall check_operands(isa::Opcode opcode);
   bool in_shadow(isa::Opcode opcode, Cycle now) const;
-  Stall execute(const Issue& issue);
+  Issue issue_of(const Instruction& instruction, Cycle now);
+  Issue issue_of(const Instruction& instruction, Cycle now, const MatrixConfig& view);
+  template <typename Semantics>
+  Stall specialised(const Instruction& instruction, Cycle now, Semantics semantics);
+  Stall execute(const Instruction& instruction, Cycle now);
+  Stall execute_other(const Instruction& instruction, Cycle now);
   Stall claim(const Issue& issue, uint32_t latency, const DestRows* rows = nullptr,
               Access access = Access::read, uint32_t port_cycles = 1);
   ResultPipeline::Result& launch(const Issue& issue, const DestRows& rows, uint32_t latency);
-  void release_banks(const Issue& issue, uint32_t which);
+  void release_banks(const Instruction& instruction, uint32_t which);
   // Bit 0 of `which` is SrcA and bit 1 SrcB.
   void announce(const Issue& issue, uint32_t which, event::SrcAction::What what) const {
+    announce(issue.instruction, which, what);
+  }
+  void announce(const Instruction& instruction, uint32_t which, event::SrcAction::What what) const {
     for (unsigned src = 0; observer_ != nullptr && src < 2; ++src) {
-      if (bit(which, src)) observer_->on(event::SrcAction{issue.instruction, src, what});
+      if (bit(which, src)) observer_->on(event::SrcAction{instruction, src, what});
     }
   }
   void announce(const Issue& issue, const DestRows& rows, event::Use use) const {
@@ -87,13 +94,16 @@ class MatrixUnit final : public Stepper, public sc_core::sc_module,
 
   // matrix_compute.cpp
   static MatrixMode configured_mode(const Issue& issue);
+  const MatrixMode& decode_mode(const Instruction& instruction, Cycle now, uint32_t implied);
   MatrixMode mode_of(const Issue& issue);
-  void multiply_blocks(const Issue& issue, bool one_row, unsigned rows, MatrixMode mode,
-                       DestBlock& result);
+  bool multiply_decoded(const Issue& issue, const OperandB* b, unsigned rows, MatrixMode mode,
+                        DestBlock& result);
+  void multiply_blocks(const Instruction& instruction, Cycle now, bool one_row, unsigned rows,
+                       MatrixMode mode, DestBlock& result);
   template <typename Compute>
   Stall accumulate(const Issue& issue, const DestRows& rows, Compute compute);
   Stall multiply(const Issue& issue);
-  Stall element_wise(const Issue& issue, ElementOp op);
+  Stall element_wise(const Issue& issue);
   Stall max_pool(const Issue& issue);
   Stall add_nothing(const Issue& issue);
 

@@ -9,11 +9,12 @@ template <typename Visit>
 void for_each_block(const DestRows& rows, Visit visit) {
   const unsigned first = rows.storage[0] / kBlockRows;
   const unsigned last = rows.storage[rows.count - 1] / kBlockRows;
-  visit(first);
-  visit(last);
-  if (!rows.wide) return;
-  visit(first + kLowHalfDistance / kBlockRows);
-  visit(last + kLowHalfDistance / kBlockRows);
+  const auto visit_halves = [&](unsigned block) {
+    visit(block);
+    if (rows.wide) visit(block + kLowHalfDistance / kBlockRows);
+  };
+  visit_halves(first);
+  if (rarely(last != first)) visit_halves(last);
 }
 
 [[gnu::noinline]] void restore_kept_columns(const DestStorage& dest,

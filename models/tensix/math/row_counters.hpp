@@ -21,13 +21,7 @@ struct RowCounters {
 
   // The vector unit's loads and stores step everything but the phase.
   template <typename View>
-  void apply_address_mode(const View& config, unsigned mode, bool steps_phase = true) {
-    config.specialised([=, this](const View& view) { step(view, mode, steps_phase); });
-  }
-
-  // The same, for a view that is already specialised.
-  template <typename View>
-  void step(const View& config, unsigned mode, bool steps_phase) {
+  void step(const View& config, unsigned mode, bool steps_phase = true) {
     if (config.on_wormhole() && (upper_modes.value() != 0 || config.flag(cfg::ADDR_MOD_SET_Base)))
       mode += 4;
     const uint32_t src_mode = config.on_wormhole() ? 2 * mode : mode;  // In words.

@@ -43,7 +43,11 @@ class SrcStorage {
 
   explicit SrcStorage(Which which)
       : no_data_(which == Which::a ? StallReason::srca_data : StallReason::srcb_data),
-        no_space_(which == Which::a ? StallReason::srca_space : StallReason::srcb_space) {}
+        no_space_(which == Which::a ? StallReason::srca_space : StallReason::srcb_space) {
+    note_change();
+  }
+  SrcStorage(const SrcStorage&) = delete;
+  SrcStorage& operator=(const SrcStorage&) = delete;
 
   unsigned bank_of(SrcSide side) const { return pointers_[static_cast<unsigned>(side)]; }
 
@@ -58,28 +62,37 @@ class SrcStorage {
   const SrcBank& read(unsigned bank) const { return banks_[bank]; }
 
   SrcBank& modify(unsigned bank) {
-    banks_[bank].version = ++modifications_;
+    note_modification(banks_[bank]);
     return banks_[bank];
   }
+
+  // The bank that the unpacker points at if it owns that, and otherwise null.
+  SrcBank* bank_to_fill() const { return bank_to_fill_; }
+  void note_modification(SrcBank& bank) { bank.version = ++modifications_; }
 
   // Gives the bank that `side` points at to the other side.
   void give_away(SrcSide side) {
     set_owner(bank_of(side), side == SrcSide::matrix ? SrcSide::unpacker : SrcSide::matrix);
-    changed_.wake_all();
+    note_change();
   }
 
   void flip(SrcSide side) {
     pointers_[static_cast<unsigned>(side)] ^= 1;
-    changed_.wake_all();
+    note_change();
   }
 
   void reset_ownership() {
     for (const unsigned bank : {0, 1}) set_owner(bank, SrcSide::unpacker);
     pointers_ = {};
-    changed_.wake_all();
+    note_change();
   }
 
  private:
+  void note_change() {
+    const unsigned bank = bank_of(SrcSide::unpacker);
+    bank_to_fill_ = owners_[bank] == SrcSide::unpacker ? &banks_[bank] : nullptr;
+    changed_.wake_all();
+  }
   void set_owner(unsigned bank, SrcSide owner) {
     if (std::exchange(owners_[bank], owner) == owner || !is_timing(observer)) return;
     observer->on(event::SrcOwnerChange{no_data_ == StallReason::srca_data ? 0U : 1U, bank,
@@ -91,6 +104,7 @@ class SrcStorage {
   std::array<SrcSide, 2> owners_{};
   std::array<unsigned, 2> pointers_{};
   uint64_t modifications_ = 0;
+  SrcBank* bank_to_fill_ = nullptr;
   WaitList changed_;
   std::array<SrcBank, 2> banks_;
 };

@@ -31,8 +31,7 @@ BlackholePacker::BlackholePacker(const sc_core::sc_module_name& name,
   const auto latched =
       PackerConfig::unobserved(*config, thread, config->bank_of(thread), Generation::blackhole);
   AddressCounters& counters = adcs->counters(thread, AdcUser::packer);
-  if (observer_ != nullptr || jitter_.on() || !planner_.can_plan_plain(operands, latched, counters))
-      [[unlikely]]
+  if (!is_plain() || !planner_.can_plan_plain(operands, latched, counters)) [[unlikely]]
     return issue_any(instruction, now);
   Work& work = pipeline_.extend();
   planner_.plan_plain(operands, latched, counters, work.request);
@@ -62,7 +61,9 @@ void BlackholePacker::enqueue(Work& work, const Instruction& instruction, unsign
   work.config_bank = config_bank;
   work.due = due;
   in_flight_.enter(instruction.thread);
-  expect_work(due, read_ + 1 == pipeline_.size());
+  const bool is_next = read_due_ == kNever;
+  if (is_next) read_due_ = std::max(due, pace_.next_read());
+  expect_work(read_due_, is_next);
 }
 
 Stall BlackholePacker::drained(unsigned thread, Cycle /*now*/) {
@@ -70,23 +71,36 @@ Stall BlackholePacker::drained(unsigned thread, Cycle /*now*/) {
 }
 
 [[gnu::flatten]] Cycle BlackholePacker::step(Cycle now) {
-  if (read_ > 0 && pipeline_.front().due <= now) {
-    Work& work = pipeline_.front();
-    on_behalf_of(work.instruction, now, [&] { write(work); });
-    in_flight_.leave(work.instruction.thread);
-    pipeline_.pop_front();
-    --read_;
-  }
-  Cycle next = kNever;
-  if (read_ < pipeline_.size()) {
-    Work& work = pipeline_[read_];
-    if (std::max(work.due, pace_.next_read()) <= now && !read_plain(work, now))
-      on_behalf_of(work.instruction, now, [&] { read(work, now); });
-    if (read_ < pipeline_.size()) next = std::max(pipeline_[read_].due, pace_.next_read());
-  }
-  if (read_ > 0) next = std::min(next, pipeline_.front().due);
+  if (write_due_ <= now) write_oldest(now);
+  if (read_due_ <= now) read_next(now);
+  const Cycle next = std::min(+read_due_, +write_due_);
   if (is_timing(observer_)) announce_state(next, now);
   return next;
+}
+
+void BlackholePacker::schedule_read() {
+  read_due_ =
+      read_ < pipeline_.size() ? std::max(+pipeline_[read_].due, pace_.next_read()) : kNever;
+}
+
+void BlackholePacker::finish_read(Work& work, Cycle lands_at) {
+  work.due = lands_at;
+  if (read_++ == 0) write_due_ = lands_at;
+  if (rarely(work.request.last)) pace_.end_run();
+  schedule_read();
+}
+
+[[gnu::always_inline]] inline void BlackholePacker::write_oldest(Cycle now) {
+  Work& work = pipeline_.front();
+  on_behalf_of(work.instruction, now, [&] { write(work); });
+  in_flight_.leave(work.instruction.thread);
+  pipeline_.pop_front();
+  write_due_ = --read_ == 0 ? kNever : pipeline_.front().due;
+}
+
+[[gnu::always_inline]] inline void BlackholePacker::read_next(Cycle now) {
+  Work& work = pipeline_[read_];
+  if (!read_plain(work, now)) on_behalf_of(work.instruction, now, [&] { read(work, now); });
 }
 
 [[gnu::noinline]] void BlackholePacker::announce_state(Cycle next, Cycle now) {
@@ -108,7 +122,7 @@ bool BlackholePacker::accumulates(const Work& work) const {
 DestRows BlackholePacker::rows_to_read(const Work& work) const {
   const PackRequest& request = work.request;
   const DestMapping mapping = DestMapping::from(live_config(work));
-  DestRows rows{request.settings->conversion().dest_32b};
+  DestRows rows{.wide = request.settings->conversion().dest_32b};
   if (request.zeros) return rows;
   if (request.strided && rows.wide && !mapping.swizzle) {
     throw_not_modelled("a strided read of 32-bit DEST while swizzle_32b is clear");
@@ -153,9 +167,7 @@ DestRows BlackholePacker::rows_to_read(const Work& work) const {
   const PackPace::Beat paced = pace_.beat(load, accumulates(work), now);
   announce_activity(observer_, Part::packer, paced.cycles, StallReason::latency, &work.instruction,
                     datums);
-  work.due = paced.lands_at + jitter_.delay();
-  if (request.last) pace_.end_run();
-  ++read_;
+  finish_read(work, paced.lands_at + jitter_.delay());
 }
 
 // The twin of read(), for a plain request that is like the last. Returns false if it is not.
@@ -166,6 +178,7 @@ bool BlackholePacker::read_plain(Work& work, Cycle now) {
   const bool wide = settings.conversion().dest_32b;
   PackPace::Load load = settings.row_load;
   load.datums = request.rows * kColumns;
+  if (rarely(request.start.has_value())) pace_.start_at(request.start->data);
   if (!pace_.repeats_as(L1Arbiter::Pattern::Kind::one_round, load, accumulates(work)) ||
       (request.strided && wide)) [[unlikely]]
     return false;
@@ -189,11 +202,10 @@ bool BlackholePacker::read_plain(Work& work, Cycle now) {
       rows[count++] = stored.view(place, InvalidRows::zeros);
     }
   }
-  work.due = pace_.repeat_in_one_round(now).lands_at;
   work.packed = true;
-  ++read_;
   settings.row_packer.functions.several(settings.row_packer, rows.data(), request.rows,
                                         work.bytes(), work.exponents.data());
+  finish_read(work, pace_.repeat_in_one_round(now).lands_at);
   return true;
 }
 
@@ -212,9 +224,10 @@ bool BlackholePacker::read_plain(Work& work, Cycle now) {
 [[gnu::always_inline]] inline void BlackholePacker::write(Work& work) {
   const PackRequest& request = work.request;
   const RowPacker& pack_row = request.settings->row_packer;
-  if (!request.is_plain || pack_row.shares_exponent || writer_.holds_bytes() || accumulates(work))
-      [[unlikely]]
+  if (!request.is_plain || request.last || pack_row.shares_exponent || writer_.holds_bytes() ||
+      accumulates(work)) [[unlikely]]
     return write_any(work);
+  if (rarely(request.start.has_value())) writer_.start(*request.start);
   writer_.pass_through({work.bytes(), request.rows * pack_row.row_bytes}, request.rows, *l1);
 }
 

@@ -44,6 +44,10 @@ class BlackholePacker final : public Packers {
   DestRows rows_to_read(const Work& work) const;
   Admission issue_any(const Instruction& instruction, Cycle now);
   void enqueue(Work& work, const Instruction& instruction, unsigned config_bank, Cycle due);
+  void schedule_read();
+  void finish_read(Work& work, Cycle lands_at);
+  void read_next(Cycle now);
+  void write_oldest(Cycle now);
   void read(Work& work, Cycle now);
   bool read_plain(Work& work, Cycle now);
   void convert(Work& work, const DestRows& rows);
@@ -57,6 +61,8 @@ class BlackholePacker final : public Packers {
   // The oldest `read_` of these have been read, and wait to be written.
   Ring<Work> pipeline_{1};
   unsigned read_ = 0;
+  Cycle read_due_ = kNever;
+  Cycle write_due_ = kNever;
   PackPace pace_;
   Noise noise_;
   TileWriter writer_;

@@ -71,6 +71,17 @@ uint32_t locate_input(PackRequest& request, isa::PACR operands, const PackContex
   });
 }
 
+constexpr uint32_t kUnusualOperands = [] {
+  uint32_t mask = 0;
+  for (uint32_t word = 1; word != 0; word <<= 1) {
+    const isa::PACR operands{word};
+    if ((operands.ctxt_ctrl() | operands.flush() | operands.zero_write() | operands.row_pad_zero() |
+         operands.ovrd_thread_id()) != 0)
+      mask |= word;
+  }
+  return mask;
+}();
+
 constexpr uint32_t settings_key(bool addresses_dest, bool reads_dest) {
   return (addresses_dest ? 2 : 0) | (reads_dest ? 1 : 0);
 }
@@ -118,9 +129,7 @@ void PackPlanner::plan(isa::PACR operands, const PackerConfig& config, AddressCo
 bool PackPlanner::can_plan_plain(isa::PACR operands, const PackerConfig& config,
                                  const AddressCounters& counters) const {
   const auto& settings = settings_[operands.cfg_context()];
-  return operands.ctxt_ctrl() == 0 && operands.flush() == 0 && operands.last() == 0 &&
-         operands.zero_write() == 0 && operands.row_pad_zero() == 0 &&
-         operands.ovrd_thread_id() == 0 && tile_open_ &&
+  return (operands.word & kUnusualOperands) == 0 &&
          settings.is_current(settings.stamp_of(config, settings_key(true, true))) &&
          settings.value()->packs_rows && counters.channel[0].x.value() == 0 &&
          counters.channel[1].x.value() == kColumns - 1;
@@ -131,16 +140,16 @@ void PackPlanner::plan_plain(isa::PACR operands, const PackerConfig& config,
   latch(request.settings, settings_[operands.cfg_context()].value());
   choose_interfaces(request, operands);
   locate_rows(request, {config, operands.cfg_context()}, counters.channel[0]);
+  count_rows(request);
+  continue_tile(request, operands, {config, operands.cfg_context()}, counters);
   apply_pack_address_mode(config, operands.addr_mode(), counters);
   next_context_[config.bank()] = 0;
-  count_rows(request);
   if (std::exchange(request.is_plain, true)) [[likely]]
     return;  // As was the last in its place.
   request.edge_masks.fill(kNoEdges);
   request.first_column = 0;
   request.columns = kColumns;
-  request.pad_rows = request.zeros = request.last = false;
-  request.start.reset();
+  request.pad_rows = request.zeros = false;
 }
 
 void PackPlanner::fill(PackRequest& request, isa::PACR operands, const PackContext& context,
@@ -157,13 +166,19 @@ void PackPlanner::fill(PackRequest& request, isa::PACR operands, const PackConte
                                        }));
   request.is_plain = false;
   request.pad_rows = pads_rows(operands);
-  request.last = operands.last() != 0;
   const uint32_t dest_offset = locate_input(request, operands, context, counters);
-  request.start.reset();
-  if (!tile_open_) request.start = locate_output(context.config(), context.index(), counters);
   if (reads_dest) choose_edge_masks(request, dest_offset);
+  continue_tile(request, operands, context, counters);
+}
+
+void PackPlanner::continue_tile(PackRequest& request, isa::PACR operands,
+                                const PackContext& context, const AddressCounters& counters) {
+  request.start.reset();
+  if (rarely(!tile_open_))
+    request.start = locate_output(context.config(), context.index(), counters);
+  request.last = operands.last() != 0;
   tile_open_ = !request.last;
-  if (request.last) tile_row_ = tile_face_ = 0;
+  if (rarely(request.last)) tile_row_ = tile_face_ = 0;
 }
 
 void PackPlanner::choose_edge_masks(PackRequest& request, uint32_t dest_offset) {

@@ -48,7 +48,7 @@ class PackPlanner {
   // Steps `counters`. `request` is null unless the instruction packs. Throws Fault.
   void plan(isa::PACR operands, const PackerConfig& config, AddressCounters& counters,
             PackRequest* request);
-  // Its twin for a PACR that adds whole rows of DEST to an open tile, with settings that have been
+  // Its twin for a PACR of whole rows of DEST, with settings that have been
   // decoded already. Call it only while nobody observes, and if can_plan_plain().
   bool can_plan_plain(isa::PACR operands, const PackerConfig& config,
                       const AddressCounters& counters) const;
@@ -59,6 +59,8 @@ class PackPlanner {
   void count_rows(const PackRequest& request);
   void fill(PackRequest& request, isa::PACR operands, const PackContext& context,
             const AddressCounters& counters);
+  void continue_tile(PackRequest& request, isa::PACR operands, const PackContext& context,
+                     const AddressCounters& counters);
   void choose_edge_masks(PackRequest& request, uint32_t dest_offset);
 
   bool tile_open_ = false;

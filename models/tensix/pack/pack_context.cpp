@@ -110,21 +110,4 @@ PackOutputAddresses PackContext::output_addresses(uint32_t line) const {
           uint64_t{bits(line + exponent_lines, 0, 17)} * kLineBytes};
 }
 
-void apply_pack_address_mode(const PackerConfig& view, unsigned mode, AddressCounters& counters) {
-  view.specialised([mode, &counters](const PackerConfig& config) {
-    AddressChannel& input = counters.channel[0];
-    AddressChannel& output = counters.channel[1];
-    input.y.advance(config(cfg::ADDR_MOD_PACK_SEC0_YsrcIncr, mode),
-                    config.flag(cfg::ADDR_MOD_PACK_SEC0_YsrcCR, mode),
-                    config.flag(cfg::ADDR_MOD_PACK_SEC0_YsrcClear, mode));
-    input.z.advance(config(cfg::ADDR_MOD_PACK_SEC0_ZsrcIncr, mode), false,
-                    config.flag(cfg::ADDR_MOD_PACK_SEC0_ZsrcClear, mode));
-    output.y.advance(config(cfg::ADDR_MOD_PACK_SEC0_YdstIncr, mode),
-                     config.flag(cfg::ADDR_MOD_PACK_SEC0_YdstCR, mode),
-                     config.flag(cfg::ADDR_MOD_PACK_SEC0_YdstClear, mode));
-    output.z.advance(config(cfg::ADDR_MOD_PACK_SEC0_ZdstIncr, mode), false,
-                     config.flag(cfg::ADDR_MOD_PACK_SEC0_ZdstClear, mode));
-  });
-}
-
 }  // namespace tensim

@@ -25,7 +25,7 @@ struct EdgeMasks {
   bool any = false;  // Of the masks has a clear bit that some row can pick.
 
   uint16_t at(unsigned face, unsigned row) const {
-    if (!any) return kNoEdges;
+    if (!rarely(any)) return kNoEdges;
     const uint32_t table = bits(table_of_face, (first_face + face) % 16 * 2, 2);
     return masks[bits(mask_of_row[table], row % 16 * 2, 2)];
   }
@@ -74,7 +74,7 @@ class PackContext {
   PackOutputAddresses output_addresses(uint32_t line) const;
 
  private:
-  const PackerConfig& config_;
+  PackerConfig config_;
   unsigned index_;
   uint32_t words_;
 };
@@ -83,6 +83,21 @@ inline void refuse_if(bool used, const char* feature) {
   if (used) throw_not_modelled(feature);
 }
 
-void apply_pack_address_mode(const PackerConfig& config, unsigned mode, AddressCounters& counters);
+[[gnu::always_inline]] inline void apply_pack_address_mode(const PackerConfig& config,
+                                                           unsigned mode,
+                                                           AddressCounters& counters) {
+  AddressChannel& input = counters.channel[0];
+  AddressChannel& output = counters.channel[1];
+  input.y.advance(config(cfg::ADDR_MOD_PACK_SEC0_YsrcIncr, mode),
+                  config.flag(cfg::ADDR_MOD_PACK_SEC0_YsrcCR, mode),
+                  config.flag(cfg::ADDR_MOD_PACK_SEC0_YsrcClear, mode));
+  input.z.advance(config(cfg::ADDR_MOD_PACK_SEC0_ZsrcIncr, mode), false,
+                  config.flag(cfg::ADDR_MOD_PACK_SEC0_ZsrcClear, mode));
+  output.y.advance(config(cfg::ADDR_MOD_PACK_SEC0_YdstIncr, mode),
+                   config.flag(cfg::ADDR_MOD_PACK_SEC0_YdstCR, mode),
+                   config.flag(cfg::ADDR_MOD_PACK_SEC0_YdstClear, mode));
+  output.z.advance(config(cfg::ADDR_MOD_PACK_SEC0_ZdstIncr, mode), false,
+                   config.flag(cfg::ADDR_MOD_PACK_SEC0_ZdstClear, mode));
+}
 
 }  // namespace tensim

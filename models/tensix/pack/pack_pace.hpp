@@ -36,6 +36,10 @@ class PackPace {
   void start_at(uint64_t address) { request_.address = address; }
   Beat beat(Load load, bool accumulates, Cycle now) {
     if (!repeats(load, accumulates)) take_on(load, accumulates);
+    if (request_.address % kLineBytes == 0) {
+      if (pattern_.kind == L1Arbiter::Pattern::Kind::one_port) return repeat_on_one_port(now);
+      if (pattern_.kind == L1Arbiter::Pattern::Kind::one_round) return repeat_in_one_round(now);
+    }
     arbiter_->book(client_, request_, now);
     return booked(arbiter_->served_at(client_), now);
   }
@@ -70,7 +74,7 @@ class PackPace {
     const Cycle done = now + cycles_;
     request_.address += request_.bytes;
     busy_cycles_ += cycles_;
-    next_read_ = std::max(done, arbiter_->room_after(served_at));
+    next_read_ = arbiter_->room_after(served_at, done);
     held_by_l1_ = next_read_ > done;
     return {cycles_, std::max(done, served_at) - 1 + write_latency_};
   }

@@ -10,12 +10,13 @@ void WormholePackers::TilePosition::advance(unsigned datums, const WormholePackS
 }
 
 void WormholePackers::TilePosition::advance_row(const WormholePackSettings& settings) {
-  unsigned& inner = settings.faces_first ? face : row;
-  unsigned& outer = settings.faces_first ? row : face;
-  if (++inner == settings.rows_per_face) {
-    inner = 0;
-    ++outer;
-  }
+  const auto count = [&](unsigned& inner, unsigned& outer) {
+    if (rarely(++inner == settings.rows_per_face)) {
+      inner = 0;
+      ++outer;
+    }
+  };
+  rarely(settings.faces_first) ? count(face, row) : count(row, face);
 }
 
 LivePackerConfig WormholePackers::live_config(const Work& work) const {
@@ -122,15 +123,23 @@ void WormholePackers::read_any(Packer& packer, Cycle now) {
                     count);
   beat.due = paced.lands_at + jitter_.delay();
   beat.passes_through = false;
-  if (packer.beats.size() == 1) packer.write_due = beat.due;
+  finish_read(packer, run, beat, count);
+}
+
+void WormholePackers::finish_read(Packer& packer, PackRun& run, Beat& beat, unsigned count) const {
+  if (packer.write_due == kNever) packer.write_due = beat.due;
   run.next_datum += count;
   run.remaining -= count;
   beat.ends_work = run.remaining == 0;
-  if (beat.ends_work) ++packer.read;
-  if (beat.ends_work && run.last) [[unlikely]] {
+  if (!beat.ends_work) {
+    packer.read_due = has_room_for_beat(packer) ? packer.pace.next_read() : kNever;
+    return;
+  }
+  ++packer.read;
+  if (run.last) [[unlikely]] {
     packer.pace.end_run();
     packer.position = {};
-    packer.reads_tile = false;
+    packer.reads_tile = beat.passes_through = false;
     packer.read_of_block = 0;
   }
   schedule_read(packer);
@@ -141,9 +150,8 @@ void WormholePackers::read_row(Packer& packer, Cycle now) {
   PackRun& run = work.run;
   const WormholePackSettings& settings = *run.settings;
   TilePosition& position = packer.position;
-  if (!work.in_rows || !packer.reads_tile ||
-      (position.column | packer.read_of_block | run.next_datum % kColumns) != 0 ||
-      (run.last && run.remaining == kColumns) ||
+  if (rarely(!packer.reads_tile)) packer.pace.start_at(run.start.data);
+  if (!work.in_rows || (position.column | packer.read_of_block | run.next_datum % kColumns) != 0 ||
       !packer.pace.repeats_as(L1Arbiter::Pattern::Kind::one_port, settings.row_load,
                               accumulates(work))) [[unlikely]] {
     return read(packer, now);
@@ -153,22 +161,14 @@ void WormholePackers::read_row(Packer& packer, Cycle now) {
   if (rarely(!dest->is_free(row.half(), now))) return;
 
   Beat& beat = packer.beats.extend();
-  beat.exponent = settings.row_packer(dest->view(row, InvalidRows::zeros),
-                                      settings.edge_masks.at(position.face, position.row),
-                                      beat.bytes(), sideband_.largest_exponents(packer.index));
+  const uint16_t edge_mask = settings.edge_masks.at(position.face, position.row);
   position.advance_row(settings);
+  packer.reads_tile = beat.packed = true;
   beat.due = packer.pace.repeat_on_one_port(now).lands_at;
-  beat.packed = true;
   beat.passes_through = !settings.row_packer.shares_exponent;
-  if (packer.beats.size() == 1) packer.write_due = beat.due;
-  run.next_datum += kColumns;
-  run.remaining -= kColumns;
-  beat.ends_work = run.remaining == 0;
-  if (beat.ends_work) {
-    ++packer.read;
-    return schedule_read(packer);
-  }
-  packer.read_due = has_room_for_beat(packer) ? packer.pace.next_read() : kNever;
+  finish_read(packer, run, beat, kColumns);
+  beat.exponent = settings.row_packer(dest->view(row, InvalidRows::zeros), edge_mask, beat.bytes(),
+                                      sideband_.largest_exponents(packer.index));
 }
 
 void WormholePackers::write_row(Packer& packer, Cycle now) {
@@ -176,6 +176,10 @@ void WormholePackers::write_row(Packer& packer, Cycle now) {
   const Work& work = packer.queue.front();
   if (!beat.passes_through || packer.writer.holds_bytes()) [[unlikely]]
     return write(packer, now);
+  if (rarely(!packer.writes_tile)) {
+    packer.writes_tile = true;
+    packer.writer.start(work.run.start);
+  }
   const RowPacker& row_packer = work.run.settings->row_packer;
   const std::span<uint8_t> lines(beat.bytes(), row_packer.row_bytes);
   on_behalf_of(work.instruction, now, [&] {

@@ -108,7 +108,7 @@ bool WormholePackers::issue_rows(const Instruction& instruction, unsigned named,
   const isa::wormhole::PACR operands{instruction.word};
   const unsigned thread = instruction.thread;
   if (operands.ovrd_thread_id() != 0 || operands.zero_write() != 0 || operands.flush() != 0 ||
-      operands.last() != 0 || observer_ != nullptr || jitter_.on())
+      operands.last() != 0 || !is_plain())
     return false;
   const auto latched =
       PackerConfig::unobserved(*config, thread, config->bank_of(thread), Generation::wormhole);
@@ -207,7 +207,7 @@ void WormholePackers::drop_beat(Packer& packer) const {
 }
 
 [[gnu::flatten]] Cycle WormholePackers::step(Cycle now) {
-  if (observer_ != nullptr || jitter_.on() || keeps_histograms()) [[unlikely]]
+  if (!is_plain() || keeps_histograms()) [[unlikely]]
     return step_with_care(now);
   Cycle next = kNever;
 #pragma GCC unroll 4

@@ -117,8 +117,9 @@ class WormholePackers final : public Packers {
   void append(Packer& packer, const Beat& beat, const PackConversion& conversion);
   void write(Packer& packer, Cycle now);
   void read_any(Packer& packer, Cycle now);
+  void finish_read(Packer& packer, PackRun& run, Beat& beat, unsigned count) const;
   void write_any(Packer& packer);
-  // The twins of read() and write() for a whole row within a tile, while nobody observes and
+  // The twins of read() and write() for a whole row, while nobody observes and
   // nothing jitters.
   void read_row(Packer& packer, Cycle now);
   void write_row(Packer& packer, Cycle now);

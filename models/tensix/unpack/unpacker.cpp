@@ -84,7 +84,7 @@ void Unpacker::prepare_unpack(Work& work, const UnpackerConfig& latched) {
   plan_transfer(operands, {latched, operands, context}, settings, {own, named, *l1}, work.transfer);
   work.start += parameters_.first_row_latency;
   work.waits_on = SrcSide::unpacker;
-  work.streams = can_stream(work.transfer);
+  work.beats = can_stream(work.transfer) ? Beats::unstarted : Beats::any;
   work.next_address = work.transfer.run_address;
 
   const auto step_counters = [&](AddressCounters& counters) {
@@ -152,10 +152,13 @@ Stall Unpacker::drained(unsigned thread, Cycle /*now*/) {
       thread, index_ == 0 ? StallReason::unpacker0_drain : StallReason::unpacker1_drain);
 }
 
-[[gnu::flatten]] Cycle Unpacker::step(Cycle now) {
+Cycle Unpacker::step(Cycle now) {
   if (rarely(queue_.empty())) return kNever;
   Work& work = queue_.front();
-  return rarely(!work.streams) ? any_beat(work, now) : stream_beat(work, now);
+  if (rarely(work.beats == Beats::any)) return any_beat(work, now);
+  if (rarely(now < next_beat_)) return std::max(work.start, next_beat_);
+  if (work.beats == Beats::rows) return stream_rows(work, now);
+  return work.beats == Beats::blocks ? stream_blocks(work, now) : start_stream(work, now);
 }
 
 [[gnu::noinline]] Cycle Unpacker::any_beat(Work& work, Cycle now) {
@@ -178,7 +181,7 @@ Stall Unpacker::drained(unsigned thread, Cycle /*now*/) {
   const uint32_t moved = work.moved;
   const uint32_t cycles = on_behalf_of(work.instruction, now, [&] { return run_beat(work, now); });
   busy_cycles_ += cycles;
-  next_beat_ = std::max(now + cycles, arbiter_.room_at(l1_client_));
+  next_beat_ = arbiter_.room_from(l1_client_, now + cycles);
   waited_for_l1_ = next_beat_ > now + cycles;
   const bool has_more = work.moved < work.transfer.count || queue_.size() > 1;
   announce_activity(observer_, unpacker_part(index_), cycles,

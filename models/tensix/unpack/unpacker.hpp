@@ -39,6 +39,8 @@ class Unpacker final : public Stepper, public sc_core::sc_module, public Executi
   std::optional<Wait> wait(Cycle now) const;
 
  private:
+  // All but `any` are for stream_beat().
+  enum class Beats : uint8_t { any, unstarted, rows, blocks };
   struct Order {
     Instruction instruction;
     Cycle start = 0;
@@ -51,11 +53,12 @@ class Unpacker final : public Stepper, public sc_core::sc_module, public Executi
     // With the format that the bank is then said to hold.
     std::optional<FormatCode> hand_over = {};
     bool started = false;
-    bool streams = false;  // See stream_beat().
+    Beats beats = Beats::any;
   };
   // What stream_beat() does, if it has the shared ports to itself or has not.
-  struct BeatShape {
+  struct alignas(64) BeatShape {
     uint32_t rows = 0;
+    uint32_t datums = 0;
     uint32_t bytes_per_cycle = 0;
     uint32_t bytes = 0;
     uint32_t cycles = 0;
@@ -66,9 +69,8 @@ class Unpacker final : public Stepper, public sc_core::sc_module, public Executi
     std::array<BeatShape, 2> shapes;
     bool is_possible = false;  // Both are whole lines.
     bool takes_shared_ports = false;
-    bool has_exponents = false;
   };
-  struct Work : Order {
+  struct alignas(64) Work : Order {
     UnpackTransfer transfer;
     uint32_t next_address = 0;  // Only if it streams.
   };
@@ -119,8 +121,11 @@ class Unpacker final : public Stepper, public sc_core::sc_module, public Executi
   void place_rows(Work& work, const SrcBlock& rows, unsigned count, SrcBank* target);
   bool can_stream(const UnpackTransfer& transfer) const;
   void shape_beats(const UnpackTransfer& transfer);
-  bool start_stream(Work& work, Cycle now);
+  Cycle start_stream(Work& work, Cycle now);
+  template <bool kHasExponents>
   Cycle stream_beat(Work& work, Cycle now);
+  Cycle stream_rows(Work& work, Cycle now);
+  Cycle stream_blocks(Work& work, Cycle now);
 
   unsigned index_;
   UnpackerPorts& ports_;

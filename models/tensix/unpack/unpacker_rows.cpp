@@ -81,7 +81,8 @@ uint32_t Unpacker::move_rows(Work& work, uint32_t bits_per_cycle, SrcBank* targe
 bool Unpacker::can_stream(const UnpackTransfer& transfer) const {
   return transfer.row_unpacker != nullptr && transfer.count != 0 && transfer.contiguous &&
          !transfer.to_dest && !transfer.transpose && transfer.run_address % kLineBytes == 0 &&
-         transfer.run_address < l1->size() && observer_ == nullptr && !jitter_.on();
+         transfer.run_address + uint64_t{transfer.count} * transfer.width() / 8 <= l1->size() &&
+         is_plain();
 }
 
 [[gnu::noinline]] void Unpacker::shape_beats(const UnpackTransfer& transfer) {
@@ -92,7 +93,10 @@ bool Unpacker::can_stream(const UnpackTransfer& transfer) const {
     const uint32_t rate = bits_per_cycle(transfer, contended);
     const uint32_t rows = rows_in_beat(rate, stream_.width, UINT32_MAX);
     const uint32_t bits_read = rows * kColumns * stream_.width;
-    stream_.shapes[contended ? 1 : 0] = {rows, rate / 8, bits_read / 8,
+    stream_.shapes[contended ? 1 : 0] = {rows,
+                                         rows * kColumns,
+                                         rate / 8,
+                                         bits_read / 8,
                                          bits_read < 2 * rate ? 1 : bits_read / rate,
                                          arbiter_.pattern_of({0, bits_read / 8, rate / 8})};
     stream_.is_possible &= bits_read / 8 % kLineBytes == 0;
@@ -100,59 +104,69 @@ bool Unpacker::can_stream(const UnpackTransfer& transfer) const {
 }
 
 // The twin of any_beat() for those. It leaves a last beat that is not full to that.
-Cycle Unpacker::stream_beat(Work& work, Cycle now) {
-  SrcStorage& banks = *src;
+template <bool kHasExponents>
+[[gnu::always_inline]] inline Cycle Unpacker::stream_beat(Work& work, Cycle now) {
   UnpackTransfer& transfer = work.transfer;
-  if (rarely(now < next_beat_)) return std::max(work.start, next_beat_);
-  if (banks.owned_by(SrcSide::unpacker, SrcSide::unpacker)) return any_beat(work, now);
-  if (rarely(work.moved == 0) && !start_stream(work, now)) return any_beat(work, now);
-  const BeatShape& shape = stream_.shapes[is_contended(now) ? 1 : 0];
-  const uint32_t datums = shape.rows * kColumns;
+  SrcBank* const bank = src->bank_to_fill();
+  const BeatShape* shape = stream_.shapes.data();
+  if (is_contended(now)) ++shape;
   const uint32_t moved = work.moved;
-  if (rarely(transfer.count - moved < datums)) return any_beat(work, now);
-  stalled_for_ = StallReason::none;
+  if (rarely(bank == nullptr || transfer.count - moved < shape->datums)) return any_beat(work, now);
 
-  const uint32_t address = work.next_address;
-  uint32_t cycles = shape.cycles;
-  if (stream_.takes_shared_ports) ports_.shared_until[index_] = now + cycles;
-  on_behalf_of(work.instruction, now, [&] {
-    const uint8_t* exponents = nullptr;
-    if (rarely(stream_.has_exponents)) {
-      const uint32_t first_index = transfer.first_datum + moved;
-      exponents = l1->view(transfer.exponents_address + first_index / 16, shape.rows).data();
-      cycles += exponent_cycles(transfer, first_index);
-    }
-    const uint8_t* bytes = l1->view(address, shape.bytes).data();
-    SrcBank& bank = banks.modify(banks.bank_of(SrcSide::unpacker));
-    transfer.row_unpacker(bytes, exponents, shape.rows,
-                          &bank.row(static_cast<uint32_t>(transfer.position) / kColumns));
-  });
-  transfer.position += static_cast<int32_t>(datums);
-  work.moved = moved + datums;
-  work.next_address = address + shape.bytes;
-  if (shape.pattern.kind == L1Arbiter::Pattern::Kind::one_round) [[likely]] {
-    arbiter_.book_one_round(l1_client_, shape.pattern, address / kLineBytes, now);
-  } else {
-    arbiter_.book(l1_client_, {address, shape.bytes, shape.bytes_per_cycle}, now);
+  Cycle done = now + shape->cycles;
+  if (stream_.takes_shared_ports) ports_.shared_until[index_] = done;
+  const uint8_t* exponents = nullptr;
+  if constexpr (kHasExponents) {
+    const uint32_t first_index = transfer.first_datum + moved;
+    exponents = on_behalf_of(work.instruction, now, [&] {
+      return l1->view(transfer.exponents_address + first_index / 16, shape->rows).data();
+    });
+    done += exponent_cycles(transfer, first_index);
   }
+  busy_cycles_ += done - now;
+  stalled_for_ = StallReason::none;
+  src->note_modification(*bank);
+  SrcRow* rows = &bank->row(0) + static_cast<uint32_t>(transfer.position) / kColumns;
+  transfer.position += static_cast<int32_t>(shape->datums);
+  work.moved = moved + shape->datums;
+  transfer.row_unpacker(l1->view_within(work.next_address, shape->bytes), exponents, shape->rows,
+                        rows);
 
-  busy_cycles_ += cycles;
-  next_beat_ = std::max(now + cycles, arbiter_.room_at(l1_client_));
+  const uint32_t address = std::exchange(work.next_address, work.next_address + shape->bytes);
+  if (shape->pattern.kind == L1Arbiter::Pattern::Kind::one_round) [[likely]] {
+    next_beat_ = arbiter_.room_after(
+        arbiter_.book_one_round(l1_client_, shape->pattern, address / kLineBytes, now), done);
+  } else {
+    arbiter_.book(l1_client_, {address, shape->bytes, shape->bytes_per_cycle}, now);
+    next_beat_ = arbiter_.room_from(l1_client_, done);
+  }
   return rarely(work.moved == transfer.count) ? finish(work, now) : next_beat_;
 }
 
-// Returns false if it is too soon, or the beats are not whole lines.
-[[gnu::noinline]] bool Unpacker::start_stream(Work& work, Cycle now) {
+[[gnu::noinline, gnu::flatten]] Cycle Unpacker::stream_rows(Work& work, Cycle now) {
+  return stream_beat<false>(work, now);
+}
+
+[[gnu::noinline, gnu::flatten]] Cycle Unpacker::stream_blocks(Work& work, Cycle now) {
+  return stream_beat<true>(work, now);
+}
+
+// Chooses how the beats go on, and takes the first.
+[[gnu::noinline]] Cycle Unpacker::start_stream(Work& work, Cycle now) {
   const UnpackTransfer& transfer = work.transfer;
-  if (now < work.start) return false;
+  if (now < work.start) return work.start;
   if (stream_.width != transfer.width() ||
       stream_.shapes[0].bytes_per_cycle != transfer.bytes_per_cycle)
     shape_beats(transfer);
-  stream_.has_exponents = traits_of(transfer.conversion.in).shares_exponent;
+  if (!stream_.is_possible) {
+    work.beats = Beats::any;
+    return any_beat(work, now);
+  }
 
   const uint32_t datums = std::min<uint32_t>(transfer.count, kFaceDatums);
-  prefetch(l1->view(transfer.run_address, 0).data(), datums * stream_.width / 8);
-  return work.streams = stream_.is_possible;
+  prefetch(l1->view_within(transfer.run_address, 0), datums * stream_.width / 8);
+  work.beats = traits_of(transfer.conversion.in).shares_exponent ? Beats::blocks : Beats::rows;
+  return work.beats == Beats::rows ? stream_rows(work, now) : stream_blocks(work, now);
 }
 
 }  // namespace tensim

@@ -16,7 +16,7 @@ Cycle stream_lines(const ChipDescription& chip, L1Client first, L1Client second,
   for (Cycle now = 0; moved[0] < kBytes || moved[1] < kBytes; ++now) {
     for (unsigned i = 0; i < 2; ++i) {
       const L1Client client = i == 0 ? first : second;
-      if (moved[i] == kBytes || now < arbiter.room_at(client)) continue;
+      if (moved[i] == kBytes || now < arbiter.room_from(client, now)) continue;
       arbiter.book(client, {i * distance + moved[i], 16, 16}, now);
       moved[i] += 16;
     }

@@ -23,7 +23,7 @@ TEST_CASE("the L1 arbiter's shortcuts book the cycles that its definition does")
           request = {random() % 64 * (random() % 2 == 0 ? 128 : 8), 4U << random() % 7,
                      16U << random() % 4, random() % 8 == 0 ? 2U : 1U};
         }
-        while (now >= arbiter.room_at(client) && random() % (2 + now / 500 % 4) == 0) {
+        while (now >= arbiter.room_from(client, now) && random() % (2 + now / 500 % 4) == 0) {
           arbiter.book(client, request, now);
           request.address += request.bytes;
           served.push_back(arbiter.served_at(client));
@@ -43,7 +43,7 @@ TEST_CASE("a pattern books the cycles that its request does") {
   for (Cycle now = 0; now < 5000; ++now) {
     for (unsigned index = 0; index < 4; ++index) {
       const auto client = static_cast<L1Client>(index);
-      if (now < by_request.room_at(client) || random() % 3 == 0) continue;
+      if (now < by_request.room_from(client, now) || random() % 3 == 0) continue;
       const bool one_port = index == 3;
       const uint32_t line = random() % 64;
       const L1Arbiter::Request request{uint64_t{16} * line, 16U << random() % 4,

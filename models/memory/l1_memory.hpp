@@ -43,16 +43,21 @@ class L1Memory final : public sc_core::sc_module, public L1If {
     return bytes_ + address;
   }
   void write(uint64_t address, std::span<const uint8_t> bytes);
-  // The same without a call, for a packer's rows.
-  [[gnu::always_inline]] void write_lines(uint64_t address, std::span<const uint8_t> lines) {
+  // Whether these bytes exist, and a write of them would disturb nobody.
+  bool is_unwatched(uint64_t address, size_t count) const {
+    return address + count <= size_ &&
+           !(rarely(may_be_watched(address, count)) && is_watched(address, count));
+  }
+  // For those, without a call: a packer's rows.
+  [[gnu::always_inline]] void write_unwatched(uint64_t address, std::span<const uint8_t> lines) {
     const size_t count = lines.size();
-    if (address + count > size_ || may_be_watched(address, count)) [[unlikely]]
-      return write(address, lines);
     constexpr size_t kRow = 32;  // Of 16-bit datums. The host needs no call to copy a known size.
     if (count == kRow) {
       std::memcpy(bytes_ + address, lines.data(), kRow);
     } else if (count == 2 * kRow) {
       std::memcpy(bytes_ + address, lines.data(), 2 * kRow);
+    } else if (count == 4 * kRow) {
+      std::memcpy(bytes_ + address, lines.data(), 4 * kRow);
     } else {
       std::memcpy(bytes_ + address, lines.data(), count);
     }

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "models/isa/instructions.hpp"
 #include "models/riscv/integer_ops.hpp"
 
 namespace tensim::riscv {
@@ -81,12 +82,12 @@ void Core::allow_branch_prediction(bool allowed) {
   prediction_allowed_ = allowed;
 }
 
-inline const Decoded& Core::fetch(DecodeCache& cache) {
+inline uint32_t Core::fetch() {
   const uint32_t pc = state_->pc;
-  if (rarely(!is_word_of_l1(pc))) return cache.decoded(fetch_outside_l1(), chip_);
+  if (rarely(!is_word_of_l1(pc))) return fetch_outside_l1();
   if (state_->spin.on_trial()) l1->watch(pc, *this);
   l1->claims().before_read(pc, 4);
-  return decoded_in_l1(pc, cache);
+  return load_as<uint32_t>(&l1_bytes_[pc]);
 }
 
 [[gnu::always_inline]] inline Cycle Core::issue_here(Cycle now, DecodeCache& cache) {
@@ -95,8 +96,13 @@ inline const Decoded& Core::fetch(DecodeCache& cache) {
   if (!state.has_fetched) [[likely]] {
     if (const Cycle there = state.fetch_unit.ready_at(state.pc, now); rarely(now < there))
       return there;
-    state.fetched = fetch(cache);
+    const uint32_t word = fetch();
     state.has_fetched = true;
+    if (isa::is_inline_word(word)) {
+      state.fetched = {word, isa::from_inline_word(word)};
+    } else {
+      state.fetched = cache.decoded(word, chip_);
+    }
   }
   const Decoded& instruction = state.fetched;
   if (instruction.op == Op::tensix && state.scoreboard.has_retire_slot(now))

@@ -24,7 +24,8 @@ struct SharedByCores {
 // One of a tile's five RISC-V cores. An instruction takes effect in the cycle that it enters the
 // execute stage, and the scoreboard delays its users. A store takes effect when it leaves the store
 // queue. core_memory.cpp has the instructions that reach memory.
-class Core final : public Stepper, public sc_core::sc_module,
+class Core final : public Stepper,
+                   public sc_core::sc_module,
                    private Watcher,
                    private EarlyReader,
                    private DataPort {
@@ -135,7 +136,7 @@ class Core final : public Stepper, public sc_core::sc_module,
   bool sleeps_through(uint32_t address, uint32_t value) override;
   void before_change_to_self();
   void park_if_polling(const Decoded& load, const BusAccess& access, const BusReply& reply,
- uint32_t value);
+                       uint32_t value);
   void catch_up_with_loop();
 
   // These return the cycle in which to go on: with the next instruction, or with the same one
@@ -193,7 +194,7 @@ class Core final : public Stepper, public sc_core::sc_module,
   const Decoded& decoded_in_l1(uint32_t pc, DecodeCache& cache) const {
     return cache.decoded(load_as<uint32_t>(&l1_bytes_[pc]), chip_);
   }
-  const Decoded& fetch(DecodeCache& cache);
+  uint32_t fetch();
   uint32_t fetch_outside_l1();
   uint32_t hits_per_flush() const;
   DataCache::Read read_l1(uint32_t address);

@@ -45,8 +45,9 @@ class L1Arbiter {
       return book_slowly_on_one_port(own, pattern, first_line, now);
     Cycle cycle = std::max(now, +own.port_free_at[0]);
     uint32_t bank = banks_from(one_bank_, first_line);
-    for (uint32_t left = pattern.lines; left != 0; --left, bank = std::rotl(bank, 1))
-      cycle = take_first_free(bank, cycle) + 1;
+    cycle = take_first_free(bank, cycle) + 1;
+    for (uint32_t left = pattern.lines - 1; left != 0; --left)
+      cycle = take_first_free(bank = std::rotl(bank, 1), cycle) + 1;
     return own.served_at = own.port_free_at[0] = cycle;
   }
   // No port gets more than one line.

@@ -1,6 +1,8 @@
 // From the row numbers that instructions use to the rows that store the data.
 #pragma once
 
+#include <cstring>
+
 #include "models/common/bits.hpp"
 #include "models/isa/config_fields.hpp"
 #include "models/numeric/matrix_types.hpp"
@@ -23,6 +25,7 @@ struct DestRows {
   bool wide = false;  // 32-bit
   // The rows are whole groups, and follow one another, as do their valid bits.
   bool adjacent = false;
+  uint16_t padding = 0;  // Else it is copied by overlapping moves, which stall the host.
 
   // 0 for the lower half of DEST, 1 for the upper.
   unsigned first_half() const { return storage[0] / (kDestRows / 2); }
@@ -63,7 +66,10 @@ struct DestMapping {
         (first & (count - 1)) != 0) [[unlikely]]
       return rows_one_by_one(*this, first, count, wide, stride);
     const DestPlace place = place_of(first, wide);
-    return {counting_from(place.storage), counting_from(place.valid_bit), count, wide, true};
+    DestRows rows{.count = count, .wide = wide, .adjacent = true};
+    count_from(place.storage, rows.storage);
+    count_from(place.valid_bit, rows.valid_bit);
+    return rows;
   }
 
   [[gnu::always_inline]] DestPlace place_of(unsigned row, bool wide) const {
@@ -75,10 +81,10 @@ struct DestMapping {
   }
 
  private:
-  [[gnu::always_inline]] static DestRows::Numbers counting_from(unsigned first) {
+  [[gnu::always_inline]] static void count_from(unsigned first, DestRows::Numbers& numbers) {
     using Lanes = uint16_t __attribute__((vector_size(sizeof(DestRows::Numbers))));
-    return std::bit_cast<DestRows::Numbers>(Lanes{0, 1, 2, 3, 4, 5, 6, 7} +
-                                            static_cast<uint16_t>(first));
+    const Lanes counted = Lanes{0, 1, 2, 3, 4, 5, 6, 7} + static_cast<uint16_t>(first);
+    std::memcpy(&numbers, &counted, sizeof numbers);
   }
 
   [[gnu::noinline]] static DestRows rows_one_by_one(DestMapping mapping, unsigned first,

@@ -179,8 +179,9 @@ bool BlackholePacker::read_plain(Work& work, Cycle now) {
   PackPace::Load load = settings.row_load;
   load.datums = request.rows * kColumns;
   if (rarely(request.start.has_value())) pace_.start_at(request.start->data);
-  if (!pace_.repeats_as(L1Arbiter::Pattern::Kind::one_round, load, accumulates(work)) ||
-      (request.strided && wide)) [[unlikely]]
+  if (!pace_.repeats(load, accumulates(work)) ||
+      !pace_.has_pattern(L1Arbiter::Pattern::Kind::one_round) || (request.strided && wide))
+      [[unlikely]]
     return false;
 
   const DestMapping mapping = DestMapping::from(live_config(work));
@@ -224,18 +225,19 @@ bool BlackholePacker::read_plain(Work& work, Cycle now) {
 [[gnu::always_inline]] inline void BlackholePacker::write(Work& work) {
   const PackRequest& request = work.request;
   const RowPacker& pack_row = request.settings->row_packer;
-  if (!request.is_plain || request.last || pack_row.shares_exponent || writer_.holds_bytes() ||
-      accumulates(work)) [[unlikely]]
-    return write_any(work);
+  const std::span<uint8_t> lines(work.bytes(), request.rows * pack_row.row_bytes);
   if (rarely(request.start.has_value())) writer_.start(*request.start);
-  writer_.pass_through({work.bytes(), request.rows * pack_row.row_bytes}, request.rows, *l1);
+  if (!request.is_plain || pack_row.shares_exponent || request.last ||
+      !writer_.can_pass(lines.size(), *l1)) [[unlikely]]
+    return write_any(work);
+  if (rarely(accumulates(work))) writer_.add_what_l1_holds(lines, pack_row.conversion.out, *l1);
+  writer_.pass_through(lines, request.rows, *l1);
 }
 
 [[gnu::noinline]] void BlackholePacker::write_any(Work& work) {
   const PackRequest& request = work.request;
   const PackSettings& settings = *request.settings;
   const FormatCode format = settings.conversion().out;
-  if (request.start) writer_.start(*request.start);
   if (work.packed) {
     writer_.append_packed(
         {work.bytes(), request.rows * settings.row_packer.row_bytes},

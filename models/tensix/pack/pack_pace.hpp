@@ -36,10 +36,8 @@ class PackPace {
   void start_at(uint64_t address) { request_.address = address; }
   Beat beat(Load load, bool accumulates, Cycle now) {
     if (!repeats(load, accumulates)) take_on(load, accumulates);
-    if (request_.address % kLineBytes == 0) {
-      if (pattern_.kind == L1Arbiter::Pattern::Kind::one_port) return repeat_on_one_port(now);
-      if (pattern_.kind == L1Arbiter::Pattern::Kind::one_round) return repeat_in_one_round(now);
-    }
+    if (has_pattern(L1Arbiter::Pattern::Kind::one_port)) return repeat_on_one_port(now);
+    if (has_pattern(L1Arbiter::Pattern::Kind::one_round)) return repeat_in_one_round(now);
     arbiter_->book(client_, request_, now);
     return booked(arbiter_->served_at(client_), now);
   }
@@ -48,9 +46,8 @@ class PackPace {
     return std::bit_cast<uint64_t>(load) == std::bit_cast<uint64_t>(load_) &&
            accumulates == accumulates_;
   }
-  bool repeats_as(L1Arbiter::Pattern::Kind kind, Load load, bool accumulates) const {
-    return repeats(load, accumulates) && pattern_.kind == kind &&
-           request_.address % kLineBytes == 0;
+  bool has_pattern(L1Arbiter::Pattern::Kind kind) const {
+    return pattern_.kind == kind && request_.address % kLineBytes == 0;
   }
   Beat repeat_on_one_port(Cycle now) {
     return booked(arbiter_->book_on_one_port(client_, pattern_, next_line(), now), now);
@@ -60,11 +57,14 @@ class PackPace {
   }
 
   // The packer flushes its output, and the next beat needs a new address.
-  void end_run() { next_read_ += parameters_->restart_cycles; }
+  void end_run() {
+    next_read_ += parameters_->restart_cycles;
+    done_at_ += parameters_->restart_cycles;
+  }
 
   Cycle next_read() const { return next_read_; }
   // Whether the last beat had to wait for a bank or a port.
-  bool held_by_l1() const { return held_by_l1_; }
+  bool held_by_l1() const { return next_read_ > done_at_; }
   Cycle busy_cycles() const { return busy_cycles_; }
 
  private:
@@ -75,7 +75,7 @@ class PackPace {
     request_.address += request_.bytes;
     busy_cycles_ += cycles_;
     next_read_ = arbiter_->room_after(served_at, done);
-    held_by_l1_ = next_read_ > done;
+    done_at_ = done;
     return {cycles_, std::max(done, served_at) - 1 + write_latency_};
   }
 
@@ -90,7 +90,7 @@ class PackPace {
   L1Arbiter::Request request_{};
   L1Arbiter::Pattern pattern_;
   Cycle next_read_ = 0;
-  bool held_by_l1_ = false;
+  Cycle done_at_ = 0;  // What next_read_ would be but for L1.
   Cycle busy_cycles_ = 0;
 };
 

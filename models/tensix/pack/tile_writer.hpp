@@ -46,12 +46,13 @@ class TileWriter {
     }
   }
 
-  // Both steps at once, for packed rows without exponents that replace what L1 holds. Only if the
-  // writer holds no bytes back, and nobody observes.
-  bool holds_bytes() const { return !data_.bytes.empty(); }
+  // Both steps at once, for packed rows without exponents. Only if nobody observes, and can_pass().
+  bool can_pass(size_t bytes, const L1Memory& l1) const {
+    return data_.bytes.empty() && l1.is_unwatched(data_.address, bytes);
+  }
   [[gnu::always_inline]] void pass_through(std::span<const uint8_t> lines, unsigned rows,
                                            L1Memory& l1) {
-    l1.write_lines(data_.address, lines);
+    l1.write_unwatched(data_.address, lines);
     data_.address += lines.size();
     datums_ += rows * kColumns;
   }

@@ -122,7 +122,8 @@ void WormholePackers::read_any(Packer& packer, Cycle now) {
   announce_activity(observer_, Part::packer, paced.cycles, StallReason::latency, &work.instruction,
                     count);
   beat.due = paced.lands_at + jitter_.delay();
-  beat.passes_through = false;
+  beat.passing_bytes = 0;
+  packer.in_step = false;
   finish_read(packer, run, beat, count);
 }
 
@@ -139,54 +140,62 @@ void WormholePackers::finish_read(Packer& packer, PackRun& run, Beat& beat, unsi
   if (run.last) [[unlikely]] {
     packer.pace.end_run();
     packer.position = {};
-    packer.reads_tile = beat.passes_through = false;
+    packer.reads_tile = packer.in_step = false;
+    beat.passing_bytes = 0;
     packer.read_of_block = 0;
   }
   schedule_read(packer);
+}
+
+// Whether it can take whole rows, each booking whole lines on one port.
+bool WormholePackers::is_in_step(const Packer& packer, const Work& work) {
+  return (packer.position.column | packer.read_of_block | work.run.next_datum % kColumns) == 0 &&
+         packer.pace.has_pattern(L1Arbiter::Pattern::Kind::one_port);
 }
 
 void WormholePackers::read_row(Packer& packer, Cycle now) {
   Work& work = packer.queue[packer.read];
   PackRun& run = work.run;
   const WormholePackSettings& settings = *run.settings;
-  TilePosition& position = packer.position;
-  if (rarely(!packer.reads_tile)) packer.pace.start_at(run.start.data);
-  if (!work.in_rows || (position.column | packer.read_of_block | run.next_datum % kColumns) != 0 ||
-      !packer.pace.repeats_as(L1Arbiter::Pattern::Kind::one_port, settings.row_load,
-                              accumulates(work))) [[unlikely]] {
+  if (rarely(!work.in_rows) || rarely(!packer.pace.repeats(settings.row_load, accumulates(work))))
     return read(packer, now);
+  if (rarely(!packer.in_step)) {
+    if (!std::exchange(packer.reads_tile, true)) packer.pace.start_at(run.start.data);
+    packer.in_step = is_in_step(packer, work);
+    if (!packer.in_step) return read(packer, now);
   }
   const DestPlace row = DestMapping::from(live_config(work))
                             .place_of(run.next_datum / kColumns, settings.conversion().dest_32b);
   if (rarely(!dest->is_free(row.half(), now))) return;
 
   Beat& beat = packer.beats.extend();
-  const uint16_t edge_mask = settings.edge_masks.at(position.face, position.row);
+  TilePosition& position = packer.position;
+  beat.exponent = settings.row_packer(dest->view(row, InvalidRows::zeros),
+                                      settings.edge_masks.at(position.face, position.row),
+                                      beat.bytes(), sideband_.largest_exponents(packer.index));
+  beat.packed = true;
+  beat.passing_bytes = settings.passing_bytes;
   position.advance_row(settings);
-  packer.reads_tile = beat.packed = true;
   beat.due = packer.pace.repeat_on_one_port(now).lands_at;
-  beat.passes_through = !settings.row_packer.shares_exponent;
   finish_read(packer, run, beat, kColumns);
-  beat.exponent = settings.row_packer(dest->view(row, InvalidRows::zeros), edge_mask, beat.bytes(),
-                                      sideband_.largest_exponents(packer.index));
 }
 
 void WormholePackers::write_row(Packer& packer, Cycle now) {
   Beat& beat = packer.beats.front();
   const Work& work = packer.queue.front();
-  if (!beat.passes_through || packer.writer.holds_bytes()) [[unlikely]]
-    return write(packer, now);
   if (rarely(!packer.writes_tile)) {
     packer.writes_tile = true;
     packer.writer.start(work.run.start);
   }
-  const RowPacker& row_packer = work.run.settings->row_packer;
-  const std::span<uint8_t> lines(beat.bytes(), row_packer.row_bytes);
-  on_behalf_of(work.instruction, now, [&] {
-    if (accumulates(work)) [[unlikely]]
-      packer.writer.add_what_l1_holds(lines, row_packer.conversion.out, *l1);
-    packer.writer.pass_through(lines, 1, *l1);
-  });
+  const std::span<uint8_t> lines(beat.bytes(), beat.passing_bytes);
+  if (rarely(lines.empty()) || rarely(!packer.writer.can_pass(lines.size(), *l1)))
+    return write(packer, now);
+  if (rarely(accumulates(work))) {
+    on_behalf_of(work.instruction, now, [&] {
+      packer.writer.add_what_l1_holds(lines, work.run.settings->conversion().out, *l1);
+    });
+  }
+  packer.writer.pass_through(lines, 1, *l1);
   if (beat.ends_work) release(packer, work.instruction.thread);
   drop_beat(packer);
 }

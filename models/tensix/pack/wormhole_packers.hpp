@@ -46,7 +46,7 @@ class WormholePackers final : public Packers {
     bool ends_work = false;
     // If so, `datums` holds the bytes that a RowPacker has made of a whole row.
     bool packed = false;
-    bool passes_through = false;  // It neither ends a tile nor has an exponent.
+    uint8_t passing_bytes = 0;  // Its size, if it is packed, has no exponent and ends no tile.
     uint8_t exponent = 0;
     alignas(16) PackRow datums{};
 
@@ -78,6 +78,7 @@ class WormholePackers final : public Packers {
     bool plans_tile = false;
     bool reads_tile = false;
     bool writes_tile = false;
+    bool in_step = false;        // is_in_step() has held since the last read_any().
     unsigned read_of_block = 0;  // What `block` will hold once every beat has been written.
     InFlight in_flight;
     Decoded<std::shared_ptr<const WormholePackSettings>> settings;
@@ -121,6 +122,7 @@ class WormholePackers final : public Packers {
   void write_any(Packer& packer);
   // The twins of read() and write() for a whole row, while nobody observes and
   // nothing jitters.
+  static bool is_in_step(const Packer& packer, const Work& work);
   void read_row(Packer& packer, Cycle now);
   void write_row(Packer& packer, Cycle now);
 

@@ -43,6 +43,8 @@ std::shared_ptr<const WormholePackSettings> decode_wormhole_pack_settings(
   settings->faces_first = config.flag(cfg::PACK_COUNTERS_SEC0_pack_yz_transposed, context.index());
   settings->counts_header = context.displaced_flag(cfg::THCON_SEC0_REG1_Add_tile_header_size);
   settings->packs_rows = settings->row_packer && !settings->reads_l1 && settings->kept == 0xFFFF;
+  if (!settings->row_packer.shares_exponent)
+    settings->passing_bytes = settings->row_packer.row_bytes;
   return settings;
 }
 

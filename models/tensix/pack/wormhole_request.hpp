@@ -14,7 +14,8 @@ struct WormholePackSettings : PackSettings {
   uint16_t kept = 0;         // See PackRun.
   bool faces_first = false;  // The tile position counts through the faces of a row, then rows.
   bool counts_header = false;
-  bool packs_rows = false;  // An aligned row of DEST can go through the RowPacker.
+  bool packs_rows = false;    // An aligned row of DEST can go through the RowPacker.
+  uint8_t passing_bytes = 0;  // The size of such a row, unless it has an exponent.
 };
 
 // Throws Fault.

@@ -22,7 +22,7 @@ namespace tensim {
 void Agenda::run_due(Cycle end) {
   parts_may_run_ahead_ = true;
   while (now_ < end && !interrupted_) {
-    if ((awake_ & unparked_) == 0) {
+    if ((awake_ & unparked_) == 0) [[unlikely]] {
       if (quiescent()) return;
       now_ = std::min(next_timer(), end);
       if (now_ == end) return;

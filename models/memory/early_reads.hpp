@@ -22,7 +22,7 @@ struct AddressBounds {
     return {first & -power_of_two, (end + power_of_two - 1) & -power_of_two};
   }
   bool overlaps(uint64_t address, size_t count) const {
-    return address < end && address + count > first;
+    return rarely(address < end) && address + count > first;
   }
 };
 

@@ -45,14 +45,14 @@ class L1Memory final : public sc_core::sc_module, public L1If {
   void write(uint64_t address, std::span<const uint8_t> bytes);
   // Whether these bytes exist, and a write of them would disturb nobody.
   bool is_unwatched(uint64_t address, size_t count) const {
-    return address + count <= size_ &&
+    return !rarely(address + count > size_) &&
            !(rarely(may_be_watched(address, count)) && is_watched(address, count));
   }
   // For those, without a call: a packer's rows.
   [[gnu::always_inline]] void write_unwatched(uint64_t address, std::span<const uint8_t> lines) {
     const size_t count = lines.size();
     constexpr size_t kRow = 32;  // Of 16-bit datums. The host needs no call to copy a known size.
-    if (count == kRow) {
+    if (count == kRow) [[likely]] {
       std::memcpy(bytes_ + address, lines.data(), kRow);
     } else if (count == 2 * kRow) {
       std::memcpy(bytes_ + address, lines.data(), 2 * kRow);

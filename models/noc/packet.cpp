@@ -39,7 +39,8 @@ PacketRef Packet::make() {
 }
 
 void Packet::recycle() {
-  static_cast<PacketHeader&>(*this) = {};
+  static PacketHeader blank;  // Copied, since the host is slow to start filling memory.
+  static_cast<PacketHeader&>(*this) = blank;
   notes.clear();
   page_.reset();
   holders_.store(1, std::memory_order_relaxed);

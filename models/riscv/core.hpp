@@ -184,7 +184,7 @@ class Core final : public Stepper,
                                Cycle next) const;
 
   bool is_word_of_l1(uint32_t address) const {
-    return address < l1_bytes_.size() && address % 4 == 0;
+    return !rarely(address >= l1_bytes_.size()) && !rarely(address % 4 != 0);
   }
   // Whether the next instruction is a conditional branch to this one.
   bool branches_back_to(uint32_t pc) const {

@@ -28,7 +28,7 @@ class SpinDetector {
     uint32_t polling_pc = 0;
     uint32_t polling_caller = 0;
     unsigned changed_register = 0;  // Unless 0, the next turn loads a new value into it.
-    bool is_pair = false;  // See prove_pair().
+    bool is_pair = false;           // See prove_pair().
   };
 
   enum class Stage { unaware, suspecting, on_trial, proven };
@@ -60,10 +60,11 @@ class SpinDetector {
     loop_.polling_caller = caller;
   }
 
-  // For a loop of a load and a branch that leaves the fetch unit's times alone.
+  // For a loop of a load and a branch that leaves the fetch unit's times alone. Call
+  // note_load() too.
   void prove_pair(uint32_t head, Cycle period) {
     suspicion.stage = Stage::proven;
-    loop_ = {};
+    loop_.changed_register = 0;
     loop_.head = head;
     loop_.period = period;
     loop_.instructions = 2;

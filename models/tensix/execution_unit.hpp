@@ -68,8 +68,9 @@ class ExecutionUnitIf : public virtual sc_core::sc_interface {
 class IssuePort {
  public:
   bool grant(unsigned thread, Cycle now) {
-    if (now > free_at_ || (now == free_at_ && !must_yield(thread))) [[likely]]
+    if (now >= free_at_ && waiting_ == 0) [[likely]]
       return true;
+    if (now > free_at_ || (now == free_at_ && !must_yield(thread))) return true;
     waiting_ |= 1U << thread;
     return false;
   }
@@ -91,8 +92,6 @@ class IssuePort {
 
  private:
   bool must_yield(unsigned thread) const {
-    if (waiting_ == 0) [[likely]]
-      return false;
     const auto after = [](unsigned number) { return number + 1 == kThreads ? 0 : number + 1; };
     for (unsigned other = after(last_); other != thread; other = after(other)) {
       if ((waiting_ >> other & 1) != 0) return true;

@@ -41,7 +41,7 @@ class L1Arbiter {
   [[gnu::always_inline]] Cycle book_on_one_port(L1Client client, const Pattern& pattern,
                                                 uint32_t first_line, Cycle now) {
     Client& own = clients_[index_of(client)];
-    if (pattern.cycles_each != 1 || own.shared_port != 0)
+    if (rarely(pattern.cycles_each != 1) || rarely(own.shared_port != 0))
       return book_slowly_on_one_port(own, pattern, first_line, now);
     Cycle cycle = std::max(now, +own.port_free_at[0]);
     uint32_t bank = banks_from(one_bank_, first_line);

@@ -4,6 +4,7 @@
 #include <cstring>
 
 #include "models/common/bits.hpp"
+#include "models/common/types.hpp"
 #include "models/isa/config_fields.hpp"
 #include "models/numeric/matrix_types.hpp"
 
@@ -74,8 +75,8 @@ struct DestMapping {
 
   [[gnu::always_inline]] DestPlace place_of(unsigned row, bool wide) const {
     row %= kDestRows;
-    if (remap) row = remapped(row);
-    if (!wide && !always_spread) return {row, row};
+    if (rarely(remap)) row = remapped(row);
+    if (!rarely(wide) && !rarely(always_spread)) return {row, row};
     // The valid bits stay where they would be without the swizzle.
     return {spread(swizzle ? swizzled(row) : row), spread(row)};
   }

@@ -222,8 +222,8 @@ void TensixThread::free_slot(const Instruction& instruction) {
 }
 
 bool TensixThread::is_empty() const {
-  return before_gate_.empty() && before_replay_.empty() && pushed_.empty() && !mop_.expanding() &&
-         !replay_.playing();
+  return rarely(before_gate_.empty()) && before_replay_.empty() && pushed_.empty() &&
+         !mop_.expanding() && !replay_.playing();
 }
 
 Stall TensixThread::drained(Cycle now) {

@@ -15,7 +15,7 @@ class OperandCache {
   const Operand* get(const SrcBank& bank, unsigned first_row, SrcStyle style, bool flush = true) {
     const unsigned block = first_row % kSrcRows / kBlockRows;
     const uint64_t key = (bank.version + 1) << 3 | static_cast<unsigned>(style) << 1 | flush;
-    if (std::exchange(keys_[block], key) != key) {
+    if (std::exchange(keys_[block], key) != key) [[unlikely]] {
       if constexpr (std::is_same_v<Operand, OperandA>) {
         decoded_[block] = decode_a(bank.blocks[block], style, operands_[block]);
       } else {

@@ -180,7 +180,7 @@ bool BlackholePacker::read_plain(Work& work, Cycle now) {
   load.datums = request.rows * kColumns;
   if (rarely(request.start.has_value())) pace_.start_at(request.start->data);
   if (!pace_.repeats(load, accumulates(work)) ||
-      !pace_.has_pattern(L1Arbiter::Pattern::Kind::one_round) || (request.strided && wide))
+      !pace_.has_pattern(L1Arbiter::Pattern::Kind::one_round) || (rarely(wide) && request.strided))
       [[unlikely]]
     return false;
 

@@ -43,11 +43,11 @@ class PackPace {
   }
   // Shortcuts, for a beat that is like the last and of this kind of pattern.
   bool repeats(Load load, bool accumulates) const {
-    return std::bit_cast<uint64_t>(load) == std::bit_cast<uint64_t>(load_) &&
-           accumulates == accumulates_;
+    return !rarely(std::bit_cast<uint64_t>(load) != std::bit_cast<uint64_t>(load_)) &&
+           !rarely(accumulates != accumulates_);
   }
   bool has_pattern(L1Arbiter::Pattern::Kind kind) const {
-    return pattern_.kind == kind && request_.address % kLineBytes == 0;
+    return !rarely(pattern_.kind != kind) && !rarely(request_.address % kLineBytes != 0);
   }
   Beat repeat_on_one_port(Cycle now) {
     return booked(arbiter_->book_on_one_port(client_, pattern_, next_line(), now), now);

@@ -48,7 +48,7 @@ class TileWriter {
 
   // Both steps at once, for packed rows without exponents. Only if nobody observes, and can_pass().
   bool can_pass(size_t bytes, const L1Memory& l1) const {
-    return data_.bytes.empty() && l1.is_unwatched(data_.address, bytes);
+    return !rarely(!data_.bytes.empty()) && l1.is_unwatched(data_.address, bytes);
   }
   [[gnu::always_inline]] void pass_through(std::span<const uint8_t> lines, unsigned rows,
                                            L1Memory& l1) {

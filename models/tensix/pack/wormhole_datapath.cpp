@@ -128,7 +128,7 @@ void WormholePackers::read_any(Packer& packer, Cycle now) {
 }
 
 void WormholePackers::finish_read(Packer& packer, PackRun& run, Beat& beat, unsigned count) const {
-  if (packer.write_due == kNever) packer.write_due = beat.due;
+  if (rarely(packer.write_due == kNever)) packer.write_due = beat.due;
   run.next_datum += count;
   run.remaining -= count;
   beat.ends_work = run.remaining == 0;

@@ -203,14 +203,14 @@ void WormholePackers::schedule_read(Packer& packer) const {
 void WormholePackers::drop_beat(Packer& packer) const {
   packer.beats.pop_front();
   packer.write_due = packer.beats.empty() ? kNever : packer.beats.front().due;
-  if (packer.read_due == kNever) schedule_read(packer);
+  if (rarely(packer.read_due == kNever)) schedule_read(packer);
 }
 
 [[gnu::flatten]] Cycle WormholePackers::step(Cycle now) {
   if (!is_plain() || keeps_histograms()) [[unlikely]]
     return step_with_care(now);
   Cycle next = kNever;
-#pragma GCC unroll 4
+#pragma GCC unroll 1  // Four copies would not fit the host's instruction cache.
   for (Packer& packer : packers_) {
     if (packer.write_due <= now) write_row(packer, now);
     if (packer.read_due <= now) read_row(packer, now);

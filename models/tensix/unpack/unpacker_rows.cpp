@@ -108,13 +108,13 @@ template <bool kHasExponents>
 [[gnu::always_inline]] inline Cycle Unpacker::stream_beat(Work& work, Cycle now) {
   UnpackTransfer& transfer = work.transfer;
   SrcBank* const bank = src->bank_to_fill();
-  const BeatShape* shape = stream_.shapes.data();
-  if (is_contended(now)) ++shape;
+  const BeatShape* shape = &stream_.shapes[is_contended(now) ? 1 : 0];
   const uint32_t moved = work.moved;
   if (rarely(bank == nullptr || transfer.count - moved < shape->datums)) return any_beat(work, now);
 
   Cycle done = now + shape->cycles;
-  if (stream_.takes_shared_ports) ports_.shared_until[index_] = done;
+  if (stream_.takes_shared_ports) [[likely]]
+    ports_.shared_until[index_] = done;
   const uint8_t* exponents = nullptr;
   if constexpr (kHasExponents) {
     const uint32_t first_index = transfer.first_datum + moved;

@@ -32,6 +32,48 @@ TEST_CASE("An empty loop parks, and runs on when the host rewrites it") {
   CHECK(bench.advance(777).write(8, Program().nops(1).words()).run().read(kData) == Words{1});
 }
 
+TEST_CASE("A load and its branch park and wake exactly, on any pipeline") {
+  const Generation generation = GENERATE(kBlackhole, kWormhole);
+  const uint32_t seed = GENERATE(range(0, 60));
+  CAPTURE(generation, seed);
+  std::mt19937 random(seed);
+  const auto pick = [&](uint32_t choices) -> uint32_t { return random() % choices; };
+  ChipDescription chip = one_tile_of(generation);
+  chip.riscv.instruction_cache_lines = pick(2) == 0 ? pick(4) : 64;
+  chip.riscv.branch_predictor_entries = 1 + pick(8);
+  chip.riscv.retire_queue_depth = 1 + pick(10);
+  chip.riscv.loads_in_flight = 1 + pick(3);
+  chip.riscv.load_latency_control = 1 + pick(9);
+
+  constexpr uint32_t kPolled = map::kStreamRegisters + 4 * 29;
+  constexpr uint32_t kRounds = 8;
+  Program program;
+  for (uint32_t round = 1; round <= kRounds; ++round) {
+    program.nops(pick(4)).li(t6, kPolled).li(t4, round);
+    if (pick(3) == 0) program.divu(t4, t4, a0).li(t4, round);
+    if (pick(3) == 0) program.mul(a1, t4, t4).sw(t4, Program::kReportBase, 0x100);
+    program.lw(t5, t6).bne(t5, t4, -1).report_word(map::kWallClockLow);
+  }
+  Bench bench(chip);
+  bench.start(trisc0, program);
+  for (uint32_t round = 1; round <= kRounds; ++round) {
+    bench.advance(pick(60)).write(kPolled, {100 + round}).advance(pick(30));
+    if (pick(2) == 0) {
+      CHECK_THAT(bench.run().wait_of("trisc0"), Contains("polls"));
+    }
+    bench.advance(pick(9)).write(kPolled, {round}).run();
+  }
+  CHECK_THAT(bench.wait_of("trisc0"), Contains("ebreak"));
+}
+
+TEST_CASE("A parked poll runs on when the host rewrites its branch") {
+  Bench bench(GENERATE(kBlackhole, kWormhole));
+  // The branch is the first word of a block of L1 that is watched apart from the load's.
+  const Program program = Program().nops(57).poll(semaphore_address(0), 1).store(kData, 1);
+  CHECK_THAT(bench.start(trisc0, program).run().wait_of("trisc0"), Contains("at 0x60fc"));
+  CHECK(bench.advance(99).write(0x6100, Program().nops(1).words()).run().read(kData) == Words{1});
+}
+
 // The TRISCs pass a token among themselves, each time by other means, while core B writes near the
 // words that they poll. Each notes when the token arrives.
 class Relay {

@@ -1,6 +1,7 @@
 #include "sim/regress/case_runner.hpp"
 
 #include <sched.h>
+#include <sys/wait.h>
 
 #include <algorithm>
 #include <cmath>
@@ -15,6 +16,7 @@ namespace {
 
 // With more, a summary could outgrow what a merge reads. The cases' folders have every log.
 constexpr size_t kLogsKept = 1000;
+constexpr time_t kSecondsToSignal = 2;
 
 unsigned usable_processors() {
   cpu_set_t set;
@@ -34,10 +36,13 @@ class RunningCase {
   double seconds_left() const { return timeout_of(case_, options_) - seconds_since(start_); }
 
   // Returns the result, if the case has ended or its time is up.
-  Result* try_to_finish() {
+  Result* try_to_finish(Signals& signals) {
     const bool has_ended = processes_.has_ended();
     if (!has_ended && seconds_left() > 0) return nullptr;
     const int status = processes_.end();
+    // Slurm stops a job by signalling each of its processes, and may come to this one last.
+    if (WIFSIGNALED(status) && WTERMSIG(status) == SIGTERM && signals.should_stop(kSecondsToSignal))
+      return nullptr;
     result_ =
         result_of_run(case_, options_, folder_, has_ended ? std::optional(status) : std::nullopt);
     result_.seconds = std::round(seconds_since(start_) * 1e3) / 1e3;
@@ -76,7 +81,7 @@ std::vector<Result> run_cases(const Suite& suite, const Options& options, Signal
     signals.wait(std::ranges::min_element(running, {}, &RunningCase::seconds_left)->seconds_left());
     if (signals.should_stop()) break;  // The same signal may have ended cases.
     running.remove_if([&](RunningCase& each) {
-      Result* result = each.try_to_finish();
+      Result* result = each.try_to_finish(signals);
       if (result == nullptr) return false;
       if (!result->log.empty() && ++logs > kLogsKept) result->log = std::string();
       on_end(*result);

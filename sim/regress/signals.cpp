@@ -25,11 +25,11 @@ void Signals::wait(double seconds) {
 }
 
 // This leaves a SIGCHLD pending, for the next wait.
-bool Signals::should_stop() {
+bool Signals::should_stop(time_t seconds) {
   sigset_t stops = held_;
   sigdelset(&stops, SIGCHLD);
-  const timespec no_time{};
-  if (const int number = sigtimedwait(&stops, nullptr, &no_time); number > 0) stop_ = number;
+  const timespec limit{stop_ == 0 ? seconds : 0, 0};
+  if (const int number = sigtimedwait(&stops, nullptr, &limit); number > 0) stop_ = number;
   return stop_ != 0;
 }
 

@@ -19,7 +19,8 @@ class Signals {
 
   // Returns early on such a signal, or when a child ends.
   void wait(double seconds);
-  bool should_stop();
+  // Allows such a signal this long to come.
+  bool should_stop(time_t seconds = 0);
   // Ends the process by the signal that it got, if any, so that a calling shell stops too.
   void pass_on();
 

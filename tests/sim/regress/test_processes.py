@@ -53,6 +53,19 @@ class Stopping(SuiteTest):
             self.assertEqual(self.junit().get("errors"), "2")
             self.assertEqual(self.read("baseline.yaml"), baseline)
 
+    def test_a_case_that_is_signalled_just_before_the_regression_has_not_crashed(self):
+        self.suite(a=STUCK)
+        for stops, outcome in ((True, "not-run"), (False, "crash")):
+            regression = self.start("suite", *FILES)
+            case = os.getpgid(self.wait_for_compiler())
+            os.kill(case, signal.SIGTERM)
+            self.wait_for(lambda: not os.path.exists(f"/proc/{case}"))
+            if stops:
+                regression.terminate()
+            self.assertEqual(regression.wait(), -signal.SIGTERM if stops else 1)
+            self.take_summary()
+            self.assertEqual(self.column("outcome"), {"a.yaml": outcome})
+
     def test_cases_end_even_if_the_regression_is_killed(self):
         self.suite(a=STUCK)
         regression = self.start("suite")

@@ -49,20 +49,33 @@ Sfpu::Sfpu(const sc_core::sc_module_name& name, Generation chip,
 [[gnu::flatten]] Admission Sfpu::try_issue(const Instruction& instruction, Cycle now) {
   const KnownWord& known = decoded(instruction.word);
   const Operation op = known.op;
-  if (const Stall stall = interlock_.check(op, now)) return stall;
+  const Stall early = interlock_.check(op, now);
+  if (early && !may_wait_in_unit(op, early, now)) return early;
   const Stall stall =
       op.accesses_dest() ? claim_with_dest(instruction, op, now) : claim(instruction.thread, now);
   if (stall) return stall;
   issued_.source = instruction;
   issued_.op = op;
   has_issued_ = true;
-  const Cycle ready_at = now + known.latency;
+  Cycle ready_at = now + known.latency;
+  if (early) [[unlikely]] {
+    waits_in_unit_ = true;
+    port_.occupy(instruction.thread, now + 2);
+    ++ready_at;
+  }
   interlock_.note_issue(op, ready_at);
   drained_at_[instruction.thread] = std::max(drained_at_[instruction.thread], ready_at + 1);
   take_new_seed(instruction.thread);
   if (observer_ != nullptr) observer_->on(event::Completion{instruction, ready_at + 1});
   wake();
   return {};
+}
+
+// A store spends the last cycle of its wait for a result inside the unit, so its thread can go on
+// to another unit. Silicon's timing shows this only for stores.
+[[gnu::noinline]] bool Sfpu::may_wait_in_unit(Operation op, Stall stall, Cycle now) const {
+  return op.unit == SubUnit::store && stall.reason == StallReason::vector_result &&
+         !interlock_.check(op, now + 1);
 }
 
 const Sfpu::KnownWord& Sfpu::decoded(uint32_t word) {
@@ -150,7 +163,8 @@ Stall Sfpu::drained(unsigned thread, Cycle now) {
 // ---- Execution ----
 
 [[gnu::flatten]] Cycle Sfpu::step(Cycle now) {
-  const bool instruction_ran = std::exchange(has_issued_, false);
+  const bool waits = std::exchange(waits_in_unit_, false);
+  const bool instruction_ran = std::exchange(has_issued_, waits) && !waits;
   if (!instruction_ran && !has_work_due()) return kNever;
 
   datapath_.begin_cycle(now);
@@ -164,7 +178,7 @@ Stall Sfpu::drained(unsigned thread, Cycle now) {
 
 // Whether a cycle in which no instruction arrives changes anything.
 bool Sfpu::has_work_due() const {
-  if (!datapath_.settled()) return true;
+  if (has_issued_ || !datapath_.settled()) return true;
   if (schedule_.empty()) return false;
   return !schedule_waits_for_instructions() ||
          std::any_of(schedule_.begin(), schedule_.end(), std::mem_fn(&Scheduled::is_due));

@@ -66,6 +66,7 @@ class Sfpu final : public sc_core::sc_module, public ExecutionUnitIf, public Ste
 
   const KnownWord& decoded(uint32_t word);
   void learn(KnownWord& known, uint32_t word) const;
+  bool may_wait_in_unit(sfpu::Operation op, Stall stall, Cycle now) const;
   Stall claim_with_dest(const Instruction& instruction, sfpu::Operation op, Cycle now);
   Stall claim(unsigned thread, Cycle now);
   Stall claim_with_dest(const Config& view, const Instruction& instruction, sfpu::Operation op,
@@ -84,6 +85,7 @@ class Sfpu final : public sc_core::sc_module, public ExecutionUnitIf, public Ste
   IssuePort port_;
   Work issued_;  // Filled in place: an optional made for each instruction cost a tenth of a run.
   bool has_issued_ = false;
+  bool waits_in_unit_ = false;  // Then it runs a cycle later.
   std::vector<Scheduled> schedule_;
   WaitList schedule_moved_;
   std::array<Cycle, kThreads> drained_at_{};

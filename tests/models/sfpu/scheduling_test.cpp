@@ -34,6 +34,30 @@ TEST_CASE("Blackhole stalls the readers that it notices") {
   CHECK(bench.get(1) == result);
 }
 
+TEST_CASE("A store waits for its operand inside Blackhole's unit, and frees its thread") {
+  constexpr uint32_t kStoreL0 = SFPSTORE(0, 2, 0, 0);  // As bfloat16.
+  VectorBench bench;
+  SECTION("it stores the new value") {
+    bench.run({kTwoIntoL0, kNop, SFPSTORE(0, 2, 0, 4)});
+    bench.set(0, 0);
+    CHECK(bench.run({kTwoIntoL0, kStoreL0}) == 0);
+    CHECK(bench.datum(4, 0) != 0);
+    CHECK(bench.datum(0, 0) == bench.datum(4, 0));
+  }
+  SECTION("the unit's next instruction gains nothing") {
+    CHECK(bench.run({kTwoIntoL0, kStoreL0, kNop}) == 1);
+  }
+  SECTION("it drains as late as if it had stalled") {
+    bench.offer(kTwoIntoL0);
+    bench.idle();
+    CHECK_FALSE(bench.offer(kStoreL0));
+    bench.idle(2);
+    CHECK(bench.unit().drained(0, bench.now()));
+    bench.idle();
+    CHECK_FALSE(bench.unit().drained(0, bench.now()));
+  }
+}
+
 TEST_CASE("Blackhole's interlock has blind spots") {
   VectorBench bench;
   SECTION("SFPIADD's VD") {

@@ -115,6 +115,7 @@ unpacker:                         # UNPACR_Regular
 matrix_unit:                      # MatrixUnit
   arithmetic_latency: 5           # documented
   move_latency: 4                 # documented: MOVA2D, MOVB2D and MOVB2A
+  control_latency: 5              # fitted: abs; until STALLWAIT sees SETRWC, ZEROACC and the like gone
   dest_write_to_read_stall: 5     # documented: Dst, for each block of 8 rows; older editions say 4
   move_to_dest_shadow: 3          # inherited: MOVA2D; holds back instructions that read DEST
   move_to_srca_shadow: 1          # inherited: MOVD2A; only another move to SrcA may follow

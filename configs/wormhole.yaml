@@ -97,6 +97,7 @@ unpacker:                         # UNPACR_Regular
 matrix_unit:                      # MatrixUnit
   arithmetic_latency: 5           # documented
   move_latency: 4                 # documented: MOVA2D, MOVB2D and MOVB2A
+  control_latency: 1              # assumed: until STALLWAIT sees SETRWC, ZEROACC and the like gone
   dest_write_to_read_stall: 5     # measured: tensixbench; for each block of 8 rows; Dst says 4
   move_to_dest_shadow: 3          # documented: MOVA2D; holds back instructions that read DEST
   move_to_srca_shadow: 1          # documented: MOVD2A; only another move to SrcA may follow

@@ -112,6 +112,7 @@ struct UnpackerParameters {
 struct MatrixUnitParameters {
   uint32_t arithmetic_latency;
   uint32_t move_latency;
+  uint32_t control_latency;
   uint32_t dest_write_to_read_stall;
   uint32_t move_to_dest_shadow;
   uint32_t move_to_srca_shadow;

@@ -93,6 +93,7 @@ std::vector<ChipParameter> parameters_of(ChipDescription& chip) {
       PARAMETER(unpacker, exponent_read_cycles, 0, kMax),
       PARAMETER(matrix_unit, arithmetic_latency, 1, kMax),
       PARAMETER(matrix_unit, move_latency, 1, kMax),
+      PARAMETER(matrix_unit, control_latency, 1, kMax),
       PARAMETER(matrix_unit, dest_write_to_read_stall, 0, kMax),
       PARAMETER(matrix_unit, move_to_dest_shadow, 0, kMax),
       PARAMETER(matrix_unit, move_to_srca_shadow, 0, kMax),

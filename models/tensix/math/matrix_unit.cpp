@@ -194,7 +194,7 @@ template <typename Semantics>
     case Opcode::SHIFTXB: return shift_srcb(issue);
     default:
       if (adds_nothing(issue.instruction.opcode())) return add_nothing(issue);
-      if (const Stall stall = claim(issue, 1)) return stall;
+      if (const Stall stall = claim(issue, parameters_.control_latency)) return stall;
       control(issue);
       return {};
   }

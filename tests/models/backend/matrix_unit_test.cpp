@@ -37,6 +37,16 @@ TEST_CASE("a result reaches DEST five cycles after issue, and no sooner") {
   CHECK(bench.result() == 3);
 }
 
+TEST_CASE("SETRWC stays in Blackhole's pipeline for five cycles, but holds nothing up") {
+  MatrixBench bench(Generation::blackhole, 1, 2);
+  bench.issue(bench.matrix, op::SETRWC(0, 0, 0, 0, 0, 4));
+  CHECK(bench.issue(bench.matrix, op::SETRWC(0, 0, 0, 0, 0, 4)) == 0);
+  bench.idle(3);
+  CHECK(bench.matrix.drained(0, bench.now()));
+  bench.idle();
+  CHECK_FALSE(bench.matrix.drained(0, bench.now()));
+}
+
 TEST_CASE("only an instruction on the same DEST rows waits for a result") {
   MatrixBench bench(Generation::wormhole, 1, 2);
   CHECK(bench.issue(bench.matrix, kAccumulate) == 0);

@@ -110,6 +110,7 @@ unpacker:                         # UNPACR_Regular
   contention_slowdown: 1          # assumed: while both read faster than x1
   clear_cycles: 1                 # assumed: UNPACR_NOP clearing a bank
   turnaround_cycles: 0            # fitted: fast tilize; idle after each UNPACR
+  restart_latency: 7              # fitted: typecasts, matmul_tiles; after a wait for its Src bank
   exponent_read_cycles: 0         # assumed: more for each 256 datums of a block format
 
 matrix_unit:                      # MatrixUnit

@@ -92,6 +92,7 @@ unpacker:                         # UNPACR_Regular
   contention_slowdown: 2          # documented: while both read faster than x1
   clear_cycles: 1                 # assumed: UNPACR_NOP clearing a bank
   turnaround_cycles: 1            # fitted: perf_matmul; idle after each UNPACR
+  restart_latency: 0              # assumed: after a wait for its Src bank
   exponent_read_cycles: 1         # fitted: perf_matmul; more for each 256 datums of a block format
 
 matrix_unit:                      # MatrixUnit

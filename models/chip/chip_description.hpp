@@ -106,6 +106,7 @@ struct UnpackerParameters {
   uint32_t contention_slowdown;
   uint32_t clear_cycles;
   uint32_t turnaround_cycles;
+  uint32_t restart_latency;
   uint32_t exponent_read_cycles;
 };
 

@@ -90,6 +90,7 @@ std::vector<ChipParameter> parameters_of(ChipDescription& chip) {
       PARAMETER(unpacker, contention_slowdown, 1, kMax),
       PARAMETER(unpacker, clear_cycles, 1, kMax),
       PARAMETER(unpacker, turnaround_cycles, 0, kMax),
+      PARAMETER(unpacker, restart_latency, 0, kMax),
       PARAMETER(unpacker, exponent_read_cycles, 0, kMax),
       PARAMETER(matrix_unit, arithmetic_latency, 1, kMax),
       PARAMETER(matrix_unit, move_latency, 1, kMax),

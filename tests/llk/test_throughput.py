@@ -10,17 +10,17 @@ STEPS_OF_A_PRODUCT = 4
 # In the order of the kernel's table. A product counts each pair of tiles that it multiplies.
 # For Blackhole and then Wormhole, bfloat16 and then float32.
 CYCLES = {
-    "copy": (30.5, 96.7, 39.0, 135.3),
-    "add": (28.1, 43.5, 83.6, 163.2),
-    "multiply, HiFi4": (81.9, 83.0, 87.5, 164.2),
-    "matmul, LoFi": (17.5, 32.0, 30.4, 77.3),
-    "matmul, HiFi4": (65.5, 65.9, 66.4, 85.9),
-    "row sum": (128.5, 187.0, 128.2, 154.2),
-    "row maximum": (56.6, 62.2, 56.2, 91.3),
-    "column sum": (84.7, 85.5, 84.2, 98.4),
-    "column maximum": (30.1, 43.5, 49.1, 97.8),
-    "total sum": (130.8, 131.5, 130.5, 131.4),
-    "tilize": (51.0, 97.2, 67.3, 137.7),
+    "copy": (34.8, 96.7, 39.0, 135.3),
+    "add": (28.0, 43.6, 83.6, 163.2),
+    "multiply, HiFi4": (82.0, 83.0, 87.5, 164.2),
+    "matmul, LoFi": (18.3, 32.0, 30.4, 77.3),
+    "matmul, HiFi4": (65.5, 66.0, 66.4, 85.9),
+    "row sum": (128.7, 187.8, 128.2, 154.2),
+    "row maximum": (60.5, 68.2, 56.2, 91.3),
+    "column sum": (84.9, 85.7, 84.2, 98.4),
+    "column maximum": (30.1, 43.6, 49.1, 97.8),
+    "total sum": (130.9, 131.7, 130.5, 131.4),
+    "tilize": (50.5, 97.2, 67.3, 137.7),
     "untilize": (44.8, 96.9, 38.8, 135.4),
     "matmul of single tiles": (29.3, 32.0, 69.1, 137.6),
 }

@@ -161,6 +161,17 @@ Cycle Unpacker::step(Cycle now) {
   return work.beats == Beats::blocks ? stream_blocks(work, now) : start_stream(work, now);
 }
 
+// The bank is free. An UNPACR that had to wait for it does not move its first row at once.
+bool Unpacker::restarts(Work& work, Cycle now) {
+  if (stalled_for_ == StallReason::none || parameters_.restart_latency == 0 ||
+      work.transfer.count == 0) {
+    return false;
+  }
+  stalled_for_ = StallReason::none;
+  work.start = now + parameters_.restart_latency;
+  return true;
+}
+
 [[gnu::noinline]] Cycle Unpacker::any_beat(Work& work, Cycle now) {
   const auto announce_wait = [&](StallReason reason) {
     announce_activity(observer_, unpacker_part(index_), 0, reason, &work.instruction);
@@ -171,6 +182,10 @@ Cycle Unpacker::step(Cycle now) {
   }
   // Even an unpack to DEST waits for SrcA.
   const Stall stall = work.waits_on ? src->owned_by(SrcSide::unpacker, *work.waits_on) : Stall{};
+  if (!stall && restarts(work, now)) {
+    announce_wait(between_beats());
+    return work.start;
+  }
   stalled_for_ = stall.reason;
   if (stall || (work.transfer.to_dest && !dest->is_free(dest_row(work), now))) {
     announce_wait(stall ? stall.reason : StallReason::dest_half);

@@ -121,6 +121,7 @@ class Unpacker final : public Stepper, public sc_core::sc_module, public Executi
   void place_rows(Work& work, const SrcBlock& rows, unsigned count, SrcBank* target);
   bool can_stream(const UnpackTransfer& transfer) const;
   void shape_beats(const UnpackTransfer& transfer);
+  bool restarts(Work& work, Cycle now);
   Cycle start_stream(Work& work, Cycle now);
   template <bool kHasExponents>
   Cycle stream_beat(Work& work, Cycle now);

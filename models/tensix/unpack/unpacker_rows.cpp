@@ -154,7 +154,8 @@ template <bool kHasExponents>
 // Chooses how the beats go on, and takes the first.
 [[gnu::noinline]] Cycle Unpacker::start_stream(Work& work, Cycle now) {
   const UnpackTransfer& transfer = work.transfer;
-  if (now < work.start) return work.start;
+  if (src->bank_to_fill() == nullptr) return any_beat(work, now);
+  if (restarts(work, now) || now < work.start) return work.start;
   if (stream_.width != transfer.width() ||
       stream_.shapes[0].bytes_per_cycle != transfer.bytes_per_cycle)
     shape_beats(transfer);

@@ -197,6 +197,21 @@ TEST_CASE("Wormhole's unpackers read at their throttle, and halve it when they c
   CHECK(bench.unpacker0.busy_cycles() == 512 / (16U << throttle) * (both && throttle > 0 ? 2 : 1));
 }
 
+TEST_CASE("Blackhole's unpacker takes time to restart after a wait for its bank") {
+  const auto [chip, cycles] = GENERATE(
+      table<Generation, unsigned>({{Generation::blackhole, 8}, {Generation::wormhole, 1}}));
+  UnpackBench bench(chip);
+  bench.store(kBuffer, Halves{0x3F80});
+  bench.srca.give_away(SrcSide::unpacker);
+  bench.issue(bench.unpacker0, kUnpackA);
+  bench.idle(40);
+  bench.srca.give_away(SrcSide::matrix);
+  bench.idle(cycles - 1);
+  CHECK(bench.first_datum() == 0);
+  bench.idle();
+  CHECK(bench.first_datum() == 0x3F800000);
+}
+
 TEST_CASE("Wormhole's UNPACR_NOP clears one bank or both, and hands over") {
   UnpackBench bench(Generation::wormhole);
   const bool both = GENERATE(false, true);

@@ -30,6 +30,7 @@ class MaybeObserver {
 
 // A part that acts in some cycles. A step in any other cycle must change nothing: that is why
 // stepping every part always and stepping only those that asked give the same result.
+// As a first base class it is called without a detour.
 class Stepper {
  public:
   // Returns the next cycle in which the part can act, or kNever if it needs a wake() first.

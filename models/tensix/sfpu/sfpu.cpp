@@ -48,7 +48,7 @@ Sfpu::Sfpu(const sc_core::sc_module_name& name, Generation chip,
 
 [[gnu::flatten]] Admission Sfpu::try_issue(const Instruction& instruction, Cycle now) {
   const KnownWord& known = decoded(instruction.word);
-  const Operation op = known.op;
+  const Operation& op = known.op;
   const Stall early = interlock_.check(op, now);
   if (early && !may_wait_in_unit(op, early, now)) return early;
   const Stall stall =

@@ -13,7 +13,7 @@ namespace tensim {
 
 // The vector unit. An instruction latches its configuration and DEST address as it issues, and runs
 // in the next cycle's step(), together with whatever macros have scheduled for that cycle.
-class Sfpu final : public sc_core::sc_module, public ExecutionUnitIf, public Stepper {
+class Sfpu final : public Stepper, public sc_core::sc_module, public ExecutionUnitIf {
  public:
   ConfigPort config{"config"};
   DestPort dest{"dest"};

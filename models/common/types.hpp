@@ -14,6 +14,8 @@ namespace tensim {
 
 using Cycle = uint64_t;
 inline constexpr Cycle kNever = std::numeric_limits<Cycle>::max();
+// Unlike std::max it takes values, so the host never has to choose between two addresses.
+constexpr Cycle later_of(Cycle a, Cycle b) { return a < b ? b : a; }
 
 // Where a tile sits on the chip, in NoC 0 coordinates.
 struct GridPoint {

@@ -24,6 +24,8 @@ class L1If : public virtual sc_core::sc_interface {
 // have its banks and ports.
 class L1Memory final : public sc_core::sc_module, public L1If {
  public:
+  static constexpr uint32_t kWatchedBlockBytes = 256;
+
   // Told of each watch(), for a bench that writes through a pointer and so must wake the watchers.
   std::function<void(uint32_t address)> on_watch;
 
@@ -72,8 +74,6 @@ class L1Memory final : public sc_core::sc_module, public L1If {
   bool is_watched(uint64_t address, size_t count) const;
 
  private:
-  static constexpr unsigned kWatchedBlockBytes = 256;
-
   void check_range(uint64_t address, size_t count) const {
     if (address > size_ || count > size_ - address) [[unlikely]]
       throw_past_the_end(address, count);

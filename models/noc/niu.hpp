@@ -19,7 +19,8 @@ namespace tensim {
 // Where the scheduler allows, it sleeps until a packet's last flit, with a claim on the packet's
 // bytes of L1. It goes back to single flits if anything else touches them, or reads a counter that
 // it is late with.
-class Niu final : public Stepper, public sc_core::sc_module,
+class Niu final : public Stepper,
+                  public sc_core::sc_module,
                   public WatchedRegistersIf,
                   private Claimant {
  public:

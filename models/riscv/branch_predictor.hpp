@@ -36,7 +36,9 @@ class BranchPredictor {
     uint32_t target = kNotTaken;
   };
 
-  uint32_t index_of(uint32_t pc) const { return wrap(folds_address_ ? folded(pc) : pc / 4, count_); }
+  uint32_t index_of(uint32_t pc) const {
+    return wrap(folds_address_ ? folded(pc) : pc / 4, count_);
+  }
   // Wormhole makes its four bits of index from bits 2 to 8. The rest serve a larger table.
   static uint32_t folded(uint32_t pc) {
     return bits(pc, 2, 1) | bits(pc ^ pc >> 1, 3, 1) << 1 | bits(pc ^ pc >> 2, 5, 2) << 2 |

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "models/riscv/decode_cache.hpp"
 #include "models/riscv/block_cache.hpp"
+#include "models/riscv/decode_cache.hpp"
 
 namespace tensim::riscv {
 

@@ -196,8 +196,7 @@ class Core::Burst {
   uint32_t awaited_;  // The registers whose results may not be there yet.
 };
 
-// Returns false if the core must not load this from L1 early: observers, for one, hear of each
-// load.
+// Returns false if this must not be loaded early: observers, for one, hear of each load.
 [[gnu::noinline]] bool Core::allow_early_loads_around(uint32_t address) {
   EarlyLoads& loads = checkpoint_.loads;
   if (loads.read.empty()) {

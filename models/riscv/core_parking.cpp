@@ -15,8 +15,12 @@ namespace tensim::riscv {
       load.kind != Kind::load || load.rd == 0 || load.rd == load.rs1 ||
       reply.latency > parameters_.retire_queue_depth || state.scoreboard.is_crowded())
     return;
+  // Bytes that a packet is late with must land now, and not between the decoding and the watches.
+  constexpr uint32_t kBlock = L1Memory::kWatchedBlockBytes;
+  l1->claims().before_read(access.pc & -kBlock, size_t{2} * kBlock);
   const Decoded& branch = decoded_in_l1(branch_pc, shared_.code->words);
-  if (branch.kind != Kind::branch || (branch.rs1 != load.rd && branch.rs2 != load.rd) ||
+  if (branch.kind != Kind::branch || !branches_back_to(access.pc) ||
+      (branch.rs1 != load.rd && branch.rs2 != load.rd) ||
       !branch_taken(branch.op, state.x[branch.rs1], state.x[branch.rs2]))
     return;
   reply.stable_until->add(*this);

@@ -18,7 +18,7 @@ class DataCache {
   };
 
   explicit DataCache(uint32_t lines)
- : count_(lines), lines_(size_t{kGroup} * divide_rounding_up(lines, kGroup)) {}
+      : count_(lines), lines_(size_t{kGroup} * divide_rounding_up(lines, kGroup)) {}
 
   bool exists() const { return count_ != 0; }
   bool holds(uint32_t address) const { return find(address) != nullptr; }

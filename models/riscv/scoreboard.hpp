@@ -56,7 +56,7 @@ class Scoreboard {
   // kNever if it depends on a load that has no answer yet.
   Cycle issue_cycle(const Decoded& next) const {
     return std::max(std::max(operands_ready_at(next), ready_at(next.rs3)),
-                    std::max(+retire_slot_at_, stage_free_at()));
+                    later_of(retire_slot_at_, stage_free_at()));
   }
   Cycle operands_ready_at(const Decoded& next) const {
     return std::max(ready_at(next.rs1), ready_at(next.rs2));

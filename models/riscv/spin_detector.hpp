@@ -60,8 +60,7 @@ class SpinDetector {
     loop_.polling_caller = caller;
   }
 
-  // For a loop of a load and a branch that leaves the fetch unit's times alone. Call
-  // note_load() too.
+  // For a load and a branch that leave the fetch unit's times alone. Call note_load() too.
   void prove_pair(uint32_t head, Cycle period) {
     suspicion.stage = Stage::proven;
     loop_.changed_register = 0;

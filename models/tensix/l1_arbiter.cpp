@@ -60,7 +60,7 @@ template <unsigned kPorts>
 #pragma GCC unroll 8
   for (unsigned port = 1; port < kPorts; ++port) {
     bank = std::rotl(bank, 1);
-    const Cycle free_at = take_first_free(bank, std::max(now, +ports[port])) + 1;
+    const Cycle free_at = take_first_free(bank, later_of(now, ports[port])) + 1;
     ports[port] = free_at;
     differences |= free_at ^ first;
     latest = std::max(latest, free_at);

@@ -43,7 +43,7 @@ class L1Arbiter {
     Client& own = clients_[index_of(client)];
     if (rarely(pattern.cycles_each != 1) || rarely(own.shared_port != 0))
       return book_slowly_on_one_port(own, pattern, first_line, now);
-    Cycle cycle = std::max(now, +own.port_free_at[0]);
+    Cycle cycle = later_of(now, own.port_free_at[0]);
     uint32_t bank = banks_from(one_bank_, first_line);
     cycle = take_first_free(bank, cycle) + 1;
     for (uint32_t left = pattern.lines - 1; left != 0; --left)
@@ -150,7 +150,7 @@ class L1Arbiter {
                                            uint32_t first_banks, Cycle now) {
     if ((count != own.ports_in_step && own.served_at > now) || yields(own, now)) return false;
     const uint32_t banks = banks_from(first_banks, first_line);
-    Cycle cycle = std::max(now, +own.port_free_at[0]);
+    Cycle cycle = later_of(now, own.port_free_at[0]);
     while (const uint64_t taken = try_take(banks | own.shared_port, cycle)) {
       if (static_cast<uint32_t>(taken) != banks) return false;
       ++cycle;

@@ -15,7 +15,8 @@ namespace tensim {
 
 // Copies or clears memory in units of 16 bytes, one transfer at a time. XMOV starts a transfer
 // directly; the cores queue commands through the TDMA registers (tdma_registers.cpp).
-class Mover final : public Stepper, public sc_core::sc_module,
+class Mover final : public Stepper,
+                    public sc_core::sc_module,
                     public ExecutionUnitIf,
                     public RegisterBusIf {
  public:

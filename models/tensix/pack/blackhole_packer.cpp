@@ -73,14 +73,13 @@ Stall BlackholePacker::drained(unsigned thread, Cycle /*now*/) {
 [[gnu::flatten]] Cycle BlackholePacker::step(Cycle now) {
   if (write_due_ <= now) write_oldest(now);
   if (read_due_ <= now) read_next(now);
-  const Cycle next = std::min(+read_due_, +write_due_);
+  const Cycle next = std::min(read_due_, write_due_);
   if (is_timing(observer_)) announce_state(next, now);
   return next;
 }
 
 void BlackholePacker::schedule_read() {
-  read_due_ =
-      read_ < pipeline_.size() ? std::max(+pipeline_[read_].due, pace_.next_read()) : kNever;
+  read_due_ = read_ < pipeline_.size() ? later_of(pipeline_[read_].due, pace_.next_read()) : kNever;
 }
 
 void BlackholePacker::finish_read(Work& work, Cycle lands_at) {

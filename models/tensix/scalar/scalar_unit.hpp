@@ -15,7 +15,8 @@ namespace tensim {
 // instruction at a time and holds the issuing thread meanwhile; only memory requests outlive that.
 // scalar_memory.cpp has what reaches L1 and the registers, and scalar_moves.cpp what reaches other
 // units.
-class ScalarUnit final : public Stepper, public sc_core::sc_module,
+class ScalarUnit final : public Stepper,
+                         public sc_core::sc_module,
                          public ExecutionUnitIf,
                          private Watcher {
  public:

@@ -48,8 +48,8 @@ class PackPlanner {
   // Steps `counters`. `request` is null unless the instruction packs. Throws Fault.
   void plan(isa::PACR operands, const PackerConfig& config, AddressCounters& counters,
             PackRequest* request);
-  // Its twin for a PACR of whole rows of DEST, with settings that have been
-  // decoded already. Call it only while nobody observes, and if can_plan_plain().
+  // Its twin for a PACR of whole rows of DEST, with settings that have been decoded already. Call
+  // it only while nobody observes, and if can_plan_plain().
   bool can_plan_plain(isa::PACR operands, const PackerConfig& config,
                       const AddressCounters& counters) const;
   void plan_plain(isa::PACR operands, const PackerConfig& config, AddressCounters& counters,

@@ -120,8 +120,7 @@ class WormholePackers final : public Packers {
   void read_any(Packer& packer, Cycle now);
   void finish_read(Packer& packer, PackRun& run, Beat& beat, unsigned count) const;
   void write_any(Packer& packer);
-  // The twins of read() and write() for a whole row, while nobody observes and
-  // nothing jitters.
+  // The twins of read() and write() for a whole row, while nobody observes and nothing jitters.
   static bool is_in_step(const Packer& packer, const Work& work);
   void read_row(Packer& packer, Cycle now);
   void write_row(Packer& packer, Cycle now);

@@ -103,14 +103,18 @@ bool Unpacker::can_stream(const UnpackTransfer& transfer) const {
   }
 }
 
-// The twin of any_beat() for those. It leaves a last beat that is not full to that.
+// The twin of any_beat() for those. It leaves the rest to that if it loses its bank, or the last
+// beat is not full.
 template <bool kHasExponents>
 [[gnu::always_inline]] inline Cycle Unpacker::stream_beat(Work& work, Cycle now) {
   UnpackTransfer& transfer = work.transfer;
   SrcBank* const bank = src->bank_to_fill();
   const BeatShape* shape = &stream_.shapes[is_contended(now) ? 1 : 0];
   const uint32_t moved = work.moved;
-  if (rarely(bank == nullptr || transfer.count - moved < shape->datums)) return any_beat(work, now);
+  if (rarely(bank == nullptr || transfer.count - moved < shape->datums)) {
+    work.beats = Beats::any;
+    return any_beat(work, now);
+  }
 
   Cycle done = now + shape->cycles;
   if (stream_.takes_shared_ports) [[likely]]
@@ -124,7 +128,6 @@ template <bool kHasExponents>
     done += exponent_cycles(transfer, first_index);
   }
   busy_cycles_ += done - now;
-  stalled_for_ = StallReason::none;
   src->note_modification(*bank);
   SrcRow* rows = &bank->row(0) + static_cast<uint32_t>(transfer.position) / kColumns;
   transfer.position += static_cast<int32_t>(shape->datums);
@@ -164,6 +167,7 @@ template <bool kHasExponents>
     return any_beat(work, now);
   }
 
+  stalled_for_ = StallReason::none;
   const uint32_t datums = std::min<uint32_t>(transfer.count, kFaceDatums);
   prefetch(l1->view_within(transfer.run_address, 0), datums * stream_.width / 8);
   work.beats = traits_of(transfer.conversion.in).shares_exponent ? Beats::blocks : Beats::rows;

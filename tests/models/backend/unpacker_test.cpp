@@ -1,4 +1,5 @@
 #include "tests/models/backend/backend_bench.hpp"
+#include "tests/models/numeric/simd_targets.hpp"
 
 namespace tensim::test {
 namespace {
@@ -210,6 +211,22 @@ TEST_CASE("Blackhole's unpacker takes time to restart after a wait for its bank"
   CHECK(bench.first_datum() == 0);
   bench.idle();
   CHECK(bench.first_datum() == 0x3F800000);
+}
+
+TEST_CASE("It also restarts if it loses its bank in the middle of an UNPACR") {
+  on_every_target([] {
+    UnpackBench bench;
+    bench.take(0, 255);
+    bench.issue(bench.unpacker0, kUnpackA);
+    while (bench.unpacker0.busy_cycles() == 0) bench.idle();
+    bench.srca.give_away(SrcSide::unpacker);
+    bench.idle(20);
+    bench.srca.give_away(SrcSide::matrix);
+    bench.idle(7);
+    CHECK(bench.unpacker0.busy_cycles() == 1);
+    bench.idle(4);
+    CHECK(bench.unpacker0.busy_cycles() == 4);
+  });
 }
 
 TEST_CASE("Wormhole's UNPACR_NOP clears one bank or both, and hands over") {

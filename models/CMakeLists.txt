@@ -7,7 +7,8 @@ target_link_libraries(tensim_base PUBLIC fmt::fmt Boost::headers)
 add_subdirectory(numeric)
 add_subdirectory(riscv/extensions)
 
-file(GLOB_RECURSE sources CONFIGURE_DEPENDS chip/*.cpp memory/*.cpp noc/*.cpp tensix/*.cpp tile/*.cpp)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS chip/*.cpp memory/*.cpp noc/*.cpp steady/*.cpp
+     tensix/*.cpp tile/*.cpp)
 file(GLOB core_sources CONFIGURE_DEPENDS riscv/*.cpp)
 add_library(tensim_models STATIC ${core_sources} ${sources})
 target_link_libraries(tensim_models PUBLIC tensim_base tensim_numeric tensim_riscv_extensions

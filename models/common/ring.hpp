@@ -18,6 +18,7 @@ class Ring {
 
   bool empty() const { return first_ == end_; }
   uint32_t size() const { return end_ - first_; }
+  uint32_t capacity() const { return mask_ + 1; }
   // Counted from the oldest.
   T& operator[](uint32_t index) { return slots_[(first_ + index) & mask_]; }
   const T& operator[](uint32_t index) const { return slots_[(first_ + index) & mask_]; }

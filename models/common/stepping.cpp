@@ -1,5 +1,7 @@
 #include "models/common/stepping.hpp"
 
+#include <functional>
+
 namespace tensim {
 
 // A part that is woken by one ahead of it in the order still acts in this cycle. The loops are
@@ -17,6 +19,26 @@ namespace tensim {
       due = awake_ & unparked_;
     }
   }
+}
+
+bool Agenda::is_plain() const {
+  return std::all_of(parts_.begin(), parts_.begin() + count_, std::mem_fn(&Stepper::is_plain));
+}
+
+void Agenda::tape_on(Tape* tape) {
+  for (unsigned index = 0; index < count_; ++index) {
+    parts_[index]->tape_ = tape;
+    parts_[index]->needs_care_ = tape != nullptr;
+  }
+}
+
+// Those that had a timer take a step, which sets it again.
+void Agenda::leap(Cycle cycles) {
+  now_ += cycles;
+  awake_ |= std::exchange(timed_, 0);
+  near_timers_.fill(0);
+  near_cycles_ = far_timers_ = 0;
+  next_far_timer_ = kNever;
 }
 
 void Agenda::run_due(Cycle end) {

@@ -49,11 +49,12 @@ class Stepper {
   bool may_run_ahead() const;
   // The first cycle in which the part's turn is still to come.
   Cycle next_turn() const;
-  // Nobody observes and nothing jitters, which is what most fast twins need.
+  // Nobody observes or tapes, and nothing jitters, which is what most fast twins need.
   bool is_plain() const { return !rarely(needs_care_); }
 
   Jitter jitter_;
   MaybeObserver observer_;
+  Tape* tape_ = nullptr;  // Only while a turn of a steady loop is taped.
 
  private:
   friend class Agenda;
@@ -93,6 +94,11 @@ class Agenda {
     }
   }
 
+  // As a Stepper means it, of all of them.
+  bool is_plain() const;
+  // Only for plain parts. Null ends it.
+  void tape_on(Tape* tape);
+
   Cycle now() const { return now_; }
   // Whether the part will act again without being woken.
   bool is_active(const Stepper& part) const { return ((awake_ | timed_) & part.bit_) != 0; }
@@ -105,11 +111,16 @@ class Agenda {
     if ((awake_ & unparked_) != 0) return now_;
     return quiescent() ? kNever : next_timer();
   }
+  // Whether run_due() would do anything.
+  bool can_run_before(Cycle end) const { return now_ < end && !interrupted_ && !quiescent(); }
   // Ends run_due() after the current cycle.
   void interrupt() { interrupted_ = true; }
   bool take_interrupt() { return std::exchange(interrupted_, false); }
   // Only as far as next_due().
   void skip_to(Cycle cycle) { now_ = cycle; }
+
+  // For parts whose own times have been moved on by as much.
+  void leap(Cycle cycles);
 
   // One cycle in which every part is stepped.
   void run_all() {

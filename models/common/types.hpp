@@ -12,6 +12,10 @@ namespace tensim {
   return __builtin_expect(static_cast<int>(condition), 0) != 0;
 }
 
+// See models/steady.
+class ControlState;
+class Tape;
+
 using Cycle = uint64_t;
 inline constexpr Cycle kNever = std::numeric_limits<Cycle>::max();
 // Unlike std::max it takes values, so the host never has to choose between two addresses.

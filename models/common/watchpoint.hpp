@@ -39,6 +39,8 @@ class Watchpoint {
     if (watchers_.size() != 1 || !watchers_[0]->sleeps_through(address, value)) notify();
   }
 
+  const std::vector<Watcher*>& watchers() const { return watchers_; }
+
  private:
   std::vector<Watcher*> watchers_;
 };

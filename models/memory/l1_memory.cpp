@@ -4,6 +4,7 @@
 #include <sys/mman.h>
 
 #include "models/common/fault.hpp"
+#include "models/steady/control_state.hpp"
 
 namespace tensim {
 namespace {
@@ -45,6 +46,10 @@ void L1Memory::watch(uint32_t address, Watcher& watcher) {
   }
   watchpoint_.add(watcher);
   if (on_watch) on_watch(address);
+}
+
+void L1Memory::list_state(ControlState& state) const {
+  state.same(watched_blocks_, watchpoint_.watchers());
 }
 
 void L1Memory::throw_past_the_end(uint64_t address, size_t count) const {

@@ -72,6 +72,7 @@ class L1Memory final : public sc_core::sc_module, public L1If {
   Claims& claims() { return claims_; }
   // Whether a write of these bytes would wake anybody.
   bool is_watched(uint64_t address, size_t count) const;
+  void list_state(ControlState& state) const;
 
  private:
   void check_range(uint64_t address, size_t count) const {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "models/common/bits.hpp"
+#include "models/common/types.hpp"
 #include "models/riscv/journal.hpp"
 
 namespace tensim::riscv {
@@ -29,6 +30,7 @@ class BranchPredictor {
     const Entry& entry = entries_[index_of(pc)];
     return entry.pc == pc && entry.target == target;
   }
+  void list_state(ControlState& state) const;
 
  private:
   struct Entry {

@@ -133,22 +133,24 @@ inline uint32_t Core::fetch() {
     const Cycle load_due = load ? retry_waiting_load(*load, now) : kNever;
     blamed_pc = state_->pc;
     if (state_->paused) return load_due;
-    return std::min(load_due,
-                    is_timing(observer_) ? issue_and_announce(now, cache) : issue(now, cache));
+    return std::min(load_due, is_timing(observer_) ? issue_and_announce(now, cache)
+                              : tape_ != nullptr   ? issue_and_trace(now, cache)
+                                                   : issue(now, cache));
   } catch (Fault& fault) {
     fault.site = site(blamed_pc, now);
     throw;
   }
 }
 
-// Most turns have no load waiting and nobody timing them, and only those can run ahead.
+// Most turns have no load waiting and nobody timing or taping them, and only those can run ahead.
 [[gnu::flatten]] Cycle Core::step(Cycle now) {
   if (is_ahead_) [[unlikely]] {
     if (now < due_) return due_;
     confirm_running_ahead();
   }
   DecodeCache& cache = shared_.code->words;
-  if (!state_ || state_->waiting_load || state_->paused || is_timing(observer_)) [[unlikely]]
+  if (!state_ || state_->waiting_load || state_->paused ||
+      (!is_plain() && (is_timing(observer_) || tape_ != nullptr))) [[unlikely]]
     return due_ = take_any_turn(now, cache);
 
   const uint64_t executed = instructions_;

@@ -12,6 +12,7 @@
 #include "models/riscv/fetch_unit.hpp"
 #include "models/riscv/spin_detector.hpp"
 #include "models/riscv/store_queue.hpp"
+#include "models/riscv/trace.hpp"
 #include "models/tile/status.hpp"
 
 namespace tensim::riscv {
@@ -49,6 +50,12 @@ class Core final : public Stepper,
   void allow_branch_prediction(bool allowed);
 
   Cycle step(Cycle now) override;
+
+  // For a steady loop. A retrace that fails, or that another core's makes void, must be undone.
+  void list_state(ControlState& state);
+  void clear_trace() { trace_.clear(); }
+  bool retrace();
+  void undo_retrace();
 
   // Brings a core that is parked, or has run ahead, to the present. Call it before the queries
   // below.
@@ -176,6 +183,24 @@ class Core final : public Stepper,
   void confirm_running_ahead();
   void take_back() override;
 
+  // core_trace.cpp
+  struct Before {
+    uint32_t pc;
+    IntegerRegisters x;
+    SpinDetector::Suspicion suspicion;
+    size_t changes;  // In the journal.
+    bool had_waiting_load;
+
+    uint32_t sum_for(const Decoded& access) const { return x[access.rs1] + access.immediate; }
+  };
+  Cycle issue_and_trace(Cycle now, DecodeCache& cache);
+  void trace_execution(const Decoded& instruction, const Before& before);
+  void trace_access(const Decoded& instruction, const Before& before);
+  void trace_jump(const Decoded& instruction, const Before& before);
+  void trace_branch(const Decoded& branch);
+  void trace_result(uint8_t rd);
+  bool retrace(const TraceStep& step);
+
   // core_activity.cpp
   Cycle issue_and_announce(Cycle now, DecodeCache& cache);
   void announce_execution(const BusAccess& access, uint32_t operand, Cycle now);
@@ -208,6 +233,8 @@ class Core final : public Stepper,
   // The loaded bytes are at the low end.
   uint32_t read_local(uint32_t address) const;
   void write_local(uint32_t address, unsigned bytes, uint32_t value);
+  // Returns whether that is a change.
+  bool change_local(uint32_t address, unsigned bytes, uint32_t value);
   // Returns the cycle of its result.
   Cycle book_l1_load(bool hit, Cycle now);
   struct Duration {
@@ -244,6 +271,7 @@ class Core final : public Stepper,
   RiscvParameters parameters_;
   std::optional<State> state_;  // Empty in reset.
   Checkpoint checkpoint_;
+  Trace trace_;
 };
 
 }  // namespace tensim::riscv

@@ -32,6 +32,8 @@ class CoreBusIf : public virtual sc_core::sc_interface {
   virtual uint32_t read_status(CoreId /*core*/, unsigned /*index*/, Cycle /*now*/) {
     throw_not_modelled("the status CSRs of a tile without a coprocessor");
   }
+  // Whether the target is wholly in the tile's ControlState.
+  virtual bool can_tape(const BusAccess& /*access*/) const { return false; }
   // Null for a core that has none.
   virtual InstructionRam* instruction_ram(CoreId core) = 0;
 };

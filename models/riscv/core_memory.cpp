@@ -77,14 +77,18 @@ uint32_t Core::read_local(uint32_t address) const {
   return local_ram_[(address - map::kLocalRam) / 4] >> address % 4 * 8;
 }
 
+// A polling loop may well save the same return address on every turn.
 void Core::write_local(uint32_t address, unsigned bytes, uint32_t value) {
+  if (change_local(address, bytes, value)) state_->spin.forget();
+}
+
+bool Core::change_local(uint32_t address, unsigned bytes, uint32_t value) {
   uint32_t& word = local_ram_[(address - map::kLocalRam) / 4];
   const uint32_t shift = address % 4 * 8;
   const uint32_t mask = ~0U >> (32 - 8 * bytes) << shift;
   const uint32_t changed = (word ^ value << shift) & mask;
-  // A polling loop may well save the same return address on every turn.
-  if (changed != 0) state_->spin.forget();
   state_->fetch_unit.journal.write(word, word ^ changed);
+  return changed != 0;
 }
 
 uint32_t Core::hits_per_flush() const {
@@ -170,6 +174,7 @@ Cycle Core::retry_waiting_load(State::WaitingLoad& load, Cycle now) {
   if (state_->scoreboard.complete_waiting_load(load.instruction.rd, now + reply.latency)) {
     set_register(load.instruction.rd,
                  extend_loaded(load.instruction, reply.word >> load.access.address % 4 * 8));
+    if (tape_ != nullptr && load.instruction.kind == Kind::load) trace_result(load.instruction.rd);
   }
   state_->waiting_load.reset();
   return kNever;

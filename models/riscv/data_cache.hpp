@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "models/common/bits.hpp"
+#include "models/common/types.hpp"
 #include "models/riscv/core_traits.hpp"
 
 namespace tensim::riscv {
@@ -79,6 +80,7 @@ class DataCache {
     for (Line& line : lines_) line.number = kEmpty;
     hits_ = 0;
   }
+  void list_state(ControlState& state) const;
 
  private:
   static constexpr uint32_t kEmpty = ~0U;

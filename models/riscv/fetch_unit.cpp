@@ -3,8 +3,6 @@
 namespace tensim::riscv {
 namespace {
 
-constexpr uint64_t kCenticycles = 100;
-
 bool has_small_cache(CoreId core) { return core == CoreId::trisc1 || core == CoreId::ncrisc; }
 
 uint64_t time_left(uint64_t until, uint64_t from) { return std::max(until, from) - from; }

@@ -53,8 +53,11 @@ class FetchUnit {
   // As in Scoreboard. The journal must have been cleared `then`.
   bool repeats(const Position& earlier, Cycle then, Cycle now) const;
   void postpone(Cycle cycles);
+  void list_state(ControlState& state, Cycle next_issue);
 
  private:
+  static constexpr uint64_t kCenticycles = 100;
+
   bool is_known(uint32_t line) const { return line - position.first_known < position.known; }
   // Returns whether the line was in the cache already.
   bool touch(uint32_t line);

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "models/common/bits.hpp"
+#include "models/common/types.hpp"
 #include "models/riscv/core_traits.hpp"
 #include "models/riscv/journal.hpp"
 
@@ -38,6 +39,7 @@ class InstructionCache {
   }
 
   void clear() { std::ranges::fill(lines_, kNoLine); }
+  void list_state(ControlState& state) const;
 
  private:
   size_t set_of(uint32_t line) const { return size_t{wrap(line, sets_)} * ways_; }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 #include <vector>
 
@@ -15,6 +16,7 @@ class Journal {
     word = value;
   }
 
+  size_t size() const { return entries_.size(); }
   void clear() { entries_.clear(); }
   // Back to the last clear().
   void undo() {

@@ -19,6 +19,7 @@ class L1StorePorts {
     port = bank = turn + cycles;
     return turn;
   }
+  void list_state(ControlState& state);
 
  private:
   std::array<Cycle, 2> port_free_at_{};

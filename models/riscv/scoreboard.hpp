@@ -104,6 +104,7 @@ class Scoreboard {
   // Whether this, seen from `now`, leaves the same delays as `earlier` did from `then`.
   bool repeats(const Delays& earlier, Cycle then, Cycle now);
   void postpone(Cycle cycles);
+  void list_state(ControlState& state);
 
  private:
   // No result or slot comes later than its instruction retires.

@@ -47,6 +47,7 @@ class SpinDetector {
   bool on_trial() const { return rarely(suspicion.stage == Stage::on_trial); }
   bool proven() const { return suspicion.stage == Stage::proven; }
   const Loop& loop() const { return loop_; }
+  void list_state(ControlState& state) const;
 
   // Only a trial needs to know what earlier instructions changed.
   void drop_unneeded(Journal& journal) const {

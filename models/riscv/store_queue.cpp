@@ -5,6 +5,7 @@
 #include "models/common/fault.hpp"
 #include "models/isa/memory_map.hpp"
 #include "models/riscv/integer_ops.hpp"
+#include "models/steady/tape.hpp"
 
 namespace tensim::riscv {
 namespace {
@@ -116,6 +117,7 @@ void StoreQueue::discard() {
   const Entry& entry = entries_.front();
   if (entry.in_l1) {
     write_l1(entry);
+    if (rarely(tape_ != nullptr)) tape_write(entry);
     // No sooner: a load of the word beside it could bring the old line back, and so could a core
     // that the write takes back.
     cache_.evict(entry.access.address);
@@ -183,6 +185,12 @@ Cycle StoreQueue::await_l1(Entry& entry, Cycle now) {
     line[std::countr_zero(left)] = entry.line[std::countr_zero(left)];
   if (observer_ != nullptr) announce(entry, line);
   l1->write(address, line);
+}
+
+[[gnu::noinline]] void StoreQueue::tape_write(const Entry& entry) {
+  const uint32_t line = entry.access.address & -kLineBytes;
+  tape_->note_written({line, line + kLineBytes});
+  tape_->add([this, entry] { write_l1(entry); });
 }
 
 // Each run of adjoining bytes, before it is written.

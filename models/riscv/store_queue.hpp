@@ -45,6 +45,7 @@ class StoreQueue final : public Stepper, public sc_core::sc_module {
   void discard();
 
   Cycle step(Cycle now) override;
+  void list_state(ControlState& state);
 
   // The oldest store, while its target refuses it.
   struct Blocked {
@@ -87,6 +88,7 @@ class StoreQueue final : public Stepper, public sc_core::sc_module {
   Stall offer_to_bus(const Entry& entry, Cycle now);
   Cycle await_l1(Entry& entry, Cycle now);
   void write_l1(const Entry& entry);
+  void tape_write(const Entry& entry);
   void announce(const Entry& entry, const std::array<uint8_t, kLineBytes>& line) const;
 
   RiscvParameters parameters_;

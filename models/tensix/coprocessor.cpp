@@ -99,6 +99,16 @@ void Coprocessor::join(Agenda& agenda) {
   for (TensixThread& thread : threads) agenda.add(thread);
 }
 
+std::optional<uint64_t> Coprocessor::outline() const {
+  if (matrix_unit.has_results_in_flight() || !packers->is_between_tiles()) return std::nullopt;
+  uint64_t digest = 0;
+  for (unsigned index = 0; index < kThreads; ++index) {
+    digest = Jitter::mix(digest + threads[index].outline()) +
+             matrix_unit.row_counters(index).dest.value();
+  }
+  return digest;
+}
+
 void Coprocessor::report_activity(std::vector<UnitActivity>& activity) const {
   const auto add = [&](const auto& part) {
     activity.push_back({part.basename(), part.busy_cycles()});

@@ -89,6 +89,7 @@ class IssuePort {
   }
 
   Cycle free_at() const { return free_at_; }
+  void list_state(ControlState& state);
 
  private:
   bool must_yield(unsigned thread) const {

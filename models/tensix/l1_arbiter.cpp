@@ -46,6 +46,12 @@ L1Arbiter::Pattern L1Arbiter::pattern_of(const Request& request) const {
   return {Pattern::Kind::one_round, lines, ports, ((1U << lines) - 1) * one_bank_};
 }
 
+void L1Arbiter::postpone(Cycle cycles) {
+  for (auto* slots : {&slot_cycles_, &taken_})
+    std::ranges::rotate(*slots, slots->end() - cycles % kHorizon);
+  for (Cycle& cycle : slot_cycles_) cycle += cycles;
+}
+
 // One line on each port, whichever cycles they get.
 template <unsigned kPorts>
 [[gnu::noinline]] Cycle L1Arbiter::book_round(Client& own, uint32_t first_line, Cycle now) {

@@ -75,6 +75,10 @@ class L1Arbiter {
     return std::max(served_at, earliest + queue_depth_) - queue_depth_;
   }
 
+  void list_state(ControlState& state);
+  // Moves the bookings, but not the times that are in that list.
+  void postpone(Cycle cycles);
+
  private:
   static constexpr unsigned kMaxPorts = 8;
   static constexpr unsigned kHorizon = 64;

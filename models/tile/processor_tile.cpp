@@ -72,7 +72,10 @@ void ProcessorTile::step_every_part() {
 }
 
 void ProcessorTile::run_due_parts(Cycle end) {
-  run_parts([this, end] { agenda_.run_due(end); });
+  constexpr Cycle kLongWindow = 256;
+  run_parts([this, end] {
+    rarely(end >= now() + kLongWindow) ? run_long_window(end) : agenda_.run_due(end);
+  });
 }
 
 void ProcessorTile::expect(Arrival arrival) {

@@ -37,6 +37,8 @@ class ProcessorTile : public sc_core::sc_module, public Node, private Watcher {
 
   // A bit of the soft reset register has changed.
   virtual void on_reset(CoreId core, bool held) = 0;
+  // Agenda::run_due(), for a window that is long enough for more to be made of it.
+  virtual void run_long_window(Cycle end) { agenda_.run_due(end); }
   // What lies above L1, from outside the tile.
   virtual riscv::Core* aliased_core(uint64_t /*address*/) { return nullptr; }
   virtual RegisterBusIf& outer_registers() { return registers_; }
@@ -44,6 +46,7 @@ class ProcessorTile : public sc_core::sc_module, public Node, private Watcher {
   L1Memory l1_;
   TileRegisters registers_;
   sc_core::sc_vector<riscv::Core> cores_;
+  riscv::SharedByCores shared_by_cores_;
 
  private:
   void before_change() final { agenda_.interrupt(); }
@@ -52,7 +55,6 @@ class ProcessorTile : public sc_core::sc_module, public Node, private Watcher {
 
   GridPoint place_;
   Generation chip_;
-  riscv::SharedByCores shared_by_cores_;
   sc_core::sc_vector<Niu> nius_;
   StreamRegisters streams_;
 };

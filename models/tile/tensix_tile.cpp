@@ -1,5 +1,7 @@
 #include "models/tile/tensix_tile.hpp"
 
+#include "models/steady/control_state.hpp"
+
 namespace tensim {
 
 TensixTile::TensixTile(const sc_core::sc_module_name& name, GridPoint place,
@@ -48,6 +50,37 @@ void TensixTile::on_core_control(uint32_t word, uint32_t ones) {
     if (invalidates && bit(ones, index)) cores_[index].invalidate_instruction_cache();
     cores_[index].allow_branch_prediction(!bit(unpredicted, index));
   }
+}
+
+ControlState TensixTile::control_state() {
+  ControlState state(now());
+  state.require(is_off_network());
+  for (riscv::Core& core : cores_) core.list_state(state);
+  shared_by_cores_.store_ports.list_state(state);
+  l1_.list_state(state);
+  bus_.list_state(state);
+  tensix_.list_state(state);
+  return state;
+}
+
+void TensixTile::start_taping(Tape& tape) {
+  for (riscv::Core& core : cores_) core.clear_trace();
+  for (Unpacker& unpacker : tensix_.unpackers) unpacker.stop_streaming();
+  agenda_.tape_on(&tape);
+}
+
+void TensixTile::stop_taping() {
+  tensix_.sfpu.tape_end_of_turn();
+  agenda_.tape_on(nullptr);
+}
+
+bool TensixTile::retrace_cores() {
+  for (unsigned index = 0; index < kCores; ++index) {
+    if (cores_[index].retrace()) continue;
+    for (unsigned undone = 0; undone <= index; ++undone) cores_[undone].undo_retrace();
+    return false;
+  }
+  return true;
 }
 
 std::vector<UnitActivity> TensixTile::activity() {

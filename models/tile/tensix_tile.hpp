@@ -1,6 +1,7 @@
 #pragma once
 
 #include "models/tile/processor_tile.hpp"
+#include "models/tile/steady_loop.hpp"
 #include "models/tile/tile_bus.hpp"
 
 namespace tensim {
@@ -28,7 +29,17 @@ class TensixTile final : public ProcessorTile {
   // Neither the core nor its store queue will act until something wakes it.
   bool is_asleep(CoreId core) const;
 
+  const SteadyLoop& steady_loop() const { return steady_loop_; }
+
  private:
+  friend class SteadyLoop;
+  ControlState control_state();
+  void start_taping(Tape& tape);
+  void stop_taping();
+  // All or none.
+  bool retrace_cores();
+
+  void run_long_window(Cycle end) override { steady_loop_.run_until(end); }
   void announce_to(NodeObserver& observer) override;
   void on_reset(CoreId core, bool held) override;
   void on_core_control(uint32_t word, uint32_t ones);
@@ -37,6 +48,7 @@ class TensixTile final : public ProcessorTile {
   Coprocessor tensix_;
   DebugRegisters debug_;
   TileBus bus_;
+  SteadyLoop steady_loop_{*this, agenda_};
 };
 
 }  // namespace tensim

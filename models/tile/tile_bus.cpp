@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "models/isa/memory_map.hpp"
+#include "models/steady/control_state.hpp"
 #include "models/tensix/frontend/thread_status.hpp"
 #include "models/tensix/sync/stream_registers.hpp"
 #include "models/tile/dest_window.hpp"
@@ -76,6 +77,26 @@ TileBus::Region TileBus::region_of(const BusAccess& access) const {
     return Region::local_ram_alias;
   }
   return Region::registers;
+}
+
+bool TileBus::can_tape(const BusAccess& access) const {
+  // A store may still be in its queue, so region_of() must not fault here.
+  if (access.address < map::kMopConfig) return false;
+  const Region region = region_of(access);
+  return region != Region::registers && region != Region::dest && region != Region::instruction_ram;
+}
+
+void TileBus::list_state(ControlState& state) const {
+  const auto list = [&state](const WordQueue& queue) {
+    state.same(queue.words(), queue.watchpoint.watchers());
+  };
+  for (unsigned from = 0; from < Mailboxes::kPeers; ++from) {
+    for (unsigned to = 0; to < Mailboxes::kPeers; ++to) list(mailboxes_.queue(from, to));
+  }
+  for (const PcBuffer& buffer : pc_buffers_) {
+    list(buffer.queue);
+    state.same(buffer.reader_waits);
+  }
 }
 
 // A TRISC reaches its own thread; core B picks one by address.

@@ -20,7 +20,9 @@ class TileBus final : public sc_core::sc_module, public riscv::CoreBusIf {
   Stall store(const riscv::BusAccess& access, uint32_t value, Cycle now) override;
   Stall push(const riscv::BusAccess& access, std::span<const uint32_t> words) override;
   uint32_t read_status(CoreId core, unsigned index, Cycle now) override;
+  bool can_tape(const riscv::BusAccess& access) const override;
   riscv::InstructionRam* instruction_ram(CoreId core) override;
+  void list_state(ControlState& state) const;
 
   // What a load would give, with no effect. Empty if it would have one, or the word changes by
   // itself.

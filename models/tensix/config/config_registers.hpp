@@ -82,6 +82,7 @@ class ConfigRegisters final : public sc_core::sc_module, public ConfigIf {
   void set_feature_disable(uint32_t value) override;
 
   Watchpoint& watchpoint() { return watchpoint_; }
+  void list_state(ControlState& state) const;
   void log_reads() {
     if (!reads_) reads_ = std::make_unique<ConfigReads>();
     state_.reads = reads_.get();

@@ -44,6 +44,7 @@ class ConfigUnit final : public Stepper, public sc_core::sc_module, public Confi
   Cycle step(Cycle now) override;
 
   Cycle busy_cycles() const { return busy_cycles_; }
+  void list_state(ControlState& state);
 
  private:
   // The second stage of an instruction.

@@ -68,6 +68,7 @@ class DestStorage {
     return rows.count == 0 || (is_free(rows.first_half(), now) && is_free(rows.last_half(), now));
   }
   bool is_free(unsigned half, Cycle now) const { return now >= free_from_[half]; }
+  void list_state(ControlState& state);
 
  private:
   static constexpr uint32_t kValidGroup = 0x01010101;

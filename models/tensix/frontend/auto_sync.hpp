@@ -33,6 +33,7 @@ class AutoSync {
   Resources bank_word(const ConfigState& config, unsigned bank, uint32_t word) const;
   Resources shared_word(const ConfigState& config) const;
   Resources thread_word(const ConfigState& config, unsigned thread, uint32_t word) const;
+  void list_state(ControlState& state) const;
 
  private:
   struct Declaration {

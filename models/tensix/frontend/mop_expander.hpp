@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include "models/common/types.hpp"
 #include "models/isa/instructions.hpp"
 
 namespace tensim {
@@ -28,6 +29,7 @@ class MopExpander {
     return word;
   }
   void abort() { turns_ = 0; }
+  void list_state(ControlState& state) const;
 
  private:
   void start_masked_turn();

@@ -42,6 +42,8 @@ class ReplayExpander {
     return false;
   }
 
+  void list_state(ControlState& state) const;
+
  private:
   std::array<uint32_t, 32> buffer_{};
   QueuedInstruction trigger_;

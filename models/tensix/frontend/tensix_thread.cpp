@@ -1,5 +1,6 @@
 #include "models/tensix/frontend/tensix_thread.hpp"
 
+#include "models/steady/tape.hpp"
 #include "models/tensix/frontend/thread_status.hpp"
 
 namespace tensim {
@@ -9,6 +10,26 @@ using isa::Opcode;
 namespace {
 
 constexpr bool later_fifos_add_capacity(Generation chip) { return chip == Generation::wormhole; }
+
+// The others reach beyond the ControlState, or carry data into it.
+bool can_tape(const Instruction& instruction) {
+  switch (instruction.opcode()) {
+    case Opcode::LOADIND:
+    case Opcode::STOREIND:
+    case Opcode::LOADREG:
+    case Opcode::STOREREG:
+    case Opcode::ATINCGET:
+    case Opcode::ATINCGETPTR:
+    case Opcode::ATSWAP:
+    case Opcode::ATCAS:
+    case Opcode::XMOV:
+    case Opcode::STREAMWAIT:
+    case Opcode::STREAMWRCFG:
+    case Opcode::PACR_SETREG: return false;
+    case Opcode::SETDMAREG: return isa::SETDMAREG{instruction.word}.set_signals_mode() == 0;
+    default: return true;
+  }
+}
 
 }  // namespace
 
@@ -193,6 +214,7 @@ template <bool kPlain>
       issued_use_.reads |= oldest.use.reads;
       issued_use_.writes |= oldest.use.writes;
     }
+    if (!kPlain && tape_ != nullptr && !can_tape(oldest)) tape_->spoil();
     gate_sleeps_on_ = nullptr;
     free_slot(oldest);
     before_gate_.pop_front();
@@ -232,15 +254,6 @@ Stall TensixThread::drained(Cycle now) {
 
 Stall TensixThread::mops_expanded() {
   return queued_mops_ == 0 ? Stall{} : Stall{StallReason::mop_drain, &mops_done_};
-}
-
-template <typename Visit>
-void TensixThread::for_each_queued(Visit visit) const {
-  for (const Fifo* fifo : {&pushed_, &before_replay_, &before_gate_}) {
-    for (uint32_t index = 0; index < fifo->size(); ++index) visit((*fifo)[index]);
-  }
-  if (mop_.expanding()) visit(expanding_mop_);
-  if (replay_.playing()) visit(replay_.trigger());
 }
 
 uint32_t TensixThread::queue_status() const {

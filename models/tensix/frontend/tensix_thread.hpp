@@ -56,6 +56,12 @@ class TensixThread final : public Stepper, public sc_core::sc_module {
   std::optional<Wait> wait(Cycle now) const;
   // What has been pushed and has not issued.
   std::vector<Instruction> queued() const;
+  void list_state(ControlState& state);
+  uint64_t outline() const {
+    if (before_gate_.empty()) return 0;
+    const Instruction& oldest = before_gate_.front();
+    return (uint64_t{oldest.pc} << 8 | slots_held_) << 32 | oldest.word;
+  }
 
  private:
   using Fifo = InstructionFifo;
@@ -75,7 +81,13 @@ class TensixThread final : public Stepper, public sc_core::sc_module {
   Stall offer_oldest_and_announce(Cycle now);
   Stall await_posted_stores(const ResourceUse& use, Cycle now);
   template <typename Visit>
-  void for_each_queued(Visit visit) const;
+  void for_each_queued(Visit visit) const {
+    for (const Fifo* fifo : {&pushed_, &before_replay_, &before_gate_}) {
+      for (uint32_t index = 0; index < fifo->size(); ++index) visit((*fifo)[index]);
+    }
+    if (mop_.expanding()) visit(expanding_mop_);
+    if (replay_.playing()) visit(replay_.trigger());
+  }
   bool step_replay_expander();
   // These are plain while nobody observes, nothing jitters and Auto TTSync has never been on.
   template <bool kPlain>

@@ -59,6 +59,7 @@ class WaitGate final : public sc_core::sc_module {
   const Instruction& cause_of(const Stall& stall, const Instruction& instruction) const;
   // Fills in what `instruction`, last refused for the wait's reason, waits for.
   void explain(const Instruction& instruction, Wait& wait) const;
+  void list_state(ControlState& state);
 
  private:
   void end_of_elaboration() override;

@@ -87,39 +87,39 @@ Stall MatrixUnit::multiply(const Issue& issue) {
                             : issue.dest_rows(operands.dst(), pool ? 4 : 8, mode.dest_32b);
 
   return accumulate(issue, rows, [&](DestBlock& result) {
-    dest->read(rows, issue.invalid_rows_read_as(InvalidRows::zeros), result);
-    if (one_row || issue.rounds_stochastically() ||
-        !multiply_decoded(issue, nullptr, rows.count, mode, result))
-      multiply_blocks(issue.instruction, issue.now, one_row, rows.count, mode, result);
+    const InvalidRows invalid = issue.invalid_rows_read_as(InvalidRows::zeros);
+    const bool stochastic = issue.rounds_stochastically();
+    move_data(tape_, [=, this, &result, src = issue.operands()] {
+      dest->read(rows, invalid, result);
+      if (one_row || stochastic || !multiply_decoded(src, nullptr, rows.count, mode, result))
+        multiply_blocks(src, one_row, stochastic, rows.count, mode, result);
+    });
   });
 }
 
 // `b` stands in for SrcB's block unless it is null. Returns false if a block cannot be decoded.
-bool MatrixUnit::multiply_decoded(const Issue& issue, const OperandB* b, unsigned rows,
+bool MatrixUnit::multiply_decoded(const Operands& src, const OperandB* b, unsigned rows,
                                   MatrixMode mode, DestBlock& result) {
   if (rarely(!decoded_)) decoded_ = std::make_unique_for_overwrite<DecodedOperands>();
-  const unsigned a_row = issue.counters.srca.value();
-  const OperandA* top = decoded_->a.get(issue.a, a_row, mode.a);
-  const OperandA* bottom = decoded_->a.get(issue.a, a_row + kBlockRows, mode.a);
-  if (b == nullptr) b = decoded_->b.get(issue.b, issue.counters.srcb.value(), mode.b, mode.flush_b);
+  const OperandA* top = decoded_->a.get(src.a, src.a_row, mode.a);
+  const OperandA* bottom = decoded_->a.get(src.a, src.a_row + kBlockRows, mode.a);
+  if (b == nullptr) b = decoded_->b.get(src.b, src.b_row, mode.b, mode.flush_b);
   if (rarely(top == nullptr || bottom == nullptr || b == nullptr)) return false;
   multiply_accumulate_decoded(*top, *bottom, *b, rows, mode, result);
   return true;
 }
 
-[[gnu::noinline]] void MatrixUnit::multiply_blocks(const Instruction& instruction, Cycle now,
-                                                   bool one_row, unsigned rows, MatrixMode mode,
+[[gnu::noinline]] void MatrixUnit::multiply_blocks(Operands src, bool one_row, bool stochastic,
+                                                   unsigned rows, MatrixMode mode,
                                                    DestBlock& result) {
-  const Issue issue = issue_of(instruction, now);
-  const unsigned a_row = issue.counters.srca.value();
-  const SrcBlock& top = issue.a.block_with(a_row);
-  const SrcBlock& bottom = issue.a.block_with(a_row + kBlockRows);
-  const SrcBlock b = broadcast(issue.b, issue.counters.srcb.value(), one_row, false);
-  if (issue.rounds_stochastically())
+  const SrcBlock& top = src.a.block_with(src.a_row);
+  const SrcBlock& bottom = src.a.block_with(src.a_row + kBlockRows);
+  const SrcBlock b = broadcast(src.b, src.b_row, one_row, false);
+  if (stochastic)
     return reference::multiply_accumulate(top, bottom, b, rows, mode, result, &noise_);
   OperandB repeated;
   if (one_row && decode_b(b, mode.b, mode.flush_b, repeated) &&
-      multiply_decoded(issue, &repeated, rows, mode, result))
+      multiply_decoded(src, &repeated, rows, mode, result))
     return;
   multiply_accumulate(top, bottom, b, rows, mode, result);
 }
@@ -135,18 +135,22 @@ Stall MatrixUnit::element_wise(const Issue& issue) {
   const DestRows rows = issue.dest_rows(operands.dst(), kBlockRows, mode.dest_32b);
   return accumulate(issue, rows, [&](DestBlock& result) {
     const bool accumulates = op == ElementOp::multiply || operands.dest_accum_en() != 0;
-    if (accumulates) dest->read(rows, issue.invalid_rows_read_as(InvalidRows::zeros), result);
-    const auto combine = [&](const SrcBlock& b) {
-      const SrcBlock& a = issue.a.block_with(issue.counters.srca.value());
-      if (issue.rounds_stochastically())
-        return reference::element_wise(op, a, b, mode, accumulates, result, &noise_);
-      tensim::element_wise(op, a, b, mode, accumulates, result);
-    };
-    const unsigned b_row = issue.counters.srcb.value();
-    const bool one_row = bit(operands.instr_mod(), 1);
-    const bool one_column = bit(operands.instr_mod(), 0);
-    if (!one_row && !one_column) return combine(issue.b.block_with(b_row));
-    combine(broadcast(issue.b, b_row, one_row, one_column));
+    const InvalidRows invalid =
+        accumulates ? issue.invalid_rows_read_as(InvalidRows::zeros) : InvalidRows::zeros;
+    const bool stochastic = issue.rounds_stochastically();
+    move_data(tape_, [=, this, &result, src = issue.operands()] {
+      if (accumulates) dest->read(rows, invalid, result);
+      const auto combine = [&](const SrcBlock& b) {
+        const SrcBlock& a = src.a.block_with(src.a_row);
+        if (stochastic)
+          return reference::element_wise(op, a, b, mode, accumulates, result, &noise_);
+        tensim::element_wise(op, a, b, mode, accumulates, result);
+      };
+      const bool one_row = bit(operands.instr_mod(), 1);
+      const bool one_column = bit(operands.instr_mod(), 0);
+      if (!one_row && !one_column) return combine(src.b.block_with(src.b_row));
+      combine(broadcast(src.b, src.b_row, one_row, one_column));
+    });
   });
 }
 
@@ -156,8 +160,10 @@ Stall MatrixUnit::add_nothing(const Issue& issue) {
   const DestRows rows =
       issue.dest_rows(isa::CONV3S1{issue.instruction.word}.dst(), 4, mode.dest_32b);
   return accumulate(issue, rows, [&](DestBlock& result) {
-    dest->read(rows, issue.invalid_rows_read_as(InvalidRows::zeros), result);
-    tensim::element_wise(ElementOp::add, {}, {}, mode, true, result);
+    move_data(tape_, [=, this, &result, invalid = issue.invalid_rows_read_as(InvalidRows::zeros)] {
+      dest->read(rows, invalid, result);
+      tensim::element_wise(ElementOp::add, {}, {}, mode, true, result);
+    });
   });
 }
 
@@ -167,11 +173,14 @@ Stall MatrixUnit::max_pool(const Issue& issue) {
   const MatrixMode mode = mode_of(issue);
   const DestRows rows = issue.dest_rows(operands.dst(), 4, mode.dest_32b);
   return accumulate(issue, rows, [&](DestBlock& result) {
-    const unsigned face = issue.counters.srca.value() & ~15U;
-    dest->read(rows, issue.invalid_rows_read_as(InvalidRows::ones), result);
-    tensim::max_pool(issue.a.block_with(face), issue.a.block_with(face + kBlockRows),
-                     issue.b.block_with(issue.counters.srcb.value())[0],
-                     operands.max_pool_index_en() != 0, mode, result);
+    const InvalidRows invalid = issue.invalid_rows_read_as(InvalidRows::ones);
+    move_data(tape_, [=, this, &result, src = issue.operands()] {
+      const unsigned face = src.a_row & ~15U;
+      dest->read(rows, invalid, result);
+      tensim::max_pool(src.a.block_with(face), src.a.block_with(face + kBlockRows),
+                       src.b.block_with(src.b_row)[0], operands.max_pool_index_en() != 0, mode,
+                       result);
+    });
   });
 }
 

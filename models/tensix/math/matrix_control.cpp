@@ -21,7 +21,7 @@ void MatrixUnit::control(const Issue& issue) {
     case Opcode::CLEARDVALID: give_back_banks(issue); break;
     case Opcode::GATESRCRST: break;  // Drops a cached SrcB operand, and this model has none stale.
     case Opcode::CLREXPHIST:
-      if (sideband.size() != 0) sideband->clear_histograms();
+      if (sideband.size() != 0) move_data(tape_, [this] { sideband->clear_histograms(); });
       break;
     default: throw_opcode_not_modelled(issue.instruction);
   }
@@ -42,7 +42,7 @@ void MatrixUnit::clear_dest(const Issue& issue) {
   }
   const auto mark_bits = [&](unsigned first, unsigned count) {
     if (!valid) results_.cancel_validation(first, count);
-    dest->set_valid_bits(first, count, valid);
+    move_data(tape_, [=, this] { dest->set_valid_bits(first, count, valid); });
   };
   const auto mark_rows = [&](unsigned first, unsigned count) {
     for (unsigned row = first; row < first + count; ++row) {
@@ -95,7 +95,8 @@ void MatrixUnit::clear_src(isa::ZEROSRC operands) {
   const auto clear = [&](auto& src, uint32_t value) {
     const SrcSide side = operands.write_mode() != 0 ? SrcSide::matrix : SrcSide::unpacker;
     for (unsigned bank = 0; bank < 2; ++bank) {
-      if (operands.bank_mask() != 0 || bank == src->bank_of(side)) src->modify(bank).fill(value);
+      if (operands.bank_mask() != 0 || bank == src->bank_of(side))
+        move_data(tape_, [=, &src] { src->modify(bank).fill(value); });
     }
   };
   if (bit(operands.src_mask(), 0)) clear(srca, operands.zero_val() != 0 ? datum::kSrcBits : 0);

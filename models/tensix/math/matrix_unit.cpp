@@ -254,6 +254,8 @@ Stall MatrixUnit::drained(unsigned thread, Cycle now) {
   return now < drained_at_[thread] ? Stall{StallReason::matrix_drain} : Stall{};
 }
 
-[[gnu::flatten]] Cycle MatrixUnit::step(Cycle now) { return results_.land(*dest, now, observer_); }
+[[gnu::flatten]] Cycle MatrixUnit::step(Cycle now) {
+  return results_.land(*dest, now, observer_, tape_);
+}
 
 }  // namespace tensim

@@ -5,6 +5,7 @@
 
 #include "models/chip/chip_description.hpp"
 #include "models/common/noise.hpp"
+#include "models/steady/tape.hpp"
 #include "models/tensix/config/decoded.hpp"
 #include "models/tensix/execution_unit.hpp"
 #include "models/tensix/math/operand_cache.hpp"
@@ -38,8 +39,18 @@ class MatrixUnit final : public Stepper,
   Cycle step(Cycle now) override;
 
   Cycle busy_cycles() const { return busy_cycles_; }
+  bool has_results_in_flight() const { return !results_.empty(); }
+  void list_state(ControlState& state);
 
  private:
+  // Where an arithmetic instruction reads Src.
+  struct Operands {
+    const SrcBank& a;
+    const SrcBank& b;
+    unsigned a_row;
+    unsigned b_row;
+  };
+
   // Everything that one instruction latches. What is not inlined makes its own, so that the host
   // can keep the original in registers.
   struct Issue {
@@ -50,6 +61,7 @@ class MatrixUnit final : public Stepper,
     const SrcBank& a;
     const SrcBank& b;
 
+    Operands operands() const { return {a, b, counters.srca.value(), counters.srcb.value()}; }
     void apply_address_mode() const;
     bool rounds_stochastically() const { return config.flag(cfg::ALU_ROUNDING_MODE_Fpu_srnd_en); }
     SrcStyle srca_style(const SrcBank& implied_by) const;
@@ -96,10 +108,10 @@ class MatrixUnit final : public Stepper,
   static MatrixMode configured_mode(const Issue& issue);
   const MatrixMode& decode_mode(const Instruction& instruction, Cycle now, uint32_t implied);
   MatrixMode mode_of(const Issue& issue);
-  bool multiply_decoded(const Issue& issue, const OperandB* b, unsigned rows, MatrixMode mode,
+  bool multiply_decoded(const Operands& src, const OperandB* b, unsigned rows, MatrixMode mode,
                         DestBlock& result);
-  void multiply_blocks(const Instruction& instruction, Cycle now, bool one_row, unsigned rows,
-                       MatrixMode mode, DestBlock& result);
+  void multiply_blocks(Operands src, bool one_row, bool stochastic, unsigned rows, MatrixMode mode,
+                       DestBlock& result);
   template <typename Compute>
   Stall accumulate(const Issue& issue, const DestRows& rows, Compute compute);
   Stall multiply(const Issue& issue);
@@ -110,7 +122,8 @@ class MatrixUnit final : public Stepper,
   // matrix_moves.cpp
   Stall move_srca_to_dest(const Issue& issue);
   Stall move_srcb_to_dest(const Issue& issue);
-  Stall move_to_dest(const Issue& issue, const SrcRow* source, unsigned count, SrcStyle style);
+  template <typename Source>
+  Stall move_to_dest(const Issue& issue, unsigned count, SrcStyle style, Source source);
   void move_row(const SrcRow& from, SrcRow& to) const;
   Stall move_from_dest(const Issue& issue);
   Stall move_srcb_to_srca(const Issue& issue);

@@ -1,5 +1,7 @@
 #include "models/tensix/math/result_pipeline.hpp"
 
+#include "models/steady/tape.hpp"
+
 namespace tensim {
 namespace {
 
@@ -18,15 +20,21 @@ void for_each_block(const DestRows& rows, Visit visit) {
 }
 
 [[gnu::noinline]] void restore_kept_columns(const DestStorage& dest,
-                                            ResultPipeline::Result& result) {
+                                            const ResultPipeline::Landing& landing,
+                                            DestBlock& data) {
   DestBlock held{};
-  dest.read(result.rows, InvalidRows::zeros, held);
-  for (unsigned row = 0; row < result.rows.count; ++row) {
+  dest.read(landing.rows, InvalidRows::zeros, held);
+  for (unsigned row = 0; row < landing.rows.count; ++row) {
     for (unsigned column = 0; column < kColumns; ++column) {
-      if (bit(result.kept_high, column)) result.data.high[row][column] = held.high[row][column];
-      if (bit(result.kept_low, column)) result.data.low[row][column] = held.low[row][column];
+      if (bit(landing.kept_high, column)) data.high[row][column] = held.high[row][column];
+      if (bit(landing.kept_low, column)) data.low[row][column] = held.low[row][column];
     }
   }
+}
+
+void write_result(DestStorage& dest, const ResultPipeline::Landing& landing, DestBlock& data) {
+  if ((landing.kept_high | landing.kept_low) != 0) restore_kept_columns(dest, landing, data);
+  dest.write(landing.rows, data, landing.validate);
 }
 
 }  // namespace
@@ -59,12 +67,16 @@ void ResultPipeline::cancel_validation(unsigned first_bit, unsigned count) {
   }
 }
 
-Cycle ResultPipeline::land(DestStorage& dest, Cycle now, NodeObserver* observer) {
+Cycle ResultPipeline::land(DestStorage& dest, Cycle now, NodeObserver* observer, Tape* tape) {
   for (; !in_flight_.empty(); in_flight_.pop_front()) {
     Result& result = in_flight_.front();
     if (result.due > now) return result.due;
-    if ((result.kept_high | result.kept_low) != 0) restore_kept_columns(dest, result);
-    dest.write(result.rows, result.data, result.validate);
+    write_result(dest, result, result.data);
+    if (rarely(tape != nullptr)) {
+      tape->add([&dest, landing = static_cast<const Landing&>(result), &data = result.data] {
+        write_result(dest, landing, data);
+      });
+    }
     if (is_following_data(observer)) observer->on(event::ResultLanded{});
   }
   return kNever;

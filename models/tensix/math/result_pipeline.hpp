@@ -9,14 +9,16 @@ namespace tensim {
 // The matrix unit's results on their way to DEST. They land in the order of issue.
 class ResultPipeline {
  public:
-  struct Result {
-    DestBlock data;
+  struct Landing {
     DestRows rows;
     // The columns whose high and low halves keep what they hold on landing.
     uint16_t kept_high;
     uint16_t kept_low;
     unsigned validate;  // As in DestStorage::write.
+  };
+  struct Result : Landing {
     Cycle due;
+    DestBlock data;
   };
 
   explicit ResultPipeline(uint32_t write_to_read_stall)
@@ -30,7 +32,8 @@ class ResultPipeline {
   // A ZEROACC takes effect sooner than the results before it, but must outlast them.
   void cancel_validation(unsigned first_bit, unsigned count);
   // Returns the cycle of the next landing.
-  Cycle land(DestStorage& dest, Cycle now, NodeObserver* observer);
+  Cycle land(DestStorage& dest, Cycle now, NodeObserver* observer, Tape* tape);
+  void list_state(ControlState& state);
 
  private:
   Ring<Result> in_flight_{1};

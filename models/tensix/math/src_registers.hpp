@@ -87,6 +87,8 @@ class SrcStorage {
     note_change();
   }
 
+  void list_state(ControlState& state) const;
+
  private:
   void note_change() {
     const unsigned bank = bank_of(SrcSide::unpacker);

@@ -58,6 +58,7 @@ class MiscUnit final : public sc_core::sc_module,
   Admission try_issue(const Instruction& instruction, Cycle now) override;
   Stall drained(unsigned /*thread*/, Cycle /*now*/) override { return {}; }
   AdcStorage& storage() override { return *this; }
+  void list_state(ControlState& state) const;
 
  private:
   void hand_over_banks(const Instruction& instruction);

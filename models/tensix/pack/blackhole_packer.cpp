@@ -1,12 +1,20 @@
 #include "models/tensix/pack/blackhole_packer.hpp"
 
 #include "models/common/bits.hpp"
+#include "models/steady/tape.hpp"
 
 namespace tensim {
 namespace {
 
 unsigned columns_written(const PackRequest& request) {
   return request.pad_rows ? kColumns : request.columns;
+}
+
+void pack_rows(const DestStorage& dest, const DestRows& rows, const RowPacker& pack_row,
+               const std::array<uint16_t, kReadInterfaces>& edge_masks, uint8_t* bytes,
+               uint8_t* exponents) {
+  for (unsigned i = 0, count = rows.count; i < count; ++i, bytes += pack_row.row_bytes)
+    exponents[i] = pack_row(dest.view(rows, i, InvalidRows::zeros), edge_masks[i], bytes);
 }
 
 }  // namespace
@@ -147,15 +155,11 @@ DestRows BlackholePacker::rows_to_read(const Work& work) const {
   const RowPacker& pack_row = request.settings->row_packer;
   work.packed = pack_row && !request.zeros && request.columns == kColumns;
   if (work.packed) {
-    const DestStorage& stored = *dest;
-    uint8_t* bytes = work.bytes();
-    for (unsigned i = 0, count = rows.count; i < count; ++i, bytes += pack_row.row_bytes) {
-      work.exponents[i] =
-          pack_row(stored.view(rows, i, InvalidRows::zeros), request.edge_masks[i], bytes);
-    }
+    pack_rows(*dest, rows, pack_row, request.edge_masks, work.bytes(), work.exponents.data());
   } else {
     convert(work, rows);
   }
+  if (tape_ != nullptr) tape_read(work, rows);
 
   if (rows.count != 0 && is_following_data(observer_))
     observer_->on(event::Conversion{Part::packer, conversion.intermediate, conversion.out});
@@ -209,6 +213,14 @@ bool BlackholePacker::read_plain(Work& work, Cycle now) {
   return true;
 }
 
+[[gnu::noinline]] void BlackholePacker::tape_read(Work& work, const DestRows& rows) {
+  if (!work.packed) return tape_->spoil();
+  tape_->add([stored = &*dest, rows, settings = work.request.settings,
+              masks = work.request.edge_masks, &work] {
+    pack_rows(*stored, rows, settings->row_packer, masks, work.bytes(), work.exponents.data());
+  });
+}
+
 [[gnu::noinline]] void BlackholePacker::convert(Work& work, const DestRows& rows) {
   const PackRequest& request = work.request;
   const PackConversion& conversion = request.settings->conversion();
@@ -237,11 +249,12 @@ bool BlackholePacker::read_plain(Work& work, Cycle now) {
   const PackRequest& request = work.request;
   const PackSettings& settings = *request.settings;
   const FormatCode format = settings.conversion().out;
+  const TileWriter::PackedRows packed{
+      {work.bytes(), request.rows * settings.row_packer.row_bytes},
+      {work.exponents.data(), settings.row_packer.shares_exponent ? request.rows : 0},
+      request.rows};
   if (work.packed) {
-    writer_.append_packed(
-        {work.bytes(), request.rows * settings.row_packer.row_bytes},
-        {work.exponents.data(), settings.row_packer.shares_exponent ? request.rows : 0},
-        request.rows);
+    writer_.append_packed(packed);
   } else {
     for (unsigned i = 0; i < request.rows; ++i) {
       // Only a run of zeros has more rows than there are interfaces.
@@ -253,7 +266,10 @@ bool BlackholePacker::read_plain(Work& work, Cycle now) {
     writer_.complete_batch(settings.late_from, format);
     writer_.finish();
   }
-  writer_.write_lines({*l1, format, accumulates(work), work.instruction, observer_});
+  const TileWriter::Target target{*l1, format, accumulates(work), work.instruction, observer_};
+  writer_.write_lines(target);
+  if (rarely(tape_ != nullptr))
+    writer_.tape(*tape_, {request.start, packed, request.last, settings.late_from}, target);
   if (observer_ != nullptr) observer_->on(event::Completion{work.instruction, current_cycle()});
 }
 

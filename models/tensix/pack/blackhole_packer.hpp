@@ -24,6 +24,8 @@ class BlackholePacker final : public Packers {
   Cycle step(Cycle now) override;
 
   Cycle busy_cycles() const override { return pace_.busy_cycles(); }
+  bool is_between_tiles() const override { return pipeline_.empty() && !planner_.has_open_tile(); }
+  void list_state(ControlState& state) override;
 
  private:
   struct Work {
@@ -50,6 +52,7 @@ class BlackholePacker final : public Packers {
   void write_oldest(Cycle now);
   void read(Work& work, Cycle now);
   bool read_plain(Work& work, Cycle now);
+  void tape_read(Work& work, const DestRows& rows);
   void convert(Work& work, const DestRows& rows);
   void write(Work& work);
   void write_any(Work& work);

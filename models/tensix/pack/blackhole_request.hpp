@@ -55,6 +55,9 @@ class PackPlanner {
   void plan_plain(isa::PACR operands, const PackerConfig& config, AddressCounters& counters,
                   PackRequest& request);
 
+  bool has_open_tile() const { return tile_open_; }
+  void list_state(ControlState& state) const;
+
  private:
   void count_rows(const PackRequest& request);
   void fill(PackRequest& request, isa::PACR operands, const PackContext& context,

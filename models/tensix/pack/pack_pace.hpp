@@ -66,6 +66,7 @@ class PackPace {
   // Whether the last beat had to wait for a bank or a port.
   bool held_by_l1() const { return next_read_ > done_at_; }
   Cycle busy_cycles() const { return busy_cycles_; }
+  void list_state(ControlState& state);
 
  private:
   void take_on(Load load, bool accumulates);

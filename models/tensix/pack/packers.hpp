@@ -27,6 +27,9 @@ class Packers : public Stepper, public sc_core::sc_module, public PackersIf {
   sc_core::sc_port<RegisterBusIf, 1, sc_core::SC_ZERO_OR_MORE_BOUND> registers{"registers"};
 
   virtual Cycle busy_cycles() const = 0;
+  // It holds no data, and its next instruction will start an output tile.
+  virtual bool is_between_tiles() const = 0;
+  virtual void list_state(ControlState& state) = 0;
   virtual PackerSideband* sideband() { return nullptr; }
 
  protected:

@@ -1,6 +1,7 @@
 #include "models/tensix/pack/tile_writer.hpp"
 
 #include "models/common/bits.hpp"
+#include "models/steady/tape.hpp"
 
 namespace tensim {
 namespace {
@@ -71,6 +72,29 @@ void TileWriter::start(const PackOutputAddresses& addresses) {
   for (Stream* stream : {&exponents_, &data_}) {
     stream->bytes.resize(kLineBytes * divide_rounding_up(stream->bytes.size(), kLineBytes));
   }
+}
+
+[[gnu::noinline]] void TileWriter::tape(Tape& tape, const Beat& beat, const Target& target) {
+  const PackedRows& rows = beat.rows;
+  if (!beat.start && !beat.finishes && !target.accumulates && rows.exponents.empty() &&
+      rows.bytes.size() % kLineBytes == 0 && data_.bytes.empty()) {
+    return tape.add([this, lines = rows.bytes, count = rows.count, &l1 = target.l1] {
+      pass_through(lines, count, l1);
+    });
+  }
+  tape.add([this, beat, &l1 = target.l1, format = target.format, accumulates = target.accumulates,
+            instruction = target.instruction] {
+    if (beat.start) start(*beat.start);
+    append_packed(beat.rows);
+    if (beat.finishes && beat.batch_from) complete_batch(*beat.batch_from, format);
+    if (beat.finishes) finish();
+    write_lines({l1, format, accumulates, instruction, nullptr});
+  });
+  // The exponents come first, unless the address wraps round.
+  if (beat.start && beat.start->data < beat.start->exponents) tape.spoil();
+  const uint64_t end = std::max(exponents_.address, data_.address);
+  if (beat.finishes && end > first_address_)
+    tape.note_written({static_cast<uint32_t>(first_address_), static_cast<uint32_t>(end)});
 }
 
 [[gnu::noinline]] void TileWriter::take_borrowed() {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <vector>
 
 #include "models/memory/l1_memory.hpp"
@@ -20,15 +21,22 @@ class TileWriter {
     NodeObserver* observer;
   };
 
+  // From a RowPacker.
+  struct PackedRows {
+    std::span<uint8_t> bytes;
+    std::span<const uint8_t> exponents;
+    unsigned count = 0;
+  };
+
   void start(const PackOutputAddresses& addresses);
   // In a block format, each call makes one block.
   void append(PackRow row, unsigned count, const PackConversion& conversion);
-  // The same for whole rows from a RowPacker. They must stay where they are until write_lines().
-  void append_packed(std::span<uint8_t> bytes, std::span<const uint8_t> exponents, unsigned rows) {
-    for (const uint8_t exponent : exponents) exponents_.bytes.push_back(exponent);
-    datums_ += rows * kColumns;
-    borrowed_ = bytes;
-    if (!data_.bytes.empty() || bytes.size() % kLineBytes != 0) take_borrowed();
+  // The same for whole rows, which must stay where they are until write_lines().
+  void append_packed(const PackedRows& rows) {
+    for (const uint8_t exponent : rows.exponents) exponents_.bytes.push_back(exponent);
+    datums_ += rows.count * kColumns;
+    borrowed_ = rows.bytes;
+    if (!data_.bytes.empty() || rows.bytes.size() % kLineBytes != 0) take_borrowed();
   }
   // Adds the zeros that Blackhole's late conversion makes past the end of a partial tile.
   void complete_batch(FormatCode late_from, FormatCode format);
@@ -60,6 +68,15 @@ class TileWriter {
   void add_what_l1_holds(std::span<uint8_t> lines, FormatCode format, const L1Memory& l1) const {
     accumulate_lines_in_l1(format, l1.view(data_.address, lines.size()), lines);
   }
+
+  // The calls that a packer has just made for one beat, up to write_lines().
+  struct Beat {
+    std::optional<PackOutputAddresses> start;
+    PackedRows rows;
+    bool finishes;
+    std::optional<FormatCode> batch_from = {};  // For complete_batch().
+  };
+  void tape(Tape& tape, const Beat& beat, const Target& target);
 
  private:
   struct Stream {

@@ -1,5 +1,6 @@
 // The beats of one of Wormhole's packers: a read of DEST or L1, and cycles later a write to L1.
 #include "models/common/bits.hpp"
+#include "models/steady/tape.hpp"
 #include "models/tensix/pack/wormhole_packers.hpp"
 
 namespace tensim {
@@ -112,6 +113,7 @@ void WormholePackers::read_any(Packer& packer, Cycle now) {
   } else {
     convert(packer, stored, count, beat);
   }
+  if (rarely(tape_ != nullptr) && count != 0) tape_read(packer, work, beat);
   if (has_input && is_following_data(observer_))
     observer_->on(event::Conversion{Part::packer, conversion.intermediate, conversion.out});
   if (stored != nullptr) position.advance(count, settings);
@@ -125,6 +127,19 @@ void WormholePackers::read_any(Packer& packer, Cycle now) {
   beat.passing_bytes = 0;
   packer.in_step = false;
   finish_read(packer, run, beat, count);
+}
+
+[[gnu::noinline]] void WormholePackers::tape_read(const Packer& packer, const Work& work,
+                                                  Beat& beat) {
+  if (!beat.packed) return tape_->spoil();
+  const DestRows row = dest_row(work);
+  tape_->add([stored = &*dest, place = DestPlace{row.storage[0], row.valid_bit[0]},
+              settings = work.run.settings, largest = sideband_.largest_exponents(packer.index),
+              mask = work.run.settings->edge_masks.at(packer.position.face, packer.position.row),
+              &beat] {
+    beat.exponent =
+        settings->row_packer(stored->view(place, InvalidRows::zeros), mask, beat.bytes(), largest);
+  });
 }
 
 void WormholePackers::finish_read(Packer& packer, PackRun& run, Beat& beat, unsigned count) const {
@@ -226,11 +241,15 @@ void WormholePackers::write_any(Packer& packer) {
   Beat& beat = packer.beats.front();
   const RowPacker& row_packer = work.run.settings->row_packer;
   const PackConversion& conversion = row_packer.conversion;
-  if (!std::exchange(packer.writes_tile, true)) packer.writer.start(work.run.start);
+  const bool starts = !std::exchange(packer.writes_tile, true);
+  if (starts) packer.writer.start(work.run.start);
 
+  TileWriter::PackedRows packed;
   if (beat.packed) [[likely]] {
-    packer.writer.append_packed({beat.bytes(), row_packer.row_bytes},
-                                {&beat.exponent, row_packer.shares_exponent ? 1U : 0U}, 1);
+    packed = {{beat.bytes(), row_packer.row_bytes},
+              {&beat.exponent, row_packer.shares_exponent ? 1U : 0U},
+              1};
+    packer.writer.append_packed(packed);
   } else {
     append(packer, beat, conversion);
   }
@@ -241,7 +260,15 @@ void WormholePackers::write_any(Packer& packer) {
     packer.writer.finish();
     packer.writes_tile = false;
   }
-  packer.writer.write_lines({*l1, conversion.out, accumulates(work), work.instruction, observer_});
+  const TileWriter::Target target{*l1, conversion.out, accumulates(work), work.instruction,
+                                  observer_};
+  packer.writer.write_lines(target);
+  if (rarely(tape_ != nullptr)) {
+    packer.writer.tape(
+        *tape_,
+        {starts ? std::optional(work.run.start) : std::nullopt, packed, !packer.writes_tile},
+        target);
+  }
 
   if (beat.ends_work) retire(packer);
 }

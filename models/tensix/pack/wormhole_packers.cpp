@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "models/common/bits.hpp"
+#include "models/steady/tape.hpp"
 
 namespace tensim {
 namespace {
@@ -194,6 +195,11 @@ Cycle WormholePackers::busy_cycles() const {
   return busiest;
 }
 
+bool WormholePackers::is_between_tiles() const {
+  return std::ranges::all_of(
+      packers_, [](const Packer& packer) { return packer.queue.empty() && !packer.plans_tile; });
+}
+
 void WormholePackers::schedule_read(Packer& packer) const {
   const bool can_read = packer.read < packer.queue.size() && has_room_for_beat(packer);
   packer.read_due =
@@ -244,8 +250,9 @@ void WormholePackers::drop_beat(Packer& packer) const {
   Work& work = packer.queue.front();
   const unsigned thread = work.instruction.thread;
   if (work.run.records_size) {
-    sideband_.record_tile(packer.index, thread, packer.writer.lines_written(),
-                          work.run.settings->counts_header);
+    move_data(tape_, [this, &packer, thread, counts_header = work.run.settings->counts_header] {
+      sideband_.record_tile(packer.index, thread, packer.writer.lines_written(), counts_header);
+    });
   }
   if (work.register_write) [[unlikely]] {
     if (work.register_write.use_count() == 1) {

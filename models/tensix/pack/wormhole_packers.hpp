@@ -22,6 +22,8 @@ class WormholePackers final : public Packers {
 
   // Of the busiest packer.
   Cycle busy_cycles() const override;
+  bool is_between_tiles() const override;
+  void list_state(ControlState& state) override;
   PackerSideband* sideband() override { return &sideband_; }
 
  private:
@@ -118,6 +120,7 @@ class WormholePackers final : public Packers {
   void append(Packer& packer, const Beat& beat, const PackConversion& conversion);
   void write(Packer& packer, Cycle now);
   void read_any(Packer& packer, Cycle now);
+  void tape_read(const Packer& packer, const Work& work, Beat& beat);
   void finish_read(Packer& packer, PackRun& run, Beat& beat, unsigned count) const;
   void write_any(Packer& packer);
   // The twins of read() and write() for a whole row, while nobody observes and nothing jitters.

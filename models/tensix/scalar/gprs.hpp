@@ -28,6 +28,7 @@ class Gprs final : public sc_core::sc_module, public GprIf {
   }
 
   Watchpoint& watchpoint() { return watchpoint_; }
+  void list_state(ControlState& state) const;
 
  private:
   std::array<std::array<uint32_t, kGprsPerThread>, kThreads> values_{};

@@ -40,6 +40,7 @@ class ScalarUnit final : public Stepper,
   Cycle step(Cycle now) override;
 
   Cycle busy_cycles() const { return busy_cycles_; }
+  void list_state(ControlState& state);
 
  private:
   using Quad = std::array<uint32_t, 4>;

@@ -42,6 +42,10 @@ void Datapath::begin_cycle(Cycle now) {
   }
 }
 
+void Datapath::catch_up_with(Cycle now) {
+  while (now_ != now) begin_cycle(settled() ? now : now_ + 1);
+}
+
 uint32_t Datapath::latency_of(const Operation& op) const {
   if (op.unit == SubUnit::multiply) return parameters_.multiply_latency;
   const bool crosses_lanes = op.opcode() == Opcode::SFPSWAP || op.shuffles_within_rows();

@@ -20,6 +20,8 @@ class Datapath {
 
   // Needed in every cycle that has an operation, or in which the datapath is not settled.
   void begin_cycle(Cycle now);
+  // Those cycles too that it has missed, unless it has begun this one already.
+  void catch_up_with(Cycle now);
   bool settled() const { return registers_.settled() && !swap_; }
 
   // Any operation that does not access DEST.
@@ -38,6 +40,7 @@ class Datapath {
   const Settings& settings() const { return settings_; }
   const RegisterFile& registers() const { return registers_; }
   LaneMask enabled_lanes() const { return predication_.enabled(); }
+  void list_state(ControlState& state) const;
 
  private:
   // An SFPSWAP between its two cycles.

@@ -19,6 +19,7 @@ class Interlock {
 
   Stall check(const Operation& op, Cycle now) const;
   void note_issue(const Operation& op, Cycle ready_at);
+  void list_state(ControlState& state);
 
  private:
   bool complete_;  // If not, only SFPSWAP holds anything back.

@@ -12,6 +12,7 @@ class Predication {
 
   LaneMask enabled() const { return current_.flags | ~current_.in_use; }
   LaneMask in_use() const { return current_.in_use; }
+  unsigned depth() const { return depth_; }
   LaneMask flags() const { return current_.flags; }
   void set_flags(LaneMask lanes, LaneMask flags) {
     current_.flags = merge(lanes, flags, current_.flags);

@@ -4,6 +4,7 @@
 #include <functional>
 #include <utility>
 
+#include "models/steady/tape.hpp"
 #include "models/tensix/sfpu/macro.hpp"
 
 namespace tensim {
@@ -194,6 +195,7 @@ void Sfpu::run_issued(const Work& work, Cycle now) {
   on_behalf_of(work.source, now, [&] {
     if (!datapath_.take_as_template(work.op)) execute(work);
   });
+  if (rarely(tape_ != nullptr)) tape(work, true, now);
 }
 
 [[gnu::noinline]] void Sfpu::run_schedule(bool instruction_ran, Cycle now) {
@@ -202,6 +204,7 @@ void Sfpu::run_issued(const Work& work, Cycle now) {
     if (!instruction_ran)
       announce_activity(observer_, Part::vector, 1, StallReason::idle, &entry.work.source);
     on_behalf_of(entry.work.source, now, [&] { execute(entry.work); });
+    if (tape_ != nullptr) tape(entry.work, false, now);
     Cycle& drained_at = drained_at_[entry.work.source.thread];
     drained_at = std::max(drained_at, now + datapath_.latency_of(entry.work.op));
   }
@@ -247,6 +250,23 @@ void Sfpu::execute(const Work& work) {
   if (op.opcode() == Opcode::SFPCONFIG) {
     matrix->block_move_columns(datapath_.settings().blocked_move_columns());
   }
+}
+
+// The cycles in which only results land are not taped, since they depend on the enabled lanes.
+[[gnu::noinline]] void Sfpu::tape(const Work& work, bool is_issued, Cycle now) {
+  if (work.op.opcode() == Opcode::SFPCONFIG) tape_->spoil();  // It carries data into the settings.
+  if (work.op.opcode() == Opcode::SFPNOP) return;
+  tape_->add([this, work, is_issued, now, tape = tape_] {
+    datapath_.catch_up_with(now + tape->cycles_later());
+    if (!is_issued || !datapath_.take_as_template(work.op)) execute(work);
+  });
+}
+
+void Sfpu::tape_end_of_turn() {
+  tape_->add([this, last = current_cycle() - 1, tape = tape_] {
+    datapath_.catch_up_with(last + tape->cycles_later());
+    if (!datapath_.settled()) wake();
+  });
 }
 
 void Sfpu::access_dest(const Work& work) {

@@ -27,6 +27,8 @@ class Sfpu final : public Stepper, public sc_core::sc_module, public ExecutionUn
   Cycle step(Cycle now) override;
 
   Cycle busy_cycles() const { return busy_cycles_; }
+  void list_state(ControlState& state);
+  void tape_end_of_turn();
   sfpu::LaneMask enabled_lanes() const { return datapath_.enabled_lanes(); }
   bool any_lane_enabled() const { return datapath_.enabled_lanes() != 0; }
   const sfpu::Lanes& lreg(unsigned index) const { return datapath_.registers()[index]; }
@@ -79,6 +81,7 @@ class Sfpu final : public Stepper, public sc_core::sc_module, public ExecutionUn
   void schedule_macro(const Work& load);
   bool schedule_waits_for_instructions() const;
   void execute(const Work& work);
+  void tape(const Work& work, bool is_issued, Cycle now);
   void access_dest(const Work& work);
 
   uint32_t dest_hold_cycles_;

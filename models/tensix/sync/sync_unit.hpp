@@ -44,6 +44,7 @@ class SyncUnit final : public sc_core::sc_module, public SyncUnitIf, private Wat
   SemaphoreHistory history(unsigned index) const;
   uint32_t semaphore_max(unsigned index) const { return semaphores_[index].max; }
   std::optional<unsigned> mutex_holder(unsigned index) const { return mutexes_[index].holder; }
+  void list_state(ControlState& state);
 
   // The cores' side.
   uint32_t semaphore_value(unsigned index) const { return semaphores_[index].value; }

@@ -1,6 +1,7 @@
 #include "models/tensix/unpack/unpacker.hpp"
 
 #include "models/common/bits.hpp"
+#include "models/steady/tape.hpp"
 
 namespace tensim {
 
@@ -86,6 +87,7 @@ void Unpacker::prepare_unpack(Work& work, const UnpackerConfig& latched) {
   work.waits_on = SrcSide::unpacker;
   work.beats = can_stream(work.transfer) ? Beats::unstarted : Beats::any;
   work.next_address = work.transfer.run_address;
+  if (rarely(tape_ != nullptr) && work.transfer.row_unpacker == nullptr) tape_->spoil();
 
   const auto step_counters = [&](AddressCounters& counters) {
     for (unsigned channel = 0; channel < 2; ++channel) {

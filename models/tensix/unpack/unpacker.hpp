@@ -36,7 +36,10 @@ class Unpacker final : public Stepper, public sc_core::sc_module, public Executi
   Cycle step(Cycle now) override;
 
   Cycle busy_cycles() const { return busy_cycles_; }
+  void list_state(ControlState& state);
   std::optional<Wait> wait(Cycle now) const;
+  // The work that it has goes on by the reference, which can be taped.
+  void stop_streaming();
 
  private:
   // All but `any` are for stream_beat().
@@ -113,12 +116,16 @@ class Unpacker final : public Stepper, public sc_core::sc_module, public Executi
   static void write_src(const UnpackTransfer& transfer, const SrcRow& datums, unsigned count,
                         SrcBank& bank);
   void write_dest(const Work& work, const SrcRow& datums, unsigned count);
+  void store_in_dest(const DestRows& row, FormatCode format, unsigned column, const SrcRow& datums,
+                     unsigned count);
   DestMapping dest_mapping(const Work& work) const;
   DestRows dest_row(const Work& work) const;
 
   // unpacker_rows.cpp
   uint32_t move_rows(Work& work, uint32_t bits_per_cycle, SrcBank* target, Cycle now);
   void place_rows(Work& work, const SrcBlock& rows, unsigned count, SrcBank* target);
+  void tape_rows(const Work& work, const uint8_t* bytes, const uint8_t* exponents, unsigned count,
+                 SrcBank* target);
   bool can_stream(const UnpackTransfer& transfer) const;
   void shape_beats(const UnpackTransfer& transfer);
   bool restarts(Work& work, Cycle now);

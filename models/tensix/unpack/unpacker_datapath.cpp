@@ -1,5 +1,6 @@
 // The unpacker's data phase: from L1 to SrcA, SrcB or DEST, a beat at a time.
 #include "models/common/bits.hpp"
+#include "models/steady/tape.hpp"
 #include "models/tensix/dest/dest_layout.hpp"
 #include "models/tensix/unpack/unpacker.hpp"
 
@@ -9,8 +10,10 @@ namespace tensim {
 uint32_t Unpacker::run_beat(Work& work, Cycle now) {
   const unsigned bank = src->bank_of(SrcSide::unpacker);
   if (work.clear_to) {
-    src->modify(bank).fill(*work.clear_to);
-    if (work.clears_both_banks) src->modify(bank ^ 1).fill(*work.clear_to);
+    move_data(tape_, [this, bank, value = *work.clear_to, both = work.clears_both_banks] {
+      src->modify(bank).fill(value);
+      if (both) src->modify(bank ^ 1).fill(value);
+    });
     return parameters_.clear_cycles;
   }
   UnpackTransfer& transfer = work.transfer;
@@ -206,8 +209,15 @@ void Unpacker::write_src(const UnpackTransfer& transfer, const SrcRow& datums, u
 
 void Unpacker::write_dest(const Work& work, const SrcRow& datums, unsigned count) {
   const DestRows row = dest_row(work);
-  const DestLayout layout{traits_of(work.transfer.conversion.out).five_bit_exponent};
-  const unsigned column = static_cast<unsigned>(work.transfer.position) % kColumns;
+  store_in_dest(row, work.transfer.conversion.out,
+                static_cast<unsigned>(work.transfer.position) % kColumns, datums, count);
+  if (observer_ != nullptr)
+    observer_->on(event::DestAccess{work.instruction, row, dest_mapping(work), event::Use::write});
+}
+
+void Unpacker::store_in_dest(const DestRows& row, FormatCode format, unsigned column,
+                             const SrcRow& datums, unsigned count) {
+  const DestLayout layout{traits_of(format).five_bit_exponent};
   DestRow* stored = dest->edit(row, 0, true);
   if (count == kColumns) {
     lay_out_for_dest(&datums, 1, layout, stored, row.wide ? stored + kLowHalfDistance : nullptr);
@@ -218,8 +228,6 @@ void Unpacker::write_dest(const Work& work, const SrcRow& datums, unsigned count
     std::copy_n(high.begin(), count, &stored[0][column]);
     if (row.wide) std::copy_n(low.begin(), count, &stored[kLowHalfDistance][column]);
   }
-  if (observer_ != nullptr)
-    observer_->on(event::DestAccess{work.instruction, row, dest_mapping(work), event::Use::write});
 }
 
 DestMapping Unpacker::dest_mapping(const Work& work) const {

@@ -1,6 +1,7 @@
 // The fast twins of unpacker_datapath.cpp, for transfers of whole rows.
 #include <bit>
 
+#include "models/steady/tape.hpp"
 #include "models/tensix/unpack/unpacker.hpp"
 
 namespace tensim {
@@ -18,6 +19,12 @@ uint32_t rows_in_beat(uint32_t bits_per_cycle, uint32_t width, uint32_t datums_l
   const uint32_t row_bits = kColumns * width;
   return std::min((bits_per_cycle + row_bits - 1) >> std::countr_zero(row_bits),
                   datums_left / kColumns);
+}
+
+void write_transposed(const SrcRow& datums, unsigned row, SrcBank& bank) {
+  SrcRow* face = &bank.row(row - row % kFaceRows);
+  for (unsigned column = 0; column < kColumns; ++column)
+    face[column][row % kFaceRows] = datums[column];
 }
 
 }  // namespace
@@ -42,6 +49,7 @@ uint32_t Unpacker::move_rows(Work& work, uint32_t bits_per_cycle, SrcBank* targe
       const uint64_t first = transfer.exponents_address + (transfer.first_datum + work.moved) / 16;
       exponents = read_l1(work, exponents_read_, transfer.ring.wrap(first), count);
     }
+    if (rarely(tape_ != nullptr)) tape_rows(work, bytes, exponents, count, target);
     if (target != nullptr && !transfer.transpose) {
       transfer.row_unpacker(bytes, exponents, count,
                             &target->row(static_cast<uint32_t>(transfer.position) / kColumns));
@@ -67,14 +75,43 @@ uint32_t Unpacker::move_rows(Work& work, uint32_t bits_per_cycle, SrcBank* targe
   for (unsigned i = 0; i < count; ++i, work.transfer.position += kColumns) {
     if (target == nullptr) {
       write_dest(work, rows[i], kColumns);
-      continue;
-    }
-    const unsigned row = static_cast<unsigned>(work.transfer.position) / kColumns;
-    SrcRow* face = &target->row(row - row % kFaceRows);
-    for (unsigned column = 0; column < kColumns; ++column) {
-      face[column][row % kFaceRows] = rows[i][column];
+    } else {
+      write_transposed(rows[i], static_cast<unsigned>(work.transfer.position) / kColumns, *target);
     }
   }
+}
+
+// What move_rows() is about to do.
+[[gnu::noinline]] void Unpacker::tape_rows(const Work& work, const uint8_t* bytes,
+                                           const uint8_t* exponents, unsigned count,
+                                           SrcBank* target) {
+  const UnpackTransfer& transfer = work.transfer;
+  RowUnpacker* const unpack = transfer.row_unpacker;
+  const unsigned first = static_cast<unsigned>(transfer.position) / kColumns;
+  if (target != nullptr && !transfer.transpose) {
+    return tape_->add([=, storage = &*src] {
+      storage->note_modification(*target);
+      unpack(bytes, exponents, count, &target->row(first));
+    });
+  }
+  const FormatCode format = transfer.conversion.out;
+  tape_->add([=, this, mapping = dest_mapping(work)] {
+    SrcBlock rows;
+    unpack(bytes, exponents, count, rows.data());
+    for (unsigned i = 0; i < count; ++i) {
+      if (target == nullptr) {
+        store_in_dest(mapping.rows(first + i, 1, traits_of(format).bits == 32), format, 0, rows[i],
+                      kColumns);
+      } else {
+        src->note_modification(*target);
+        write_transposed(rows[i], first + i, *target);
+      }
+    }
+  });
+}
+
+void Unpacker::stop_streaming() {
+  for (uint32_t index = 0; index < queue_.size(); ++index) queue_[index].beats = Beats::any;
 }
 
 // Whole rows that lie end to end in both L1 and Src, while nobody observes and nothing jitters.

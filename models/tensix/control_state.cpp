@@ -17,6 +17,7 @@ void list_instruction(ControlState& state, const Instruction& instruction) {
 }  // namespace
 
 void Coprocessor::list_state(ControlState& state) {
+  state.require(is_at_pause() && !mover.drained(0, state.now()));
   config.list_state(state);
   gprs.list_state(state);
   srca.list_state(state);
@@ -33,7 +34,6 @@ void Coprocessor::list_state(ControlState& state) {
   matrix_unit.list_state(state);
   sfpu.list_state(state);
   packers->list_state(state);
-  state.require(!mover.drained(0, state.now()));
   for (TensixThread& thread : threads) thread.list_state(state);
 }
 
@@ -112,14 +112,12 @@ void SyncUnit::list_state(ControlState& state) {
 }
 
 void ConfigUnit::list_state(ControlState& state) {
-  state.require(writes_.empty() && stores_.empty());
   port_.list_state(state);
   state.times(gpr_stage_free_at_, access_stage_free_at_);
   state.count(busy_cycles_);
 }
 
 void ScalarUnit::list_state(ControlState& state) {
-  state.require(!result_ && !resident_ && requests_.empty());
   port_.list_state(state);
   state.times(next_atomic_at_);
   state.count(busy_cycles_);
@@ -171,7 +169,6 @@ void MatrixUnit::list_state(ControlState& state) {
 
 // Here and below, a queue that grows moves the buffers that a tape uses.
 void ResultPipeline::list_state(ControlState& state) {
-  state.require(empty());
   state.same(in_flight_.capacity());
   state.times(readable_at_);
 }
@@ -214,7 +211,6 @@ void PackPace::list_state(ControlState& state) {
 }
 
 void BlackholePacker::list_state(ControlState& state) {
-  state.require(is_between_tiles());
   state.same(pipeline_.capacity());
   port_.list_state(state);
   planner_.list_state(state);
@@ -226,7 +222,6 @@ void PackPlanner::list_state(ControlState& state) const {
 }
 
 void WormholePackers::list_state(ControlState& state) {
-  state.require(is_between_tiles());
   port_.list_state(state);
   for (Packer& packer : packers_) {
     state.same(packer.beats.capacity(), sideband_.output_offset(packer.index));

@@ -99,8 +99,13 @@ void Coprocessor::join(Agenda& agenda) {
   for (TensixThread& thread : threads) agenda.add(thread);
 }
 
+bool Coprocessor::is_at_pause() const {
+  return matrix_unit.is_idle() && config_unit.is_idle() && scalar_unit.is_idle() &&
+         packers->is_between_tiles();
+}
+
 std::optional<uint64_t> Coprocessor::outline() const {
-  if (matrix_unit.has_results_in_flight() || !packers->is_between_tiles()) return std::nullopt;
+  if (!is_at_pause()) return std::nullopt;
   uint64_t digest = 0;
   for (unsigned index = 0; index < kThreads; ++index) {
     digest = Jitter::mix(digest + threads[index].outline()) +

@@ -22,9 +22,10 @@ class Coprocessor final : public sc_core::sc_module {
   void join(Agenda& agenda);
   void report_activity(std::vector<UnitActivity>& activity) const;
   void report_waits(Cycle now, std::vector<Wait>& waits) const;
+  // No data is between two registers or memories, so a taped turn could start.
+  bool is_at_pause() const;
   void list_state(ControlState& state);
-  // A quick digest of that, which tells most cycles of a loop apart. Empty while a tape could not
-  // start, for data in flight.
+  // A quick digest of that state, which tells most cycles of a loop apart. Empty unless at a pause.
   std::optional<uint64_t> outline() const;
 
   ConfigRegisters config;

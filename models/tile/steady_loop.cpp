@@ -15,14 +15,15 @@ constexpr unsigned kMostComparisons = 64;
 
 struct SteadyLoop::Attempt {
   Cycle gives_up_at;
+  std::optional<uint64_t> last_outline;
   unsigned comparisons = 0;
-  std::optional<uint64_t> last_outline = {};
   uint64_t start_outline = 0;
   // Of the search, and then of the taped turn.
   std::optional<ControlState> start = {};
   Cycle period = 0;  // Once it has been found.
   std::optional<ControlState> end = {};
   Tape tape = {};
+  bool tape_has_played = false;
   Cycle cycles_played = 0;
 };
 
@@ -31,12 +32,13 @@ SteadyLoop::SteadyLoop(TensixTile& tile, Agenda& agenda) : tile_(tile), agenda_(
 SteadyLoop::~SteadyLoop() = default;
 
 void SteadyLoop::run_until(Cycle end) {
+  if (!agenda_.is_plain()) return agenda_.run_due(end);
   if (rests_until_ == kNever) rests_until_ = agenda_.now() + rest_;
   while (agenda_.can_run_before(end)) {
     if (!attempt_) {
       if (!reaches(std::min(end, rests_until_)) || rests_until_ >= end) continue;
-      if (!agenda_.is_plain()) return agenda_.run_due(end);
-      attempt_ = std::make_unique<Attempt>(Attempt{agenda_.now() + std::min(rest_, kLongestTurn)});
+      attempt_ = std::make_unique<Attempt>(Attempt{
+          agenda_.now() + std::min(rest_ / 4, kLongestTurn), tile_.coprocessor().outline()});
     } else if (attempt_->period == 0) {
       search(end);
     } else {
@@ -97,9 +99,9 @@ void SteadyLoop::record() {
 void SteadyLoop::play(Cycle end) {
   Attempt& attempt = *attempt_;
   const ControlState state = tile_.control_state();
-  if (!agenda_.is_plain() || !state.is_like(*attempt.start, *attempt.end) ||
-      !attempt.tape.suits(tile_.l1()))
-    return give_up();
+  if (!state.is_like(*attempt.start, *attempt.end) || !attempt.tape.suits(tile_.l1()))
+    return attempt.tape_has_played ? start_over() : give_up();
+  attempt.tape_has_played = true;
   const uint64_t room = (end - state.now()) / attempt.period;
   uint64_t turns = 0;
   for (; turns < room && tile_.retrace_cores(); ++turns)
@@ -112,6 +114,15 @@ void SteadyLoop::play(Cycle end) {
   attempt.cycles_played += cycles;
   cycles_played_ += cycles;
   if (turns < room) give_up();
+}
+
+// Somebody has disturbed the tile, if only by looking at a parked core. That will probably have
+// passed by the next turn, which is taped afresh.
+void SteadyLoop::start_over() {
+  attempt_->end.reset();
+  attempt_->tape = {};
+  attempt_->tape_has_played = false;
+  reaches(agenda_.now() + 1);
 }
 
 // Each attempt that does not pay doubles the rest, so a kernel without such a loop loses little.

@@ -21,13 +21,14 @@ class SteadyLoop {
 
  private:
   struct Attempt;
-  static constexpr Cycle kShortestRest = 2048;
+  static constexpr Cycle kShortestRest = 16384;
 
   bool reaches(Cycle cycle);
   void search(Cycle end);
   void consider(uint64_t outline);
   void record();
   void play(Cycle end);
+  void start_over();
   void give_up();
 
   TensixTile& tile_;

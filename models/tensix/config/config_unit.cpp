@@ -165,7 +165,7 @@ Cycle ConfigUnit::step(Cycle now) {
     stores_.pop_front();
     store_landed_.wake_all();
   }
-  return writes_.empty() && stores_.empty() ? kNever : now + 1;
+  return is_idle() ? kNever : now + 1;
 }
 
 void ConfigUnit::land(const Write& write) {

@@ -44,6 +44,7 @@ class ConfigUnit final : public Stepper, public sc_core::sc_module, public Confi
   Cycle step(Cycle now) override;
 
   Cycle busy_cycles() const { return busy_cycles_; }
+  bool is_idle() const { return writes_.empty() && stores_.empty(); }
   void list_state(ControlState& state);
 
  private:

@@ -39,7 +39,7 @@ class MatrixUnit final : public Stepper,
   Cycle step(Cycle now) override;
 
   Cycle busy_cycles() const { return busy_cycles_; }
-  bool has_results_in_flight() const { return !results_.empty(); }
+  bool is_idle() const { return results_.empty(); }
   void list_state(ControlState& state);
 
  private:

@@ -40,6 +40,7 @@ class ScalarUnit final : public Stepper,
   Cycle step(Cycle now) override;
 
   Cycle busy_cycles() const { return busy_cycles_; }
+  bool is_idle() const { return !result_ && !resident_ && requests_.empty(); }
   void list_state(ControlState& state);
 
  private:

@@ -12,6 +12,10 @@ namespace {
 
 using isa::Opcode;
 
+// SFPCONFIG's modifiers.
+constexpr unsigned kImmediateIsValue = 1;
+constexpr unsigned kImmediateIsMask = 8;  // With two bits to a column.
+
 // Bit 1 of an address picks the odd columns.
 LaneMask odd_lanes(unsigned address, LaneMask always_odd) {
   return all_lanes_if(bit(address, 1)) | always_odd;
@@ -195,9 +199,14 @@ void Datapath::move(const Operation& op) {
 }
 
 // SFPCONFIG. The first row of lanes decides for all four, whatever LaneConfig's row mask says.
+// Even an immediate goes only to the lanes that the data has enabled.
+bool Datapath::may_carry_data_into_settings(const Operation& op) const {
+  if (op.opcode() != Opcode::SFPCONFIG) return false;
+  if (op.vd != Settings::kLaneConfig) return op.vd <= Settings::kMacroOptions;
+  return op.modifier != kImmediateIsValue || settings_.read(op.vd) != broadcast(op.imm16());
+}
+
 [[gnu::noinline]] void Datapath::configure(const Operation& op) {
-  constexpr unsigned kImmediateIsValue = 1;
-  constexpr unsigned kImmediateIsMask = 8;  // With two bits to a column.
   LaneMask lanes = in_every_row(predication_.enabled());
   for (unsigned column = 0; op.has(kImmediateIsMask) && column < kLaneColumns; ++column) {
     if (!bit(op.imm16(), 2 * column)) lanes &= ~in_every_row(1U << column);

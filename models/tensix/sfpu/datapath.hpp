@@ -32,6 +32,9 @@ class Datapath {
   // An instruction with a VD of 12 to 15 is normally not run, but kept as a macro's template.
   bool take_as_template(const Operation& op);
 
+  // Whether, with other data in the registers, it could leave other settings.
+  bool may_carry_data_into_settings(const Operation& op) const;
+
   // The cycles from an operation to the first that gets its result.
   uint32_t latency_of(const Operation& op) const;
   void seed(uint32_t value) { prng_.seed(value); }

@@ -192,10 +192,10 @@ void Sfpu::run_issued(const Work& work, Cycle now) {
   for (const Scheduled& entry : schedule_) {
     if (entry.is_due() && entry.work.op.unit == work.op.unit) return;
   }
+  if (rarely(tape_ != nullptr)) tape(work, true, now);
   on_behalf_of(work.source, now, [&] {
     if (!datapath_.take_as_template(work.op)) execute(work);
   });
-  if (rarely(tape_ != nullptr)) tape(work, true, now);
 }
 
 [[gnu::noinline]] void Sfpu::run_schedule(bool instruction_ran, Cycle now) {
@@ -203,8 +203,8 @@ void Sfpu::run_issued(const Work& work, Cycle now) {
     if (!entry.is_due()) continue;
     if (!instruction_ran)
       announce_activity(observer_, Part::vector, 1, StallReason::idle, &entry.work.source);
-    on_behalf_of(entry.work.source, now, [&] { execute(entry.work); });
     if (tape_ != nullptr) tape(entry.work, false, now);
+    on_behalf_of(entry.work.source, now, [&] { execute(entry.work); });
     Cycle& drained_at = drained_at_[entry.work.source.thread];
     drained_at = std::max(drained_at, now + datapath_.latency_of(entry.work.op));
   }
@@ -254,7 +254,7 @@ void Sfpu::execute(const Work& work) {
 
 // The cycles in which only results land are not taped, since they depend on the enabled lanes.
 [[gnu::noinline]] void Sfpu::tape(const Work& work, bool is_issued, Cycle now) {
-  if (work.op.opcode() == Opcode::SFPCONFIG) tape_->spoil();  // It carries data into the settings.
+  if (datapath_.may_carry_data_into_settings(work.op)) tape_->spoil();
   if (work.op.opcode() == Opcode::SFPNOP) return;
   tape_->add([this, work, is_issued, now, tape = tape_] {
     datapath_.catch_up_with(now + tape->cycles_later());

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "models/chip/chip.hpp"
 #include "sim/engine/chip_loader.hpp"
 
 namespace tensim::test {
@@ -141,6 +142,8 @@ Cycle Bench::issued(const std::string& unit) {
   }
   throw std::logic_error("no unit is called " + unit);
 }
+
+Cycle Bench::cycles_played() { return fast_.chip().tile(tile_).steady_loop().cycles_played(); }
 
 Words Bench::reports(CoreId core) {
   return read(kReports + index_of(core) * kReportBytesPerCore, report_counts_[index_of(core)]);

@@ -46,6 +46,8 @@ class Bench {
   // The distances between the last `count` + 1 traced issues.
   Cycles last_gaps(const std::string& unit, size_t count);
   Cycle issued(const std::string& unit);
+  // Of the fast scheduler, from the tape of a steady loop.
+  Cycle cycles_played();
   Words reports(CoreId core = CoreId::trisc0);
   // "<what> at <pc>", or nothing for a unit that does not wait.
   std::string wait_of(const std::string& unit);

@@ -51,6 +51,9 @@ class Program {
   Program& li(uint32_t rd, uint32_t value) {
     return raw(((value + 0x800) & 0xFFFFF000) | rd << 7 | 0x37).i_type(0x0013, rd, rd, value);
   }
+  Program& srli(Register rd, Register rs, uint32_t bits) { return i_type(0x5013, rd, rs, bits); }
+  Program& slli(Register rd, Register rs, uint32_t bits) { return i_type(0x1013, rd, rs, bits); }
+  Program& add(Register rd, Register a, Register b) { return r_type(0x0033, rd, a, b); }
   Program& mul(Register rd, Register a, Register b) { return r_type(0x02000033, rd, a, b); }
   Program& divu(Register rd, Register a, Register b) { return r_type(0x02005033, rd, a, b); }
   Program& amoadd(Register rd, Register at, Register b) { return r_type(0x202F, rd, at, b); }
@@ -64,7 +67,8 @@ class Program {
   // Distances count instructions.
   Program& beq(Register a, Register b, int distance) { return branch(0, a, b, distance); }
   Program& bne(Register a, Register b, int distance) { return branch(1, a, b, distance); }
-  Program& jump(uint32_t address) { return li(t6, address).i_type(0x67, zero, t6, 0); }
+  Program& jump_to(Register target) { return i_type(0x67, zero, target, 0); }
+  Program& jump(uint32_t address) { return li(t6, address).jump_to(t6); }
   Program& fence() { return raw(0x0000000F); }
   Program& ebreak() { return raw(0x00100073); }
   Program& set_csr_bits(uint32_t number, uint32_t mask) {

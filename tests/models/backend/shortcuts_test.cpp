@@ -59,6 +59,19 @@ TEST_CASE("a pattern books the cycles that its request does") {
   }
 }
 
+TEST_CASE("a postponed arbiter keeps its bookings") {
+  const Cycle later = GENERATE(64, 100, 1001);
+  const auto served_after = [](Cycle leap) {
+    L1Arbiter arbiter(*built_in_chip("wormhole"));
+    arbiter.book(L1Client::unpacker0, {0, 512, 64}, 60);
+    arbiter.postpone(leap);
+    arbiter.book(L1Client::packer0, {64, 64, 16}, 61 + leap);
+    return arbiter.served_at(L1Client::packer0) - leap;
+  };
+  CHECK(served_after(0) > 65);
+  CHECK(served_after(later) == served_after(0));
+}
+
 TEST_CASE("a decoded value lasts until a field that it came from changes") {
   BackendBench bench;
   Decoded<uint32_t> decoded;

@@ -10,19 +10,23 @@ namespace {
 constexpr uint32_t kTurns = 3072;
 constexpr uint32_t kCountingGpr = 8;
 constexpr uint32_t kSetUpWords = 6;
+constexpr uint32_t kWordsBeforeBody = kSetUpWords + 4;
+constexpr int kLocalCount = 64;
 constexpr uint32_t kBodyAddress =
-    map::kDefaultResetPc[index_of(CoreId::trisc0)] + 4 * (Bench::kPreamble + kSetUpWords + 1);
+    map::kDefaultResetPc[index_of(CoreId::trisc0)] + 4 * (Bench::kPreamble + kWordsBeforeBody);
 
 // In the body, a0 counts the turns, a1 is 0, 1 and 2 for a third of them each, and a4 and a5 point
 // at L1 and local RAM. Whatever it leaves in a2 is added up and reported.
 Program loop_of(const Program& body) {
   Program program;
   program.li(a4, kData).li(a5, map::kLocalRam).li(t4, kTurns).srli(a1, a0, 10);
+  program.lw(t5, a5, kLocalCount).addi(t5, t5, 1).sw(t5, a5, kLocalCount);
   for (const uint32_t word : body.words()) program.raw(word);
   program.set_gpr(1, 5).tensix(Words(6, tt::ADDDMAREG(0, 2, 1, 1))).tensix_sync();
   program.add(a3, a3, a2).addi(a0, a0, 1);
   program.bne(a0, t4, static_cast<int>(kSetUpWords - program.words().size()));
-  return program.report(a3).report_gprs({kCountingGpr}).report_word(map::kWallClockLow);
+  program.report(a3).report_gprs({kCountingGpr}).report_word(map::kWallClockLow);
+  return program.report_word(map::kLocalRam + kLocalCount);
 }
 
 TEST_CASE("A core leaves a steady loop as soon as it does something else") {
@@ -56,6 +60,7 @@ TEST_CASE("A core leaves a steady loop as soon as it does something else") {
   Bench bench(chip);
   bench.write(kData, {11, 22, 33}).start(CoreId::trisc0, loop_of(body)).run();
   CHECK(bench.reports()[0] + bench.reports()[1] + bench.read(kData + 64)[0] != 0);
+  CHECK(bench.reports()[3] == kTurns);
   CHECK(bench.cycles_played() > bench.reports()[2] / 5);
 }
 
@@ -79,6 +84,14 @@ TEST_CASE("A loop that reaches beyond the control state is stepped") {
   CHECK(Bench(chip).start(CoreId::trisc0, loop_of(body)).run().cycles_played() == 0);
 }
 
+TEST_CASE("A loop is stepped if its writes wake a core that polls nearby") {
+  const Generation chip = GENERATE(kBlackhole, kWormhole);
+  Bench bench(chip);
+  bench.start(CoreId::brisc, Program().poll(kData + 64, 1, true));
+  bench.start(CoreId::trisc0, loop_of(Program().sw(t4, a4).delay(100))).advance(80'000);
+  CHECK(bench.cycles_played() == 0);
+}
+
 TEST_CASE("A steady loop sees what the host changes") {
   const Generation chip = GENERATE(kBlackhole, kWormhole);
   const uint32_t flag = kData + 0x400;
@@ -92,10 +105,11 @@ TEST_CASE("A steady loop sees what the host changes") {
   Bench bench(chip);
   bench.start(CoreId::trisc0,
               loop_of(Program().nops(1).fence().lw(a2, a4).lw(t5, a5).add(a2, a2, t5)));
-  bench.start(CoreId::brisc, Program().poll(flag, 1, true).store(gpr_address(kCountingGpr), 3));
-  bench.write(kData + 0x800, {0}).advance(50'000);
+  if (address == flag)
+    bench.start(CoreId::brisc, Program().poll(flag, 1, true).store(gpr_address(kCountingGpr), 3));
+  bench.write(kData, {1}).advance(50'000);
   CHECK(bench.cycles_played() > 20'000);
-  bench.write(address, {word}).run();
+  bench.write(address, {word}).advance(20'000).run();
   CHECK(bench.reports()[0] + bench.reports()[1] != 0);
 }
 

@@ -26,14 +26,16 @@ class Pipeline {
     bench_.advance(20'000);
     for (unsigned visit = 0; visit < 5; ++visit) {
       refill_input();
-      bench_.advance(2000 + pick(2000));
+      bench_.advance(3000 + pick(3000));
     }
+    if (on_wormhole()) bench_.read(kPackedLinesOfThread2);
     return bench_.cycles_played();
   }
 
  private:
   static constexpr uint32_t kInputLines = 0x100;
-  static constexpr uint32_t kRounds = 2;
+  static constexpr uint32_t kPackedLinesOfThread2 = map::kTdmaRegisters + 0x9C;
+  static constexpr uint32_t kRounds = 3;
   static constexpr uint32_t kRows = 32;  // Of DEST, that are used.
 
   uint32_t pick(uint32_t choices) { return random_() % choices; }
@@ -102,8 +104,8 @@ class Pipeline {
     constexpr uint32_t kToSrcb = 1U << 23;
     constexpr uint32_t kHandOver = 1U << 6;
     Program program;
-    program.tensix({tt::SETADCXX(3, 255, 0)});
     for (unsigned round = 0; round < kRounds; ++round) {
+      program.tensix({tt::SETADCXX(3, 255, 0)});
       for (const uint32_t section : {0U, config_.layout().section_stride})
         set(program, cfg::THCON_SEC0_REG3_Base_address, kData / 16 + pick(kInputLines), section);
       if (pick(3) == 0) {
@@ -189,7 +191,7 @@ class Pipeline {
 
 TEST_CASE("A tape changes no data and no cycle") {
   const Generation chip = GENERATE(kBlackhole, kWormhole);
-  constexpr uint32_t kSeeds = 40;
+  constexpr uint32_t kSeeds = 30;
   unsigned played = 0;
   for (uint32_t seed = 0; seed < kSeeds; ++seed) {
     CAPTURE(chip, seed);

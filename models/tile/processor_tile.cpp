@@ -72,9 +72,9 @@ void ProcessorTile::step_every_part() {
 }
 
 void ProcessorTile::run_due_parts(Cycle end) {
-  constexpr Cycle kLongWindow = 256;
+  constexpr Cycle kShortestLongWindow = 256;
   run_parts([this, end] {
-    rarely(end >= now() + kLongWindow) ? run_long_window(end) : agenda_.run_due(end);
+    rarely(end >= now() + kShortestLongWindow) ? run_long_window(end) : agenda_.run_due(end);
   });
 }
 

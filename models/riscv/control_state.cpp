@@ -61,7 +61,6 @@ void InstructionCache::list_state(ControlState& state) const { state.same(lines_
 void BranchPredictor::list_state(ControlState& state) const { state.same(entries_); }
 
 void DataCache::list_state(ControlState& state) const {
-  state.same(hits_);
   for (uint32_t age = 0; age < count_; ++age) {
     const Line& line = lines_[place_of(age)];
     state.same(line.number, line.number != kEmpty ? line.words : Words{});

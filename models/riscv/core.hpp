@@ -189,6 +189,7 @@ class Core final : public Stepper,
     IntegerRegisters x;
     SpinDetector::Suspicion suspicion;
     size_t changes;  // In the journal.
+    uint32_t cache_hits;
     bool had_waiting_load;
 
     uint32_t sum_for(const Decoded& access) const { return x[access.rs1] + access.immediate; }
@@ -272,6 +273,7 @@ class Core final : public Stepper,
   std::optional<State> state_;  // Empty in reset.
   Checkpoint checkpoint_;
   Trace trace_;
+  uint32_t hits_before_retrace_ = 0;
 };
 
 }  // namespace tensim::riscv

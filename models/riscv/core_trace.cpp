@@ -14,7 +14,11 @@ using Action = TraceStep::Action;
   constexpr uint32_t kBytesSeen = 16;
   State& state = *state_;
   const uint64_t executed = instructions_;
-  const Before before{state.pc, state.x, state.spin.suspicion, state.fetch_unit.journal.size(),
+  const Before before{state.pc,
+                      state.x,
+                      state.spin.suspicion,
+                      state.fetch_unit.journal.size(),
+                      data_cache.hits(),
                       state.waiting_load.has_value()};
   const Cycle next = issue(now, cache);
   const bool completes = instructions_ != executed;
@@ -25,6 +29,8 @@ using Action = TraceStep::Action;
   const Decoded& instruction = state.fetched;
   if (instruction.kind == Kind::other) {
     if (instruction.op != Op::tensix && instruction.format != Format::fence) tape_->spoil();
+    if (instruction.op == Op::fence && completes && traits_.fence_orders)
+      trace_.push_back({Action::clear_hits});
   } else if (completes) {
     trace_execution(instruction, before);
   } else if (instruction.kind >= Kind::load && state.scoreboard.issue_cycle(instruction) <= now) {
@@ -74,6 +80,8 @@ void Core::trace_access(const Decoded& instruction, const Before& before) {
         {Action::expect_sum, {.rs1 = instruction.rs2}, state.x[instruction.rs2]});
 
   if (address < l1_bytes_.size()) tape_->rely_on(address, 1);
+  if (data_cache.hits() != before.cache_hits)
+    trace_.push_back({Action::count_hit, {}, data_cache.hits() == 0});
   if (state.waiting_load.has_value() == before.had_waiting_load) trace_result(instruction.rd);
   // It has parked, knowing where the next instruction will go.
   if (state.spin.proven() && before.suspicion.stage != SpinDetector::Stage::proven)
@@ -107,6 +115,7 @@ void Core::trace_jump(const Decoded& instruction, const Before& before) {
   state.fetch_unit.journal.clear();
   checkpoint_.x = state.x;
   checkpoint_.suspicion = state.spin.suspicion;
+  hits_before_retrace_ = data_cache.hits();
   return std::ranges::all_of(trace_, [this](const TraceStep& step) { return retrace(step); });
 }
 
@@ -131,6 +140,10 @@ bool Core::retrace(const TraceStep& step) {
              change_local(address_of(instruction), instruction.access_bytes(), b) ==
                  (step.value != 0);
     case Action::note_registers: state.spin.suspicion.registers = state.x; return true;
+    case Action::count_hit:
+      if (++data_cache.hits() >= hits_per_flush()) data_cache.hits() = 0;
+      return (data_cache.hits() == 0) == (step.value != 0);
+    case Action::clear_hits: data_cache.hits() = 0; return true;
     case Action::expect_sum: return a + instruction.immediate == step.value;
     case Action::expect_taken: return branch_taken(instruction.op, a, b) == (step.value != 0);
     case Action::expect_divide_cycles: return divide_cycles(instruction.op, a, b) == step.value;
@@ -144,6 +157,7 @@ void Core::undo_retrace() {
   state_->fetch_unit.journal.undo();
   state_->x = checkpoint_.x;
   state_->spin.suspicion = checkpoint_.suspicion;
+  data_cache.hits() = hits_before_retrace_;
 }
 
 }  // namespace tensim::riscv

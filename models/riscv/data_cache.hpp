@@ -80,7 +80,9 @@ class DataCache {
     for (Line& line : lines_) line.number = kEmpty;
     hits_ = 0;
   }
+  // It leaves out the hits, which a core's trace follows: they repeat only after many turns.
   void list_state(ControlState& state) const;
+  uint32_t& hits() { return hits_; }
 
  private:
   static constexpr uint32_t kEmpty = ~0U;

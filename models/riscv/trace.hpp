@@ -15,6 +15,8 @@ struct TraceStep {
     load_local,
     store_local,     // The value is whether it changes the word.
     note_registers,  // As SpinDetector does.
+    count_hit,       // In the data cache. The value is whether that then flushes itself.
+    clear_hits,
     // These must come out as the value.
     expect_sum,  // Of rs1 and the immediate.
     expect_taken,

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 
 #include "models/common/stepping.hpp"
 
@@ -20,15 +21,15 @@ class SteadyLoop {
   Cycle cycles_played() const { return cycles_played_; }
 
  private:
+  struct Turn;
   struct Attempt;
   static constexpr Cycle kShortestRest = 16384;
 
   bool reaches(Cycle cycle);
-  void search(Cycle end);
-  void consider(uint64_t outline);
-  void record();
-  void play(Cycle end);
-  void start_over();
+  bool reaches_likely_start(Cycle limit);
+  void take_up(ControlState state, Cycle end);
+  void record(Cycle end);
+  void play(const ControlState& state, Cycle end);
   void give_up();
 
   TensixTile& tile_;

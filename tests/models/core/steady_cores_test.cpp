@@ -34,11 +34,13 @@ TEST_CASE("A core leaves a steady loop as soon as it does something else") {
   const auto [what, body] = GENERATE(table<const char*, Program>({
       {"the last turn", Program().mul(a2, a0, a0)},
       {"a branch", Program().beq(a1, zero, 3).addi(a2, a2, 1).nops(1)},
+      {"one turn in 64", Program().slli(t5, a0, 26).bne(t5, zero, 3).addi(a2, a2, 1).nops(1)},
+      {"the data cache's flush", Program().lw(a2, a4).addi(a2, a2, 1)},
       {"a jump",
        Program().li(a2, kBodyAddress + 20).slli(t5, a1, 2).add(a2, a2, t5).jump_to(a2).nops(3)},
       {"a stored value", Program().li(t6, gpr_address(kCountingGpr)).sw(a1, t6)},
       {"a value stored in L1", Program().sw(a1, a4, 64)},
-      {"an address", Program().slli(t6, a1, 2).add(t6, t6, a4).lw(a2, t6).fence()},
+      {"an address", Program().slli(t6, a1, 2).add(t6, t6, a4).lw(a2, t6)},
       {"a division's time", Program().slli(a2, a1, 20).li(t5, 3).divu(a2, a2, t5)},
       {"local RAM as a table", Program()
                                    .slli(t6, a1, 2)

@@ -13,6 +13,9 @@ namespace tensim {
 namespace {
 
 constexpr Cycle kLongWindow = 2048;
+// While nobody observes, few nodes may share out this many cycles instead. A steady loop gains only
+// from the whole turns in a window.
+constexpr Cycle kLongWindowWork = 1 << 19;
 // Fewer tiles stay in the host's cache anyway, so they gain too little to risk a replay.
 constexpr size_t kFewestTilesToRunAhead = 8;
 // Most nodes that fall quiet wait for a packet that is on its way, so they are not retired at once.
@@ -86,6 +89,8 @@ struct Chip::Window {
 void Chip::run_due_parts(Cycle end, Node* watched) {
   const Cycle start = now_;
   const Cycle lookahead = network_.lookahead();
+  const Cycle longest =
+      std::max(kLongWindow, observers_.empty() ? kLongWindowWork / (active_.size() + 1) : 0);
   for (size_t index = 0; index < active_.size(); ++index) due_[index] = active_[index]->next_due();
   for (unsigned windows = 0;; ++windows) {
     if (windows % kWindowsPerRetirement == 0) retire_quiescent_nodes();
@@ -103,7 +108,7 @@ void Chip::run_due_parts(Cycle end, Node* watched) {
     Window window{now_ + std::min(lookahead, end - now_), windows % 2 != 0};
     network_.deliver_until(window.end);
     if (history_ && network_.idle_from() != 0) history_.reset();
-    lengthen(window, std::min(network_.next_due(), now_ + std::min(kLongWindow, end - now_)));
+    lengthen(window, std::min(network_.next_due(), now_ + std::min(longest, end - now_)));
     if (run_window(window, watched)) break;
     if (on_progress) on_progress();
   }

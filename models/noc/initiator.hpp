@@ -7,8 +7,8 @@ namespace tensim {
 
 // What software has asked for: one packet, or several for a long transfer.
 struct Request {
-  PacketRef packet;              // Its length is that of the whole transfer.
   std::optional<uint64_t> from;  // Where a write's data is, unless the packet holds it already.
+  PacketRef packet;              // Its length is that of the whole transfer.
   bool reserves_path = false;
 };
 
@@ -40,19 +40,26 @@ class Initiator {
     return chip == Generation::wormhole ? 32 : 64;
   }
 
-  struct End {
-    NocAddress at;
-    GridPoint last;  // Of a multicast's rectangle.
-  };
+  // These are compiled for each generation, since a busy core starts a command every few cycles.
+  template <Generation kChip>
+  [[gnu::flatten]] void decode_read(const Context& context, Packet& packet);
+  template <Generation kChip>
+  [[gnu::flatten, gnu::noinline]] void decode_other(const Context& context, Request& request);
+  template <Generation kChip>
+  GridPoint place_in(const Context& context, unsigned first_field, unsigned lowest_bit);
+  template <Generation kChip>
+  NocAddress resolve(const Context& context, unsigned first_field);
+  template <Generation kChip>
+  void resolve_multicast(const Context& context, unsigned first_field, Packet& packet);
 
-  uint64_t address_in(const Context& context, unsigned first_field) const;
-  End resolve(const Context& context, unsigned first_field, bool multicast);
+  uint64_t address_in(Generation chip, unsigned first_field) const;
   void decode_write(const Context& context, Request& request) const;
   void decode_inline_write(const Context& context, Packet& packet) const;
   void decode_atomic(const Context& context, Packet& packet) const;
-  uint32_t length(const Context& context) const;
+  uint32_t length(Generation chip) const;
   uint32_t operand(const Context& context) const;
-  static void check_copy(const Context& context, NocAddress from, NocAddress to, uint32_t length);
+  static void check_copy(Generation chip, const Floorplan& floorplan, NocAddress from,
+                         NocAddress to, uint32_t length);
 
   std::array<uint32_t, 16> fields_{};
 };

@@ -25,9 +25,11 @@ void Niu::expect(Arrival&& arrival) {
   if (arrival.is_credit) {
     command_due_ = arrival.header_at;
   } else if (arrival.packet->data_flits == 0) {
-    arriving_headers_.add(arrival.header_at, std::move(arrival.packet));
+    arriving_headers_.add(arrival.header_at) = std::move(arrival.packet);
   } else {
-    arriving_.queue.extend() = {arrival.header_at, std::move(arrival.packet), {}};
+    Body& body = arriving_.queue.extend();
+    body.header_at = arrival.header_at;
+    body.packet = std::move(arrival.packet);
     if (arriving_.queue.size() > 1) return;
     plan_receiving();
     return wake_at(arriving_.due);

@@ -60,9 +60,17 @@ class Niu final : public Stepper,
     uint32_t field_at(uint32_t offset) const { return offset & ((1U << initiator_bits) - 1); }
   };
 
+  // What it remembers of a packet that has a turn on the link. The network has the packet itself.
+  struct Booking {
+    uint32_t length;
+    Packet::Kind kind;
+    bool marked;
+    bool has_data;
+  };
+
   struct Command {
-    Request request;   // What is left of it.
-    PacketRef booked;  // Its next packet, once that has a turn on the link.
+    Request request;                // What is left of it.
+    std::optional<Booking> booked;  // Its next packet.
     unsigned initiator = 0;
   };
 
@@ -72,7 +80,7 @@ class Niu final : public Stepper,
     Cycle due = kNever;
     Ring<std::pair<Cycle, What>> queue;
 
-    void add(Cycle at, What what);
+    What& add(Cycle at);
     What take();
   };
 
@@ -119,10 +127,12 @@ class Niu final : public Stepper,
 
   void serve_commands(Cycle now);
   void book(Command& command, Cycle now);
-  void count_accepted(const Packet& packet);
+  PacketRef next_packet_of(Request& request) const;
+  void count_accepted(Booking packet);
   uint32_t l1_waits(const Packet& packet) const;
-  void respond(const PacketRef& response, std::optional<uint64_t> from, Cycle now);
-  void depart(const PacketRef& packet, Cycle header_at, std::optional<uint64_t> from);
+  void respond(PacketRef response, std::optional<uint64_t> from, Cycle now);
+  Cycle depart(PacketRef packet, Cycle earliest, uint32_t lead,
+               const std::optional<uint64_t>& from);
   void send_headers_before(Cycle end);
   void plan_sending();
   void send_flits(Cycle now);

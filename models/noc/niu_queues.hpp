@@ -6,18 +6,24 @@
 namespace tensim {
 
 // The counter of marked requests, or its twin for posted ones.
-inline NocCounter marked_or_posted(NocCounter marked, const Packet& request) {
-  return request.reply_to ? marked : marked + 1;
+inline NocCounter marked_or_posted(NocCounter marked, bool is_marked) {
+  return is_marked ? marked : marked + 1;
 }
 
+inline NocCounter marked_or_posted(NocCounter marked, const Packet& request) {
+  return marked_or_posted(marked, request.reply_to.has_value());
+}
+
+// The caller fills in the result, which holds no packet.
 template <typename What>
-void Niu::Headers<What>::add(Cycle at, What what) {
+[[gnu::always_inline]] inline What& Niu::Headers<What>::add(Cycle at) {
   due = std::min(due, at);
   uint32_t index = queue.size();
   queue.extend();
-  for (; index > 0 && queue[index - 1].first > at; --index)
+  for (; index > 0 && rarely(queue[index - 1].first > at); --index)
     queue[index] = std::move(queue[index - 1]);
-  queue[index] = {at, std::move(what)};
+  queue[index].first = at;
+  return queue[index].second;
 }
 
 template <typename What>

@@ -96,7 +96,7 @@ void Niu::finish_receiving(const Packet& packet, Cycle now) {
 [[gnu::noinline]] void Niu::answer_read(const Packet& request, Cycle now) {
   counters_.add(NocCounter::requests_accepted);
   counters_.add(NocCounter::reads_received);
-  const PacketRef response = request.response(place_, parameters_.flit_bytes);
+  PacketRef response = request.response(place_, parameters_.flit_bytes);
   std::optional<uint64_t> from = request.to.address;
   const std::span<uint8_t> data = response->own_data();
   // These two are ordered before whatever arrives next.
@@ -104,7 +104,7 @@ void Niu::finish_receiving(const Packet& packet, Cycle now) {
     load(request.to.address, data);
     from.reset();
   }
-  respond(response, from, now);
+  respond(std::move(response), from, now);
 }
 
 [[gnu::noinline]] void Niu::perform_atomic(const Packet& request, Cycle now) {
@@ -114,10 +114,10 @@ void Niu::finish_receiving(const Packet& packet, Cycle now) {
   L1Line line{};
   memory_.read(request.to.address - offset, line);
   if (request.reply_to) {
-    const PacketRef response = request.response(place_, parameters_.flit_bytes);
+    PacketRef response = request.response(place_, parameters_.flit_bytes);
     response->length = 4;
     std::copy_n(line.begin() + offset, 4, response->own_data().begin());
-    respond(response, {}, now);
+    respond(std::move(response), {}, now);
   }
   apply_noc_atomic(floorplan_.generation(), request.atomic_code, request.atomic_operand, line);
   memory_.write(request.to.address - offset, line);

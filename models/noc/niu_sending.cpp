@@ -29,8 +29,9 @@ void Niu::serve_commands(Cycle now) {
     if (command_due_ > now) return;
   }
 
-  const PacketRef packet = std::move(command.booked);
-  count_accepted(*packet);
+  const uint32_t length = command.booked->length;
+  count_accepted(*command.booked);
+  command.booked.reset();
   watchpoint_.notify();
   if (!command.request.packet) {
     busy_initiators_ &= ~(1U << command.initiator);
@@ -39,25 +40,27 @@ void Niu::serve_commands(Cycle now) {
     return;
   }
   Packet& rest = *command.request.packet;
-  initiators_[command.initiator].advance(packet->length);
-  rest.length -= packet->length;
-  rest.to.address += packet->length;
-  if (rest.reply_to) rest.reply_to->address += packet->length;
-  if (command.request.from) *command.request.from += packet->length;
+  initiators_[command.initiator].advance(length);
+  rest.length -= length;
+  rest.to.address += length;
+  if (rest.reply_to) rest.reply_to->address += length;
+  if (command.request.from) *command.request.from += length;
+}
+
+inline PacketRef Niu::next_packet_of(Request& request) const {
+  const uint32_t limit = Initiator::max_packet_bytes(shared_floorplan_->generation());
+  if (request.packet->length <= limit) return std::move(request.packet);
+  PacketRef part = Packet::make();
+  static_cast<PacketHeader&>(*part) = *request.packet;
+  part->notes = request.packet->notes;
+  part->length = limit;
+  return part;
 }
 
 [[gnu::always_inline]] inline void Niu::book(Command& command, Cycle now) {
   Request& request = command.request;
-  const uint32_t limit = Initiator::max_packet_bytes(shared_floorplan_->generation());
-  if (request.packet->length <= limit) {
-    command.booked = std::move(request.packet);
-  } else {
-    command.booked = Packet::make();
-    static_cast<PacketHeader&>(*command.booked) = *request.packet;
-    command.booked->notes = request.packet->notes;
-    command.booked->length = limit;
-  }
-  Packet& packet = *command.booked;
+  PacketRef next = next_packet_of(request);
+  Packet& packet = *next;
   if (request.from) {
     packet.count_flits(parameters_.flit_bytes);
     packet.own_data();
@@ -71,9 +74,10 @@ void Niu::serve_commands(Cycle now) {
                      parameters_.path_reservation_hop_latency * Route(packet, floorplan_).length()
                : 0;
   const uint32_t lead = reservation + l1_waits(packet);
-  const Cycle header_at =
-      network->send(command.booked, now + parameters_.request_latency + jitter_.delay(), lead);
-  depart(command.booked, header_at, request.from);
+  command.booked = {packet.length, packet.kind, packet.reply_to.has_value(),
+                    packet.data_flits != 0};
+  const Cycle earliest = now + parameters_.request_latency + jitter_.delay();
+  const Cycle header_at = depart(std::move(next), earliest, lead, request.from);
   command_due_ = std::max(header_at - lead - parameters_.request_latency,
                           now + std::min(parameters_.command_latency, parameters_.request_latency));
 }
@@ -88,31 +92,38 @@ uint32_t Niu::l1_waits(const Packet& packet) const {
   return packet.data_flits * (100 - percent) / percent;
 }
 
-inline void Niu::count_accepted(const Packet& packet) {
+inline void Niu::count_accepted(Booking packet) {
   counters_.add(NocCounter::commands_accepted);
   if (packet.kind == Packet::Kind::read) counters_.add(NocCounter::reads_started);
-  if (packet.kind == Packet::Kind::atomic && packet.reply_to)
+  if (packet.kind == Packet::Kind::atomic && packet.marked)
     counters_.add(NocCounter::marked_atomics_started);
   if (packet.kind != Packet::Kind::write) return;
-  counters_.add(marked_or_posted(NocCounter::writes_started_marked, packet));
-  if (packet.data_flits == 0)
-    counters_.add(marked_or_posted(NocCounter::writes_sent_marked, packet));
+  counters_.add(marked_or_posted(NocCounter::writes_started_marked, packet.marked));
+  if (!packet.has_data)
+    counters_.add(marked_or_posted(NocCounter::writes_sent_marked, packet.marked));
 }
 
-void Niu::respond(const PacketRef& response, std::optional<uint64_t> from, Cycle now) {
+void Niu::respond(PacketRef response, std::optional<uint64_t> from, Cycle now) {
   response->lateness = jitter_.delay();
-  const Cycle header_at = network->send(
-      response, now + parameters_.response_latency + jitter_.delay(), l1_waits(*response));
-  depart(response, header_at, from);
+  const Cycle earliest = now + parameters_.response_latency + jitter_.delay();
+  const uint32_t lead = l1_waits(*response);
+  depart(std::move(response), earliest, lead, from);
 }
 
-inline void Niu::depart(const PacketRef& packet, Cycle header_at, std::optional<uint64_t> from) {
+// Returns the cycle in which the header leaves.
+[[gnu::always_inline]] inline Cycle Niu::depart(PacketRef packet, Cycle earliest, uint32_t lead,
+                                                const std::optional<uint64_t>& from) {
   if (packet->data_flits == 0) {
-    const bool writes = packet->kind == Packet::Kind::write;
-    return leaving_headers_.add(header_at, {counter_of_sent(*packet), writes ? packet : nullptr});
+    const NocCounter counter = counter_of_sent(*packet);
+    PacketRef inline_write = packet->kind == Packet::Kind::write ? packet : nullptr;
+    const Cycle header_at = network->send(std::move(packet), earliest, lead);
+    leaving_headers_.add(header_at) = {counter, std::move(inline_write)};
+    return header_at;
   }
-  leaving_.queue.extend() = {header_at, packet, from};
+  const Cycle header_at = network->send(packet, earliest, lead);
+  leaving_.queue.extend() = {header_at, std::move(packet), from};
   if (leaving_.queue.size() == 1) plan_sending();
+  return header_at;
 }
 
 void Niu::send_headers_before(Cycle end) {

@@ -27,23 +27,22 @@ void RemoteMemory::write(uint64_t address, std::span<const uint8_t> bytes) {
   if (std::exchange(interrupts_, false)) Node::agenda_.interrupt();
 }
 
-inline void RemoteMemory::Tasks::add(Task&& task) {
+inline RemoteMemory::Task& RemoteMemory::Tasks::add(Cycle due, GridPoint place, PacketRef& packet) {
   uint32_t index = size();
-  extend();
-  for (; index > 0 && (*this)[index - 1].due > task.due; --index)
-    (*this)[index] = std::move((*this)[index - 1]);
-  (*this)[index] = std::move(task);
-}
-
-inline RemoteMemory::Task RemoteMemory::Tasks::take() {
-  Task task = std::move(front());
-  pop_front();
-  return task;
+  Task* task = &extend();
+  for (; index > 0 && rarely((*this)[index - 1].due > due); --index) {
+    Task* const later = std::exchange(task, &(*this)[index - 1]);
+    *later = std::move(*task);
+  }
+  task->due = due;
+  task->place = place;
+  task->packet.swap(packet);
+  return *task;
 }
 
 void RemoteMemory::expect(Arrival arrival) {
   wake_at(first_chance(*arrival.packet, arrival.header_at));
-  arriving_.add({arrival.header_at, arrival.place, std::move(arrival.packet)});
+  arriving_.add(arrival.header_at, arrival.place, arrival.packet);
 }
 
 // A request is not served sooner, so until then nobody can tell whether it has been scheduled.
@@ -56,15 +55,8 @@ inline Cycle RemoteMemory::first_chance(const Packet& packet, Cycle arrives_at) 
 }
 
 Cycle RemoteMemory::step(Cycle now) {
-  while (arriving_.next_due() <= now) schedule(arriving_.take());
-  while (scheduled_.next_due() <= now) {
-    const Task task = scheduled_.take();
-    try {
-      serve(task, now);
-    } catch (const Fault& fault) {
-      throw task.packet->blamed_for(fault, task.place);
-    }
-  }
+  for (; arriving_.next_due() <= now; arriving_.pop_front()) schedule(arriving_.front());
+  for (; scheduled_.next_due() <= now; scheduled_.pop_front()) serve(scheduled_.front(), now);
   // It is not idle while it has buffered writes to work off.
   Cycle due = std::min(scheduled_.next_due(), busy_until_ > now ? busy_until_ : kNever);
   for (uint32_t index = 0; index < arriving_.size() && arriving_[index].due < due; ++index)
@@ -91,7 +83,7 @@ Cycle RemoteMemory::start_write(Controller& controller, const Packet& write, Cyc
 
 // A read takes its data as its turn starts, and a write lands once the rest of its turn fits in
 // the write buffer. Neither overtakes an earlier request.
-inline void RemoteMemory::schedule(Task&& task) {
+inline void RemoteMemory::schedule(Task& task) {
   const Packet& packet = *task.packet;
   const Cycle tail_at = task.due + packet.data_flits;
   Controller& controller = controllers_[pace_.controller_at(packet.to.address)];
@@ -99,44 +91,55 @@ inline void RemoteMemory::schedule(Task&& task) {
   if (packet.kind == Packet::Kind::write) start = start_write(controller, packet, start);
   if (start > controller.free_at) controller.leftover_fractions = 0;
   const uint64_t fractions = controller.leftover_fractions + pace_.fractions_for(packet.length);
-  task.transfer_cycles = fractions / ControllerPace::kFractionsPerCycle;
-  const Cycle end = std::max(start + parameters_.request_cycles + task.transfer_cycles, tail_at);
-  task.due = packet.kind == Packet::Kind::read
-                 ? start
-                 : std::max({pace_.buffered_at(end), tail_at, controller.last_access_at});
+  const Cycle transfer_cycles = fractions / ControllerPace::kFractionsPerCycle;
+  const Cycle end = std::max(start + parameters_.request_cycles + transfer_cycles, tail_at);
+  const Cycle due = packet.kind == Packet::Kind::read
+                        ? start
+                        : std::max({pace_.buffered_at(end), tail_at, controller.last_access_at});
   controller.free_at = end;
   controller.leftover_fractions = fractions % ControllerPace::kFractionsPerCycle;
-  controller.last_access_at = task.due;
+  controller.last_access_at = due;
   busy_until_ = std::max(busy_until_, end);
-  scheduled_.add(std::move(task));
+  scheduled_.add(due, task.place, task.packet).transfer_cycles = transfer_cycles;
 }
 
-inline void RemoteMemory::serve(const Task& task, Cycle now) {
-  const Packet& packet = *task.packet;
+inline void RemoteMemory::serve(Task& task, Cycle now) {
+  Packet& packet = *task.packet;
   const bool reads = packet.kind == Packet::Kind::read;
   if (observer_ != nullptr) observer_->on(event::NocArrival{packet});
-  if (!reads && packet.length > 0) packet.store({0, packet.length}, *this);
-  if (packet.header_copy_address) throw_not_modelled("NOC_PACKET_TAG_HEADER_STORE outside L1");
-  if (!packet.reply_to) return;
-  PacketRef response = packet.response(task.place, noc_.flit_bytes);
+  try {
+    reads ? fetch(packet) : store(packet);
+  } catch (const Fault& fault) {
+    throw packet.blamed_for(fault, task.place);
+  }
+  if (!packet.reply_to) return task.packet.reset();
   Cycle earliest = now + noc_.response_latency + parameters_.latency + jitter_.delay() +
                    (reads ? parameters_.extra_read_latency : parameters_.extra_write_latency);
   if (reads) {
-    fetch(packet.to.address, *response);
+    packet.turn_round(task.place, noc_.flit_bytes);
     // Flits leave back to back, so the first waits until the last will be ready in time.
-    earliest += task.transfer_cycles - std::min<Cycle>(task.transfer_cycles, response->data_flits);
+    earliest += task.transfer_cycles - std::min<Cycle>(task.transfer_cycles, packet.data_flits);
+  } else {
+    task.packet = packet.response(task.place, noc_.flit_bytes);
   }
-  network->send(std::move(response), earliest, 0);
+  // While the answer has yet to leave, the chip is not idle anyway.
+  if (network->send(std::move(task.packet), earliest, 0) >= busy_until_) busy_until_ = 0;
+}
+
+void RemoteMemory::store(const Packet& write) {
+  if (write.length > 0) write.store({0, write.length}, *this);
+  if (write.header_copy_address) throw_not_modelled("NOC_PACKET_TAG_HEADER_STORE outside L1");
 }
 
 // A page that is written while a packet has it must be copied whole, so short reads don't borrow.
-inline void RemoteMemory::fetch(uint64_t address, Packet& response) {
+inline void RemoteMemory::fetch(Packet& request) {
   constexpr uint32_t kShortestBorrowed = 1024;
-  if (pages_ != nullptr && response.length >= kShortestBorrowed) {
-    if (auto page = pages_->snapshot(address, response.length))
-      return response.borrow_data(std::move(page), address % MemoryPage::kBytes);
+  const uint64_t address = request.to.address;
+  if (pages_ != nullptr && request.length >= kShortestBorrowed) {
+    if (auto page = pages_->snapshot(address, request.length))
+      return request.borrow_data(std::move(page), address % MemoryPage::kBytes);
   }
-  read(address, response.own_data());
+  read(address, request.own_data());
 }
 
 }  // namespace tensim

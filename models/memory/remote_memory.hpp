@@ -44,16 +44,17 @@ class RemoteMemory final : public sc_core::sc_module, public Node, private Stepp
   // In order of when they are due, and then of when they were added.
   struct Tasks : Ring<Task> {
     Cycle next_due() const { return empty() ? kNever : front().due; }
-    void add(Task&& task);
-    Task take();
+    // Takes the packet. Whoever pops a task has taken that in turn.
+    Task& add(Cycle due, GridPoint place, PacketRef& packet);
   };
 
   Cycle step(Cycle now) override;
   Cycle first_chance(const Packet& packet, Cycle arrives_at) const;
   Cycle start_write(Controller& controller, const Packet& write, Cycle earliest);
-  void schedule(Task&& task);
-  void serve(const Task& task, Cycle now);
-  void fetch(uint64_t address, Packet& response);
+  void schedule(Task& task);
+  void serve(Task& task, Cycle now);
+  void store(const Packet& write);
+  void fetch(Packet& request);
 
   Tasks arriving_;
   Tasks scheduled_;

@@ -20,12 +20,27 @@ void check_within(std::string_view memory, uint64_t size, uint64_t address, uint
   }
 }
 
+inline const MemoryPage* SparseMemory::page_at(uint64_t address) const {
+  const uint64_t table = address / kPageBytes / kPagesPerTable;
+  const uint64_t index = address / kPageBytes % kPagesPerTable;
+  if (table >= tables_.size() || index >= tables_[table].size()) return nullptr;
+  return tables_[table][index].get();
+}
+
+SparseMemory::PageRef& SparseMemory::place_for(uint64_t address) {
+  const uint64_t table = address / kPageBytes / kPagesPerTable;
+  const uint64_t index = address / kPageBytes % kPagesPerTable;
+  if (table >= tables_.size()) tables_.resize(table + 1);
+  if (index >= tables_[table].size()) tables_[table].resize(index + 1);
+  return tables_[table][index];
+}
+
 void SparseMemory::read(uint64_t address, std::span<uint8_t> bytes) {
   check_within(name_, size_, address, bytes.size());
   while (!bytes.empty()) {
     const size_t count = std::min<size_t>(bytes.size(), kPageBytes - address % kPageBytes);
-    if (const auto page = pages_.find(address / kPageBytes); page != pages_.end()) {
-      std::copy_n(&page->second->bytes[address % kPageBytes], count, bytes.begin());
+    if (const MemoryPage* page = page_at(address)) {
+      std::copy_n(&page->bytes[address % kPageBytes], count, bytes.begin());
     } else {
       std::fill_n(bytes.begin(), count, 0);
     }
@@ -38,7 +53,7 @@ void SparseMemory::write(uint64_t address, std::span<const uint8_t> bytes) {
   check_within(name_, size_, address, bytes.size());
   while (!bytes.empty()) {
     const size_t count = std::min<size_t>(bytes.size(), kPageBytes - address % kPageBytes);
-    boost::intrusive_ptr<MemoryPage>& page = pages_[address / kPageBytes];
+    PageRef& page = place_for(address);
     if (!page) page = new MemoryPage;
     if (page->use_count() > 1) page = new MemoryPage(*page);
     std::copy_n(bytes.begin(), count, &page->bytes[address % kPageBytes]);
@@ -50,9 +65,7 @@ void SparseMemory::write(uint64_t address, std::span<const uint8_t> bytes) {
 boost::intrusive_ptr<const MemoryPage> SparseMemory::snapshot(uint64_t address,
                                                               uint64_t count) const {
   check_within(name_, size_, address, count);
-  const auto page = pages_.find(address / kPageBytes);
-  if (page == pages_.end() || address % kPageBytes + count > kPageBytes) return nullptr;
-  return page->second;
+  return address % kPageBytes + count > kPageBytes ? nullptr : page_at(address);
 }
 
 }  // namespace tensim

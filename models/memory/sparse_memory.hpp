@@ -4,7 +4,7 @@
 #include <boost/smart_ptr/intrusive_ptr.hpp>
 #include <boost/smart_ptr/intrusive_ref_counter.hpp>
 #include <string_view>
-#include <unordered_map>
+#include <vector>
 
 #include "models/memory/address_space.hpp"
 
@@ -31,9 +31,15 @@ class SparseMemory final : public AddressSpace {
   boost::intrusive_ptr<const MemoryPage> snapshot(uint64_t address, uint64_t count) const;
 
  private:
+  using PageRef = boost::intrusive_ptr<MemoryPage>;
+  static constexpr uint64_t kPagesPerTable = 1024;
+
+  const MemoryPage* page_at(uint64_t address) const;
+  PageRef& place_for(uint64_t address);
+
   std::string_view name_;
   uint64_t size_;
-  std::unordered_map<uint64_t, boost::intrusive_ptr<MemoryPage>> pages_;
+  std::vector<std::vector<PageRef>> tables_;  // Each is as long as its last page needs.
 };
 
 }  // namespace tensim

@@ -12,11 +12,14 @@ constexpr size_t kMostSparePackets = 512;
 
 // A chip can outlive its thread's objects, and then drops its packets later.
 struct SparePackets {
-  std::array<Packet*, kMostSparePackets> packets;
   size_t count;
   size_t limit;  // Zero except while the sweeper exists.
+  std::array<Packet*, kMostSparePackets> packets;
 };
 thread_local constinit SparePackets spare_packets{};
+
+// In a shared library each use of a thread's variable is a call, which the compiler would repeat.
+[[gnu::noinline]] SparePackets& own_spare_packets() { return spare_packets; }
 
 struct SpareSweeper {
   SpareSweeper() { spare_packets.limit = kMostSparePackets; }
@@ -32,7 +35,7 @@ Packet::Packet() = default;
 Packet::~Packet() = default;
 
 PacketRef Packet::make() {
-  SparePackets& spare = spare_packets;
+  SparePackets& spare = own_spare_packets();
   if (spare.count != 0) return {spare.packets[--spare.count], false};
   thread_local const SpareSweeper sweeper;
   return {new Packet, false};
@@ -44,7 +47,7 @@ void Packet::recycle() {
   notes.clear();
   page_.reset();
   holders_.store(1, std::memory_order_relaxed);
-  SparePackets& spare = spare_packets;
+  SparePackets& spare = own_spare_packets();
   if (spare.count == spare.limit) return delete this;
   spare.packets[spare.count++] = this;
 }
@@ -84,6 +87,17 @@ PacketRef Packet::response(GridPoint from, uint32_t flit_bytes) const {
     answer->count_flits(flit_bytes);
   }
   return answer;
+}
+
+void Packet::turn_round(GridPoint from, uint32_t flit_bytes) {
+  kind = Kind::read_response;
+  linked = false;
+  static_channel.reset();
+  source = from;
+  to = reply_to.value();
+  reply_to.reset();
+  lateness = 0;
+  count_flits(flit_bytes);
 }
 
 Fault Packet::blamed_for(const Fault& fault, GridPoint receiver) const {

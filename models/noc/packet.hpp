@@ -70,12 +70,12 @@ struct PacketHeader {
 
 struct MemoryPage;
 struct Packet;
-// Any thread may drop the last of these. Once a packet is sent, only its data changes.
+// Any thread may drop the last of these. While a packet is on its way, only its data changes.
 using PacketRef = boost::intrusive_ptr<Packet>;
 
 // A header flit, and the data flits that follow it in consecutive cycles. Packets are recycled,
 // with their buffers.
-struct Packet : PacketHeader {
+struct alignas(64) Packet : PacketHeader {
   static PacketRef make();
   ~Packet();
 
@@ -89,6 +89,8 @@ struct Packet : PacketHeader {
   void store(Slice slice, AddressSpace& memory) const;
   // The answer to this request, still without data.
   PacketRef response(GridPoint from, uint32_t flit_bytes) const;
+  // Makes a read its own answer, with the data that it has been given. Only its receiver has it.
+  void turn_round(GridPoint from, uint32_t flit_bytes);
   // The fault, with this packet named in its message: the instruction that sent it is long gone.
   Fault blamed_for(const Fault& fault, GridPoint receiver) const;
 

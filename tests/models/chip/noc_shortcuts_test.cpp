@@ -99,6 +99,21 @@ TEST_CASE("A read has what DRAM held in its turn, whatever is written before it 
   CHECK(bench.read_word(kDram, 12) == 0x100F0E0D);
 }
 
+TEST_CASE("DRAM keeps pages that lie far apart, and reads as zero between them") {
+  constexpr GridPoint kDram{0, 1};
+  constexpr std::array<uint64_t, 4> kAddresses = {0x3000'0000, 0xFF'F800, 0, 0x7FFF'F000};
+  NocBench bench(plain_chip("wormhole"));
+  for (const uint64_t address : kAddresses) bench.write(kDram, address, ramp(4096));
+  const auto read_by_tile = [&](uint64_t address) {
+    bench.issue({1, 2}, {kRead, {kDram, address}, {{1, 2}, kTo}, 4096});
+    bench.settle();
+    return bench.bytes_at({1, 2}, kTo, 4096);
+  };
+  for (const uint64_t address : kAddresses) CHECK(read_by_tile(address) == ramp(4096));
+  for (const uint64_t address : {0x8000, 0x200'0000, 0x3001'0000})
+    CHECK(read_by_tile(address) == std::vector<uint8_t>(4096));
+}
+
 TEST_CASE("A barrier ends in the same cycle, however many answers its core has slept through") {
   constexpr GridPoint kReader{1, 2};
   const auto run = [&](SchedulerKind scheduler, Cycle gap) {

@@ -59,6 +59,10 @@ class ControlState {
     static_assert(std::has_unique_object_representations_v<Value>, "list its members instead");
     append(bytes_of(value));
   }
+  template <typename Target>
+  void add(Target* pointer) {
+    add(reinterpret_cast<uintptr_t>(pointer));
+  }
   template <typename Value>
   void add(const std::optional<Value>& value) {
     add(value.has_value());

@@ -48,7 +48,7 @@ L1Arbiter::Pattern L1Arbiter::pattern_of(const Request& request) const {
 
 void L1Arbiter::postpone(Cycle cycles) {
   for (auto* slots : {&slot_cycles_, &taken_})
-    std::ranges::rotate(*slots, slots->end() - cycles % kHorizon);
+    std::rotate(slots->begin(), slots->end() - cycles % kHorizon, slots->end());
   for (Cycle& cycle : slot_cycles_) cycle += cycles;
 }
 

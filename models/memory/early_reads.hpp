@@ -50,13 +50,17 @@ class EarlyReads {
   // A bit for each core that may have read some of these bytes.
   uint32_t readers_of(uint64_t address, size_t count) const {
     if (!may_have(address, count)) return 0;
+    // Without a branch, since the host cannot predict which cores are ahead.
     uint32_t readers = 0;
-    for (uint32_t left = cores_; left != 0; left &= left - 1) {
-      const Reads& reads = reads_[std::countr_zero(left)];
-      if (reads.code.overlaps(address, count) || reads.data.overlaps(address, count))
-        readers |= left & -left;
+#pragma GCC unroll 5
+    for (unsigned core = 0; core < kCores; ++core) {
+      const auto meets = [=](AddressBounds bounds) {
+        return static_cast<uint32_t>(address < bounds.end) &
+               static_cast<uint32_t>(address + count > bounds.first);
+      };
+      readers |= (meets(reads_[core].code) | meets(reads_[core].data)) << core;
     }
-    return readers;
+    return readers & cores_;
   }
 
   void before_write(uint64_t address, size_t count) {

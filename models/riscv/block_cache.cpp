@@ -41,13 +41,15 @@ BlockCache::Entry BlockCache::decode_block(std::span<const uint8_t> l1, uint32_t
     ++entry.lines;
     do {
       const Decoded instruction = decode(load_as<uint32_t>(&l1[pc]), chip);
-      const EarlyStep& step = steps_[steps_used_++] = early_step_of(instruction, pc);
+      EarlyStep& step = steps_[steps_used_++] = early_step_of(instruction, pc);
+      if (pc % kLineBytes == 0 && pc != entry.pc) step.needs |= EarlyStep::kNewLine;
       if (step.op == EarlyStep::kStop || jumps(instruction.kind)) return entry;
       pc += 4;
     } while (pc % kLineBytes != 0);
-    const bool ends = entry.lines == kMostLines || pc == l1.size();
-    steps_[steps_used_++] = {.op = ends ? EarlyStep::kNextBlock : EarlyStep::kNextLine, .pc = pc};
-    if (ends) return entry;
+    if (entry.lines == kMostLines || pc == l1.size()) {
+      steps_[steps_used_++] = {.op = EarlyStep::kNextBlock, .pc = pc};
+      return entry;
+    }
   }
 }
 

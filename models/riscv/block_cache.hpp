@@ -11,19 +11,21 @@ namespace tensim::riscv {
 
 // An instruction, as a core needs it to run ahead.
 struct EarlyStep {
-  // These stand for any instruction that has to wait for its own cycle, for the start of the next
-  // line of code, for the end of a block that does not jump, and for arithmetic into x0.
+  // These stand for any instruction that has to wait for its own cycle, for the end of a block
+  // that does not jump, and for arithmetic into x0.
   static constexpr Op kStop = Op::tensix;
-  static constexpr Op kNextLine = Op::illegal;
   static constexpr Op kNextBlock = Op::float_load;
   static constexpr Op kNothing = Op::float_store;
+
+  // In `needs`, in the place of x0: it starts a line of code, but not the block.
+  static constexpr uint32_t kNewLine = 1;
 
   Op op = kStop;
   uint8_t rd = 0;
   uint8_t rs1 = 0;
   uint8_t rs2 = 0;
   uint32_t immediate = 0;
-  uint32_t sources = 0;  // A bit for each register that it reads, except x0.
+  uint32_t needs = 0;  // A bit for each register that it reads.
   uint32_t pc = 0;
 };
 
@@ -49,7 +51,7 @@ class BlockCache {
   static constexpr unsigned kIndexBits = 12;
   static constexpr uint32_t kScatter = 0x9E3779B1;
   static constexpr unsigned kMostLines = 8;
-  static constexpr unsigned kMostSteps = kMostLines * (kLineBytes / 4 + 1);
+  static constexpr unsigned kMostSteps = kMostLines * kLineBytes / 4 + 1;
 
   struct Line {
     uint64_t low = 0;

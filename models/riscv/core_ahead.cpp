@@ -27,22 +27,23 @@ class Core::Burst {
   Cycle run(uint32_t most_blocks) {
     AddressBounds& code = core_.checkpoint_.code;
     uint32_t pc = state_.pc;
-    const EarlyStep* block = nullptr;
+    BlockCache::Block block{};
     do {
       wait_until(state_.fetch_unit.ready_at(pc, now_));
-      if (block == nullptr || block->pc != pc) {
-        const auto [steps, bytes] =
-            core_.shared_.code->blocks.decoded(core_.l1_bytes_, pc, core_.chip_);
-        code.include(pc & -kLineBytes, (pc & -kLineBytes) + bytes);
-        block = steps;
+      const uint32_t line = pc & -kLineBytes;
+      if (block.steps == nullptr || block.steps->pc != pc) {
+        block = core_.shared_.code->blocks.decoded(core_.l1_bytes_, pc, core_.chip_);
+        code.include(line, line + block.bytes);
       }
-    } while (run_block(block, pc) && --most_blocks != 0 && pc < core_.l1_bytes_.size());
+      awaited_ &= ~EarlyStep::kNewLine;
+      if (!state_.fetch_unit.surely_holds(line, block.bytes)) awaited_ |= EarlyStep::kNewLine;
+    } while (run_block(block.steps, pc) && --most_blocks != 0 && pc < core_.l1_bytes_.size());
 
     const Cycle executed = now_ - uncounted_;
     state_.pc = pc;
     core_.instructions_ += executed;
     scoreboard_.head = {now_, std::max(retired_ + executed, now_),
-                        scoreboard_.head.late_registers | awaited_};
+                        scoreboard_.head.late_registers | (awaited_ & ~EarlyStep::kNewLine)};
     return now_;
   }
 
@@ -53,10 +54,8 @@ class Core::Burst {
   // Moves `pc` on, and returns false to stop there.
   bool run_block(const EarlyStep* step, uint32_t& pc) {
     for (;; ++step) {
-      if ((step->sources & awaited_) != 0) [[unlikely]] {
-        wait_until(std::max(scoreboard_.ready_at(step->rs1), scoreboard_.ready_at(step->rs2)));
-        awaited_ &= ~step->sources;
-      }
+      if ((step->needs & awaited_) != 0) [[unlikely]]
+        await_needs(*step);
       Flow flow = Flow::stop;
       switch (step->op) {
 #define INSTRUCTION(name, mnemonic, format, bits)        \
@@ -66,17 +65,27 @@ class Core::Burst {
 #include "models/riscv/instructions.def"
 #undef INSTRUCTION
         case EarlyStep::kNothing: ++now_; continue;
-        case EarlyStep::kNextLine: wait_until(state_.fetch_unit.ready_at(step->pc, now_)); continue;
-        case EarlyStep::kNextBlock: pc = step->pc; return true;
+        case EarlyStep::kNextBlock:
+          pc = step->pc;
+          state_.fetch_unit.note_line_of(pc - 4);
+          return true;
         case EarlyStep::kStop: break;
         default: __builtin_unreachable();
       }
       if (flow == Flow::jumped) return true;
       if (flow == Flow::stop) {
         pc = step->pc;
+        state_.fetch_unit.note_line_of(pc);
         return false;
       }
     }
+  }
+
+  void await_needs(const EarlyStep& step) {
+    if (rarely((step.needs & awaited_ & EarlyStep::kNewLine) != 0))
+      wait_until(state_.fetch_unit.ready_at(step.pc, now_));
+    wait_until(std::max(scoreboard_.ready_at(step.rs1), scoreboard_.ready_at(step.rs2)));
+    awaited_ &= ~step.needs | EarlyStep::kNewLine;
   }
 
   template <Op kOp, Format kFormat>
@@ -146,6 +155,7 @@ class Core::Burst {
     if (taken && !core_.is_word_of_l1(outcome)) return Flow::stop;
     // What may start the trial of a polling loop has to wait for its own cycle.
     if (outcome <= pc && state_.spin.may_repeat(outcome, state_.x, links)) return Flow::stop;
+    state_.fetch_unit.note_line_of(pc);
     const Cycle stage_free_at = core_.follow_jump(kKind, step.rd, pc, outcome, now_);
     if (links) {
       complete(step, pc + 4);
@@ -193,7 +203,7 @@ class Core::Burst {
   Cycle uncounted_;  // What is left of now_ without the instructions of this burst.
   // Instructions retire one a cycle, so all have by this plus their count, or else by now_.
   Cycle retired_;
-  uint32_t awaited_;  // The registers whose results may not be there yet.
+  uint32_t awaited_;  // What may not be there yet, as EarlyStep::needs has it.
 };
 
 // Returns false if this must not be loaded early: observers, for one, hear of each load.
@@ -277,7 +287,7 @@ void Core::save_checkpoint() {
   checkpoint_.instructions = instructions_;
   checkpoint_.x = state.x;
   checkpoint_.fetch_position = state.fetch_unit.position;
-  checkpoint_.suspicion = state.spin.suspicion;
+  state.spin.save(checkpoint_.suspicion);
   state.scoreboard.note_delays(checkpoint_.delays);
   checkpoint_.code = checkpoint_.loads.read = {};
   checkpoint_.loads.bytes_allowed = 0;

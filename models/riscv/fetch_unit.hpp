@@ -38,6 +38,12 @@ class FetchUnit {
     return position.line_ready_at;
   }
 
+  // Whether ready_at() would only note the line, for each of these bytes in turn.
+  bool surely_holds(uint32_t address, uint32_t bytes) const {
+    return is_known(address / kLineBytes) && is_known((address + bytes - 1) / kLineBytes);
+  }
+  void note_line_of(uint32_t pc) { position.line = pc / kLineBytes; }
+
   // A branch or jump executes, and goes to `outcome`: its target, or kNotTaken. Returns the first
   // cycle in which the next instruction can.
   Cycle resolve(uint32_t pc, uint32_t outcome, bool predicts, Cycle now);

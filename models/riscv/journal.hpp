@@ -12,15 +12,17 @@ class Journal {
  public:
   void write(uint32_t& word, uint32_t value) {
     if (word == value) return;
-    note(word);
+    if (size_ == entries_.size()) [[unlikely]]
+      grow();
+    entries_[size_++] = {&word, word};
     word = value;
   }
 
-  size_t size() const { return entries_.size(); }
-  void clear() { entries_.clear(); }
+  size_t size() const { return size_; }
+  void clear() { size_ = 0; }
   // Back to the last clear().
   void undo() {
-    for (; !entries_.empty(); entries_.pop_back()) *entries_.back().word = entries_.back().value;
+    for (; size_ != 0; --size_) *entries_[size_ - 1].word = entries_[size_ - 1].value;
   }
 
   // Whether every word is what it was at the last clear().
@@ -32,9 +34,10 @@ class Journal {
     uint32_t value;  // Before the change.
   };
 
-  [[gnu::noinline]] void note(uint32_t& word) { entries_.emplace_back() = {&word, word}; }
+  void grow();
 
-  std::vector<Entry> entries_;
+  size_t size_ = 0;
+  std::vector<Entry> entries_;  // With room for more.
 };
 
 }  // namespace tensim::riscv

@@ -42,6 +42,11 @@ class SpinDetector {
   };
   Suspicion suspicion;
 
+  // While it is unaware, nothing else means anything.
+  void save(Suspicion& copy) const {
+    copy.stage = suspicion.stage;
+    if (suspicion.stage != Stage::unaware) copy = suspicion;
+  }
   // The core did or saw something that need not repeat.
   void forget() { suspicion.stage = Stage::unaware; }
   bool on_trial() const { return rarely(suspicion.stage == Stage::on_trial); }

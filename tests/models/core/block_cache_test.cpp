@@ -36,7 +36,6 @@ TEST_CASE("A block is what memory holds now, through rewrites and a cache that o
     uint32_t index = first;
     for (const EarlyStep* step = steps; matches && step->op != EarlyStep::kNextBlock; ++step) {
       matches = step->pc == 4 * index && step->pc < first / 4 * 16 + bytes;
-      if (step->op == EarlyStep::kNextLine) continue;
       const riscv::Decoded held = riscv::decode(code[index++], Generation::blackhole);
       matches = matches && step->op == held.op && step->immediate == held.immediate;
       if (held.kind == riscv::Kind::branch) break;

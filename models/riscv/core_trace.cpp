@@ -114,7 +114,7 @@ void Core::trace_jump(const Decoded& instruction, const Before& before) {
   State& state = *state_;
   state.fetch_unit.journal.clear();
   checkpoint_.x = state.x;
-  checkpoint_.suspicion = state.spin.suspicion;
+  state.spin.save(checkpoint_.suspicion);
   hits_before_retrace_ = data_cache.hits();
   return std::ranges::all_of(trace_, [this](const TraceStep& step) { return retrace(step); });
 }

@@ -198,7 +198,6 @@ void Datapath::move(const Operation& op) {
                op.modifier == kIgnoreFlags ? kAllLanes : enabled_);
 }
 
-// SFPCONFIG. The first row of lanes decides for all four, whatever LaneConfig's row mask says.
 // Even an immediate goes only to the lanes that the data has enabled.
 bool Datapath::may_carry_data_into_settings(const Operation& op) const {
   if (op.opcode() != Opcode::SFPCONFIG) return false;
@@ -206,6 +205,7 @@ bool Datapath::may_carry_data_into_settings(const Operation& op) const {
   return op.modifier != kImmediateIsValue || settings_.read(op.vd) != broadcast(op.imm16());
 }
 
+// SFPCONFIG. The first row of lanes decides for all four, whatever LaneConfig's row mask says.
 [[gnu::noinline]] void Datapath::configure(const Operation& op) {
   LaneMask lanes = in_every_row(predication_.enabled());
   for (unsigned column = 0; op.has(kImmediateIsMask) && column < kLaneColumns; ++column) {

@@ -48,6 +48,8 @@ struct RiscvParameters {
   uint32_t small_instruction_fill_centicycles;
   uint32_t wrong_path_lines;
   uint32_t branch_predictor_entries;
+
+  bool operator==(const RiscvParameters&) const = default;
 };
 
 struct FrontendParameters {

@@ -192,7 +192,11 @@ void Chip::take_back_tiles_ahead(Window& window) {
     active_[index] = &tile;
     due_[index] = tile.next_due();
   }
-  if (!window.failures.empty()) history_.reset();
+  // A tile can know of its command some time before the packet leaves, and others may follow.
+  const auto turns_to_network = [](const Node* node) {
+    return dynamic_cast<const ProcessorTile*>(node) != nullptr && !node->is_off_network();
+  };
+  if (!window.failures.empty() || std::ranges::any_of(active_, turns_to_network)) history_.reset();
   window.failures.clear();
 }
 

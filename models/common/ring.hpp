@@ -35,6 +35,7 @@ class Ring {
   }
   T& push_back(const T& value) { return extend() = value; }
   void pop_front() { ++first_; }
+  void pop_back() { --end_; }
   void clear() { first_ = end_; }
 
  private:

@@ -41,6 +41,8 @@ class Stepper {
   void wake();
   // For input from another tile, which is known before the cycle in which it arrives.
   void wake_at(Cycle cycle);
+  // In place of any time that it has asked for. kNever asks for none.
+  void wake_only_at(Cycle cycle);
   // A spinning part repeats itself without effect, and can work out later where it has got to.
   void set_spinning(bool spinning);
   // The cycle under way, or between cycles the next one.
@@ -223,6 +225,11 @@ inline void Stepper::wake_at(Cycle cycle) {
   if (agenda_ == nullptr) return;
   if (cycle <= agenda_->now_) return wake();
   agenda_->set_timer(bit_, cycle);
+}
+
+inline void Stepper::wake_only_at(Cycle cycle) {
+  if (agenda_ != nullptr) agenda_->timed_ &= ~bit_;
+  if (cycle != kNever) wake_at(cycle);
 }
 
 inline void Stepper::set_spinning(bool spinning) {

@@ -23,6 +23,9 @@ class Initiator {
     unsigned noc;
   };
 
+  // The offsets of the fields that decode() may rewrite.
+  static constexpr std::array<uint32_t, 2> kTranslatedFields = {0x04, 0x10};
+
   // The most that one packet carries.
   static constexpr uint32_t max_packet_bytes(Generation chip) { return 256 * word_bytes(chip); }
 

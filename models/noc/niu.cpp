@@ -15,7 +15,11 @@ Niu::Niu(const sc_core::sc_module_name& name, const ChipDescription& chip, GridP
       parameters_(chip.noc),
       config_(Floorplan(chip), place, noc),
       counters_(map::kNocRegisters + noc * kRegisterBytes + kCounters),
-      floorplan_(chip) {}
+      floorplan_(chip) {
+  counters_.before_foreseen_change = [this](NocCounter counter) {
+    if (loan_.read_until[changes_with_commands(counter)] >= current_cycle()) break_loan();
+  };
+}
 
 void Niu::end_of_elaboration() {
   if (network.size() != 0) shared_floorplan_ = &network->floorplan();
@@ -39,6 +43,7 @@ void Niu::expect(Arrival&& arrival) {
 
 Cycle Niu::step(Cycle now) {
   receiving_ = true;
+  if (loan_.due <= now) take_up_early_start();
   while (arriving_headers_.due <= now) receive_header(*arriving_headers_.take(), now);
   if (arriving_.due <= now) {
     if (std::exchange(arriving_.claimed, false)) l1_.claims().release(noc_, true);
@@ -46,16 +51,22 @@ Cycle Niu::step(Cycle now) {
     plan_receiving();
   }
   receiving_ = false;
-  if (command_due_ <= now) serve_commands(now);
+  if (command_due_ <= now) {
+    serve_commands(now);
+    if (loan_.accepts_late && !commands_.empty() &&
+        (!commands_.front().booked || command_due_ != prompt_acceptance(now - 1)))
+      break_loan();
+  }
   if (leaving_headers_.due <= now) send_headers_before(now + 1);
   if (leaving_.due <= now) send_flits(now);
   return next_due();
 }
 
 // A lone header that leaves only moves a counter.
-inline Cycle Niu::next_due() const {
-  const Cycle due = std::min(std::min(arriving_headers_.due, arriving_.due),
-                             std::min(command_due_, leaving_.due));
+Cycle Niu::next_due() const {
+  const Cycle due = std::min(
+      std::min(arriving_headers_.due, arriving_.due),
+      std::min(loan_.accepts_late ? loan_.due : std::min(loan_.due, command_due_), leaving_.due));
   return may_be_late() && observer_ == nullptr ? due : std::min(due, leaving_headers_.due);
 }
 

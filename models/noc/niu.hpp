@@ -9,6 +9,7 @@
 #include "models/noc/initiator.hpp"
 #include "models/noc/network.hpp"
 #include "models/noc/watched_registers.hpp"
+#include "models/riscv/early_registers.hpp"
 
 namespace tensim {
 
@@ -18,10 +19,11 @@ namespace tensim {
 //
 // Where the scheduler allows, it sleeps until a packet's last flit, with a claim on the packet's
 // bytes of L1. It goes back to single flits if anything else touches them, or reads a counter that
-// it is late with.
+// it is late with. niu_lending.cpp lets a core that runs ahead use the registers.
 class Niu final : public Stepper,
                   public sc_core::sc_module,
                   public WatchedRegistersIf,
+                  public riscv::EarlyRegistersIf,
                   private Claimant {
  public:
   static constexpr uint32_t kRegisterBytes = 0x10000;
@@ -37,6 +39,16 @@ class Niu final : public Stepper,
   uint32_t read_register(uint32_t address, Cycle now) override;
   void write_register(uint32_t address, uint32_t value) override;
   Watchpoint* watchpoint(uint32_t address) override;
+
+  bool may_lend(Cycle now) const override;
+  void lend_to(EarlyReader& core) override { loan_.borrower = &core; }
+  bool load_early(uint32_t address, Cycle at, uint32_t& word) override;
+  bool store_early(uint32_t address, uint32_t value, Cycle lands_at) override;
+  void give_back(Cycle end) override;
+  // Brings the registers to the present, from wherever a core has taken them.
+  void recall_loan() {
+    if (rarely(loan_.borrower != nullptr)) loan_.borrower->take_back();
+  }
 
   // For a register of a command buffer, the address of that buffer's NOC_CMD_CTRL.
   std::optional<uint32_t> command_register_for(uint32_t address) const;
@@ -111,6 +123,33 @@ class Niu final : public Stepper,
     void advance_past(Cycle last);
   };
 
+  // What a core has done to the registers ahead of time. Fields take their values at once, and
+  // commands wait decoded for their cycle.
+  struct Loan {
+    struct Start {
+      Cycle at = 0;
+      Request request;
+      unsigned initiator = 0;
+      bool must_be_prompt = false;  // The core has counted on that.
+    };
+    struct Overwritten {
+      Cycle at;
+      uint16_t initiator;
+      uint16_t field;
+      uint32_t value;
+    };
+
+    EarlyReader* borrower = nullptr;
+    Cycle due = kNever;  // The cycle after the first start.
+    // The command under way had to be prompt. Until the loan ends, only the core could tell that it
+    // has been accepted.
+    bool accepts_late = false;
+    std::array<Cycle, 2> read_until{};  // The counters that commands leave alone, and the others.
+    Cycle refused_until = 0;
+    Ring<Start> starts;
+    Ring<Overwritten> overwritten;
+  };
+
   void end_of_elaboration() override;
   Cycle next_due() const;
   bool may_be_late() const { return may_run_ahead() && !late_counters_read_; }
@@ -118,12 +157,25 @@ class Niu final : public Stepper,
   void give_up_claim(bool writes) override;
   void stop_being_late();
 
-  static std::optional<NocCounter> counter_at(uint32_t offset);
+  static std::optional<NocCounter> counter_at(uint32_t offset) {
+    if (offset - kCounters >= 4 * NocCounters::kCount) return std::nullopt;
+    return static_cast<NocCounter>((offset - kCounters) / 4);
+  }
   void start(unsigned initiator);
+  void take_up(Request&& request, unsigned initiator);
   uint32_t read_other_register(uint32_t address);
   void write_other_register(uint32_t address, uint32_t value);
   uint32_t identifier(bool of_endpoint) const;
   void settle_response(unsigned transaction_id);
+
+  Cycle prompt_acceptance(Cycle started_at) const;
+  bool counts_on_free_buffer(Cycle at);
+  bool start_early(unsigned initiator, Cycle at);
+  void remember_field(unsigned initiator, uint32_t field, Cycle at);
+  void undo_fields_from(Cycle cycle);
+  void take_up_early_start();
+  void refuse_loans();
+  void break_loan();
 
   void serve_commands(Cycle now);
   void book(Command& command, Cycle now);
@@ -152,6 +204,7 @@ class Niu final : public Stepper,
   Headers<SentHeader> leaving_headers_;
   Bodies leaving_;
   Ring<Command> commands_;
+  Loan loan_;
   bool receiving_ = false;  // It is in the part of its step that comes before all flits.
   bool refusing_ = false;   // The packet that is arriving is a multicast that it has opted out of.
   bool late_counters_read_ = false;

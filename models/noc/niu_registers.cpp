@@ -14,30 +14,15 @@ constexpr uint32_t kWormholeBusyInitiators = 0x54;
 constexpr uint32_t kBlackholeClearDrained = 0x17C;
 constexpr uint32_t kBlackholeDrained = 0x37C;
 
-// The counts of lone headers sent, and of the flits of writes that are still arriving.
-bool may_be_behind(NocCounter counter) {
-  constexpr auto one = [](NocCounter which) { return uint64_t{1} << static_cast<unsigned>(which); };
-  constexpr uint64_t kWithPostedTwins = one(NocCounter::atomics_sent_marked) |
-                                        one(NocCounter::write_flits_received_marked) |
-                                        one(NocCounter::writes_arriving_marked);
-  constexpr uint64_t kAll = one(NocCounter::reads_sent) | one(NocCounter::atomic_responses_sent) |
-                            one(NocCounter::write_acks_sent) | kWithPostedTwins |
-                            kWithPostedTwins << 1;
-  return (kAll & one(counter)) != 0;
-}
-
 [[noreturn]] void throw_unknown(uint32_t address) {
   throw_not_modelled(fmt::format("the NoC register at {:#x}", address));
 }
 
 }  // namespace
 
-inline std::optional<NocCounter> Niu::counter_at(uint32_t offset) {
-  if (offset - kCounters >= 4 * NocCounters::kCount) return std::nullopt;
-  return static_cast<NocCounter>((offset - kCounters) / 4);
-}
-
 uint32_t Niu::read_register(uint32_t address, Cycle /*now*/) {
+  if (loan_.borrower != nullptr) [[unlikely]]
+    break_loan();
   const uint32_t offset = address % kRegisterBytes;
   if (const auto counter = counter_at(offset)) {
     if (may_be_behind(*counter) && !late_counters_read_) [[unlikely]]
@@ -70,6 +55,8 @@ uint32_t Niu::read_register(uint32_t address, Cycle /*now*/) {
 }
 
 void Niu::write_register(uint32_t address, uint32_t value) {
+  if (loan_.borrower != nullptr) [[unlikely]]
+    break_loan();
   const uint32_t offset = address % kRegisterBytes;
   const unsigned initiator = layout_.initiator_at(offset);
   const uint32_t field = layout_.field_at(offset);
@@ -130,7 +117,12 @@ Request Niu::preview(uint32_t command_register, const std::map<uint32_t, uint32_
         "command buffer {} of NoC {} was started again before NOC_CMD_CTRL had returned to zero",
         initiator, noc_));
   }
-  Request request = initiators_[initiator].decode({*shared_floorplan_, config_, place_, noc_});
+  take_up(initiators_[initiator].decode({*shared_floorplan_, config_, place_, noc_}), initiator);
+  wake();
+  if (on_command) on_command();
+}
+
+void Niu::take_up(Request&& request, unsigned initiator) {
   Packet& packet = *request.packet;
   const uint32_t limit = Initiator::max_packet_bytes(shared_floorplan_->generation());
   const uint32_t packets = packet.length <= limit ? 1 : (packet.length - 1) / limit + 1;
@@ -144,8 +136,6 @@ Request Niu::preview(uint32_t command_register, const std::map<uint32_t, uint32_
   Command& command = commands_.extend();
   command.request = std::move(request);
   command.initiator = initiator;
-  wake();
-  if (on_command) on_command();
 }
 
 void Niu::settle_response(unsigned transaction_id) {

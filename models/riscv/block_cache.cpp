@@ -5,19 +5,11 @@
 namespace tensim::riscv {
 namespace {
 
-bool jumps(Kind kind) {
-  return kind == Kind::branch || kind == Kind::jump || kind == Kind::jump_register;
-}
-
-EarlyStep early_step_of(const Decoded& from, uint32_t pc) {
-  Op op = from.op;
-  if (from.kind == Kind::other) return {.pc = pc};
-  if (from.rd == 0 && from.kind != Kind::store && !jumps(from.kind)) {
-    if (from.kind != Kind::arithmetic) return {.pc = pc};
-    op = EarlyStep::kNothing;
-  }
-  const uint32_t sources = (1U << from.rs1 | 1U << from.rs2) & ~1U;
-  return {op, from.rd, from.rs1, from.rs2, from.immediate, sources, pc};
+// A core may run ahead through a fence.
+bool ends_block(const Decoded& instruction) {
+  const Kind kind = instruction.kind;
+  return (kind >= Kind::branch && kind <= Kind::jump_register) ||
+         (kind == Kind::other && instruction.op != Op::fence);
 }
 
 }  // namespace
@@ -33,6 +25,7 @@ BlockCache::Entry BlockCache::decode_block(std::span<const uint8_t> l1, uint32_t
                                            Generation chip) {
   if (lines_used_ + kMostLines > lines_.size() || steps_used_ + kMostSteps > steps_.size()) {
     entries_.fill({});
+    steps_dropped_ += steps_used_;
     lines_used_ = steps_used_ = 0;
   }
   Entry entry{pc, 0, lines_used_, steps_used_};
@@ -41,13 +34,12 @@ BlockCache::Entry BlockCache::decode_block(std::span<const uint8_t> l1, uint32_t
     ++entry.lines;
     do {
       const Decoded instruction = decode(load_as<uint32_t>(&l1[pc]), chip);
-      EarlyStep& step = steps_[steps_used_++] = early_step_of(instruction, pc);
-      if (pc % kLineBytes == 0 && pc != entry.pc) step.needs |= EarlyStep::kNewLine;
-      if (step.op == EarlyStep::kStop || jumps(instruction.kind)) return entry;
+      steps_[steps_used_++] = EarlyStep::of(instruction, pc, (pc - entry.pc) / 4);
+      if (ends_block(instruction)) return entry;
       pc += 4;
     } while (pc % kLineBytes != 0);
     if (entry.lines == kMostLines || pc == l1.size()) {
-      steps_[steps_used_++] = {.op = EarlyStep::kNextBlock, .pc = pc};
+      steps_[steps_used_++] = EarlyStep::end_of_block((pc - entry.pc) / 4);
       return entry;
     }
   }

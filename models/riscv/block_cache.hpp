@@ -5,29 +5,9 @@
 
 #include "models/common/bits.hpp"
 #include "models/riscv/core_traits.hpp"
-#include "models/riscv/decoder.hpp"
+#include "models/riscv/early_step.hpp"
 
 namespace tensim::riscv {
-
-// An instruction, as a core needs it to run ahead.
-struct EarlyStep {
-  // These stand for any instruction that has to wait for its own cycle, for the end of a block
-  // that does not jump, and for arithmetic into x0.
-  static constexpr Op kStop = Op::tensix;
-  static constexpr Op kNextBlock = Op::float_load;
-  static constexpr Op kNothing = Op::float_store;
-
-  // In `needs`, in the place of x0: it starts a line of code, but not the block.
-  static constexpr uint32_t kNewLine = 1;
-
-  Op op = kStop;
-  uint8_t rd = 0;
-  uint8_t rs1 = 0;
-  uint8_t rs2 = 0;
-  uint32_t immediate = 0;
-  uint32_t needs = 0;  // A bit for each register that it reads.
-  uint32_t pc = 0;
-};
 
 // Decoded code, from some address to the next jump. A block is compared with memory before each
 // use, so no write can leave one stale, and all cores can share the cache.
@@ -35,7 +15,8 @@ class BlockCache {
  public:
   struct Block {
     const EarlyStep* steps;
-    uint32_t bytes;  // Of the whole lines that it lies in.
+    uint32_t bytes;   // Of the whole lines that it lies in.
+    uint64_t serial;  // No other block of this cache has had it.
   };
 
   // `pc` is a word of `l1`. The block lasts until the next call.
@@ -44,14 +25,14 @@ class BlockCache {
     Entry& entry = entries_[hash >> (32 - kIndexBits)];
     if (!matches(entry, l1, pc)) [[unlikely]]
       replace(entry, l1, pc, chip);
-    return {&steps_[entry.first_step], entry.lines * kLineBytes};
+    return {&steps_[entry.first_step], entry.lines * kLineBytes, steps_dropped_ + entry.first_step};
   }
 
  private:
   static constexpr unsigned kIndexBits = 12;
   static constexpr uint32_t kScatter = 0x9E3779B1;
-  static constexpr unsigned kMostLines = 8;
-  static constexpr unsigned kMostSteps = kMostLines * kLineBytes / 4 + 1;
+  static constexpr unsigned kMostLines = Routes::kMostInstructions * 4 / kLineBytes;
+  static constexpr unsigned kMostSteps = Routes::kMostInstructions + 1;
 
   struct Line {
     uint64_t low = 0;
@@ -84,6 +65,7 @@ class BlockCache {
   // The lines and the steps fill up, and then the cache starts afresh.
   uint32_t lines_used_ = 0;
   uint32_t steps_used_ = 0;
+  uint64_t steps_dropped_ = 0;
   std::array<Entry, size_t{1} << kIndexBits> entries_;
   std::array<Line, 4096> lines_;
   std::array<EarlyStep, 12288> steps_;

@@ -2,6 +2,7 @@
 
 #include "models/riscv/block_cache.hpp"
 #include "models/riscv/decode_cache.hpp"
+#include "models/riscv/timing_cache.hpp"
 
 namespace tensim::riscv {
 
@@ -11,6 +12,7 @@ struct CodeCaches {
 
   DecodeCache words;
   BlockCache blocks;
+  TimingCache timings;
 };
 
 inline CodeCaches& CodeCaches::of_this_thread(Generation chip) {

@@ -42,7 +42,7 @@ void SpinDetector::list_state(ControlState& state) const {
     state.same(suspicion.head, suspicion.other_jumps, suspicion.changed_turns);
   if (!proven()) return;
   state.same(loop_.head, loop_.period, loop_.instructions, loop_.polled_address, loop_.polled_value,
-             loop_.changed_register, loop_.is_pair);
+             loop_.is_pair);
 }
 
 void Scoreboard::list_state(ControlState& state) {

@@ -23,9 +23,7 @@ Core::Core(const sc_core::sc_module_name& name, CoreId id, const ChipDescription
       id_(id),
       chip_(chip.generation),
       traits_(core_traits_of(chip.generation)),
-      has_brief_instructions_(
-          std::max(chip.riscv.multiply_latency, chip.riscv.load_latency_local) <=
-          chip.riscv.retire_queue_depth),
+      pipeline_(number_of_pipeline(chip.riscv)),
       local_ram_bytes_(is_trisc(id) ? chip.trisc_ram_bytes : chip.brisc_ram_bytes),
       local_ram_(divide_rounding_up(local_ram_bytes_, 4)),
       parameters_(chip.riscv) {
@@ -153,6 +151,11 @@ inline uint32_t Core::fetch() {
       (!is_plain() && (is_timing(observer_) || tape_ != nullptr))) [[unlikely]]
     return due_ = take_any_turn(now, cache);
 
+  if (rarely(may_go_on_ahead_) && can_run_ahead() && can_start_afresh(now)) {
+    state_->has_fetched = false;
+    run_ahead();
+    if (is_ahead_) return due_;
+  }
   const uint64_t executed = instructions_;
   state_->spin.drop_unneeded(state_->fetch_unit.journal);
   try {
@@ -161,7 +164,8 @@ inline uint32_t Core::fetch() {
     fault.site = site(state_->pc, now);
     throw;
   }
-  if (instructions_ != executed && would_gain_by_running_ahead(cache)) due_ = run_ahead();
+  if (instructions_ != executed && would_gain_by_running_ahead(cache) && can_run_ahead())
+    run_ahead();
   return due_;
 }
 
@@ -202,15 +206,12 @@ Cycle Core::execute_arithmetic(const Decoded& instruction, Cycle now) {
 [[gnu::noinline]] Cycle Core::execute_multiply_divide(const Decoded& instruction, Cycle now) {
   const uint32_t a = state_->x[instruction.rs1];
   const uint32_t b = state_->x[instruction.rs2];
-  const auto [latency, cycles] = multiply_divide_time(instruction.op, a, b);
   state_->x[instruction.rd] = compute(instruction.op, a, b);
-  return complete(instruction, now + latency, now + cycles);
-}
-
-Core::Duration Core::multiply_divide_time(Op op, uint32_t a, uint32_t b) const {
-  if (op <= Op::mulhu) return {parameters_.multiply_latency, parameters_.multiply_cycles};
-  const uint32_t cycles = divide_cycles(op, a, b);
-  return {cycles, cycles};
+  if (instruction.op <= Op::mulhu)
+    return complete(instruction, now + parameters_.multiply_latency,
+                    now + parameters_.multiply_cycles);
+  const Cycle done = now + divide_cycles(instruction.op, a, b);
+  return complete(instruction, done, done);
 }
 
 Cycle Core::execute_auipc(const Decoded& instruction, Cycle now) {
@@ -231,13 +232,12 @@ uint32_t Core::divide_cycles(Op op, uint32_t dividend, uint32_t divisor) const {
   return most - (most - parameters_.divide_min_cycles) * skipped / kMostSkipped;
 }
 
-Cycle Core::follow_jump(Kind kind, unsigned rd, uint32_t pc, uint32_t outcome, Cycle now) {
-  if (kind != Kind::branch && rd == CallTree::kReturnAddressRegister) {
+void Core::follow_calls(const Decoded& jump, uint32_t pc, uint32_t outcome) {
+  if (jump.rd == CallTree::kReturnAddressRegister) {
     calls.on_call(pc);
-  } else if (kind == Kind::jump_register) {
+  } else if (jump.kind == Kind::jump_register) {
     calls.on_return(outcome);
   }
-  return state_->fetch_unit.resolve(pc, outcome, predicts_branches(), now);
 }
 
 Cycle Core::execute_jump(const Decoded& instruction, Cycle now) {
@@ -250,8 +250,9 @@ Cycle Core::execute_jump(const Decoded& instruction, Cycle now) {
   if (instruction.kind == Kind::jump_register && !instruction_at(outcome))
     throw_wild_fetch(outcome);
   state.x[instruction.rd] = pc + 4;
+  follow_calls(instruction, pc, outcome);
   const Cycle next = complete(instruction, now + 1,
-                              follow_jump(instruction.kind, instruction.rd, pc, outcome, now));
+                              state.fetch_unit.resolve(pc, outcome, predicts_branches(), now));
   if (outcome != FetchUnit::kNotTaken) state.pc = outcome;
   if (outcome > pc || state.spin.proven()) return next;
   const bool repeats = state.spin.may_repeat(outcome, state.x);
@@ -296,8 +297,7 @@ Cycle Core::execute_csr(const Decoded& instruction, Cycle now) {
 
 // Nothing else issues until this instruction has retired.
 Cycle Core::complete_serialising(const Decoded& instruction, Cycle now) {
-  const Cycle retired =
-      std::max(now, state_->scoreboard.all_retired_at()) + parameters_.serialising_cycles;
+  const Cycle retired = state_->scoreboard.serialised_at(now, parameters_);
   return complete(instruction, retired, retired);
 }
 

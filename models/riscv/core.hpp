@@ -3,11 +3,13 @@
 #include <optional>
 #include <vector>
 
+#include "models/chip/floorplan.hpp"
 #include "models/isa/memory_map.hpp"
 #include "models/riscv/call_tree.hpp"
 #include "models/riscv/code_caches.hpp"
 #include "models/riscv/core_traits.hpp"
 #include "models/riscv/csr_file.hpp"
+#include "models/riscv/early_registers.hpp"
 #include "models/riscv/extensions/vector_unit.hpp"
 #include "models/riscv/fetch_unit.hpp"
 #include "models/riscv/spin_detector.hpp"
@@ -20,6 +22,7 @@ namespace tensim::riscv {
 struct SharedByCores {
   L1StorePorts store_ports;
   CodeCaches* code = nullptr;  // Those of the host's thread that is stepping the tile.
+  std::array<EarlyRegistersIf*, kNocs> nius{};
 };
 
 // One of a tile's five RISC-V cores. An instruction takes effect in the cycle that it enters the
@@ -78,6 +81,8 @@ class Core final : public Stepper,
   bool is_local(uint32_t address) const { return address - map::kLocalRam < local_ram_bytes_; }
 
  private:
+  friend EarlyStep;
+
   // What reset clears.
   struct State {
     State(CoreId id, const CoreTraits& traits, const RiscvParameters& parameters, uint32_t l1_bytes)
@@ -108,19 +113,32 @@ class Core final : public Stepper,
     std::array<StallReason, 64> result_stalls{};
   };
 
+  // Where a burst's steps may go without asking.
+  struct EarlyReach {
+    uint32_t local_bytes = 0;
+    // The part of L1, on one side of the stores under way, that the last load was in.
+    uint32_t l1_first = 0;
+    uint32_t l1_bytes = 0;
+    // And the top of that part, above all lines that have been read or are in the data cache.
+    uint32_t fresh_from = 0;
+    uint32_t fresh_end = 0;
+
+    bool is_fresh(uint32_t address) const { return address >= fresh_from && address < fresh_end; }
+    bool has_local(uint32_t address) const { return address - map::kLocalRam < local_bytes; }
+    bool has_l1(uint32_t address) const { return address - l1_first < l1_bytes; }
+  };
+
   // A burst's loads from L1.
   struct EarlyLoads {
     AddressBounds read;
-    // The part of L1, on one side of the stores under way, that the last one was in.
-    uint32_t first_allowed = 0;
-    uint32_t bytes_allowed = 0;
-    // The rest is set by the first.
+    bool are_allowed = false;
+    // The rest is set as they are.
     bool are_cached = false;
     uint32_t hits_per_flush = 0;
     StoreQueue::Outlook stores;
     DataCache data_cache{0};  // As it was.
 
-    bool used_data_cache() const { return !read.empty() && are_cached; }
+    bool used_data_cache() const { return are_allowed && are_cached; }
   };
 
   // What running ahead changes, beside what is in the fetch unit's journal.
@@ -133,7 +151,15 @@ class Core final : public Stepper,
     FetchUnit::Position fetch_position;
     IntegerRegisters x{};
     SpinDetector::Suspicion suspicion;
-    Scoreboard::Delays delays;
+    BriefDelays delays;
+    Cycle stage_free_at = 0;
+  };
+
+  // A burst's use of a NoC interface unit's registers.
+  struct Loan {
+    EarlyRegistersIf* lender = nullptr;
+    bool is_repeated = false;
+    Ring<uint32_t> loaded;
   };
   static constexpr uint32_t kFewestBlocksAhead = 1;
   static constexpr uint32_t kMostBlocksAhead = 128;
@@ -143,7 +169,7 @@ class Core final : public Stepper,
   bool sleeps_through(uint32_t address, uint32_t value) override;
   void before_change_to_self();
   void park_if_polling(const Decoded& load, const BusAccess& access, const BusReply& reply,
-                       uint32_t value);
+                       uint32_t value, Cycle now);
   void catch_up_with_loop();
 
   // These return the cycle in which to go on: with the next instruction, or with the same one
@@ -173,11 +199,21 @@ class Core final : public Stepper,
   Cycle complete_serialising(const Decoded& instruction, Cycle now);
   Cycle complete(const Decoded& instruction, Cycle result_at, Cycle stage_free_at);
 
-  // core_ahead.cpp
+  // core_ahead.cpp, burst.cpp and early_step.cpp
   class Burst;
+  struct EarlyActions;
+  static uint32_t number_of_pipeline(const RiscvParameters& parameters);
+  bool can_run_ahead() const;
+  bool can_start_afresh(Cycle now) const;
   bool would_gain_by_running_ahead(DecodeCache& cache) const;
-  Cycle run_ahead();
-  bool allow_early_loads_around(uint32_t address);
+  void run_ahead();
+  void run_burst();
+  bool allow_early_loads();
+  DataCache::Read read_l1_early(uint32_t address);
+  EarlyRegistersIf* niu_at(uint32_t address) const;
+  bool may_borrow(const EarlyRegistersIf& niu) const;
+  void end_loan(Cycle end);
+  BusReply repeat_early_load();
   void save_checkpoint();
   void restore_checkpoint();
   void confirm_running_ahead();
@@ -228,21 +264,12 @@ class Core final : public Stepper,
   uint32_t store_merge_cycles() const;
   uint32_t divide_cycles(Op op, uint32_t dividend, uint32_t divisor) const;
   bool predicts_branches() const { return prediction_allowed_ && state_->csrs.predicts_branches(); }
-  // `outcome` is where it goes, or FetchUnit::kNotTaken. Returns the first cycle in which the
-  // instruction after the jump can execute.
-  Cycle follow_jump(Kind kind, unsigned rd, uint32_t pc, uint32_t outcome, Cycle now);
+  void follow_calls(const Decoded& jump, uint32_t pc, uint32_t outcome);
   // The loaded bytes are at the low end.
   uint32_t read_local(uint32_t address) const;
   void write_local(uint32_t address, unsigned bytes, uint32_t value);
   // Returns whether that is a change.
   bool change_local(uint32_t address, unsigned bytes, uint32_t value);
-  // Returns the cycle of its result.
-  Cycle book_l1_load(bool hit, Cycle now);
-  struct Duration {
-    uint32_t latency;
-    uint32_t cycles;  // In the execute stage.
-  };
-  Duration multiply_divide_time(Op op, uint32_t a, uint32_t b) const;
   uint32_t address_of(const Decoded& instruction) const;
   std::span<uint8_t> local_bytes() {
     return {reinterpret_cast<uint8_t*>(local_ram_.data()), local_ram_bytes_};
@@ -261,7 +288,11 @@ class Core final : public Stepper,
   CoreTraits traits_;
   bool prediction_allowed_ = true;
   bool is_ahead_ = false;
-  bool has_brief_instructions_;  // As the scoreboard means it.
+  // The last burst did not end at an instruction that has to wait for its own cycle.
+  bool may_go_on_ahead_ = false;
+  uint32_t pipeline_;  // Equal for equal parameters, or 0 for any with which it cannot run ahead.
+  EarlyReach early_reach_;
+  EarlyStop early_stop_{};
   uint32_t blocks_ahead_ = kMostBlocksAhead;
   uint32_t local_ram_bytes_;
   std::vector<uint32_t> local_ram_;
@@ -272,6 +303,7 @@ class Core final : public Stepper,
   RiscvParameters parameters_;
   std::optional<State> state_;  // Empty in reset.
   Checkpoint checkpoint_;
+  Loan loan_;
   Trace trace_;
   uint32_t hits_before_retrace_ = 0;
 };

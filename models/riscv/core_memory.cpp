@@ -130,21 +130,13 @@ DataCache::Read Core::read_l1(uint32_t address) {
     state.spin.note_load(access.pc, access.caller, access.address, value);
   }
   set_register(instruction.rd, value);
-  return complete(instruction, book_l1_load(read.hit, now), now + 1);
-}
-
-Cycle Core::book_l1_load(bool hit, Cycle now) {
-  Scoreboard& scoreboard = state_->scoreboard;
-  if (hit) return std::max(now + parameters_.load_latency_local, scoreboard.line_arrives_at());
-  scoreboard.expect_line(now + parameters_.load_latency_l1);
-  scoreboard.take_load_slot(now + parameters_.load_latency_l1 - 1);
-  return now + parameters_.load_latency_l1;
+  return complete(instruction, state.scoreboard.book_l1_load(read.hit, now, parameters_), now + 1);
 }
 
 Cycle Core::load_from_bus(const Decoded& instruction, const BusAccess& access, Cycle now) {
   State& state = *state_;
   if (state.waiting_load) return kNever;
-  const BusReply reply = bus->load(access, now);
+  const BusReply reply = rarely(loan_.is_repeated) ? repeat_early_load() : bus->load(access, now);
   if (reply.stable_until == nullptr) state.spin.forget();
   if (reply.stall) {
     state.waiting_load = {instruction, access, reply.stall.reason};
@@ -159,9 +151,8 @@ Cycle Core::load_from_bus(const Decoded& instruction, const BusAccess& access, C
   set_register(instruction.rd, value);
   if (reply.stable_until != nullptr && branches_back_to(access.pc) &&
       state.scoreboard.all_retired_at() <= now)
-    park_if_polling(instruction, access, reply, value);
-  state.scoreboard.take_load_slot(now + reply.latency - 1);
-  return complete(instruction, now + reply.latency, now + 1);
+    park_if_polling(instruction, access, reply, value, now);
+  return complete(instruction, state.scoreboard.book_load(now, reply.latency), now + 1);
 }
 
 Cycle Core::retry_waiting_load(State::WaitingLoad& load, Cycle now) {

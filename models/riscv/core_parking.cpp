@@ -7,7 +7,7 @@ namespace tensim::riscv {
 // A load and a branch back to it need no trial. If nothing delays the load but the branch, and
 // nothing the branch but the load, this turn is like every later one.
 [[gnu::noinline]] void Core::park_if_polling(const Decoded& load, const BusAccess& access,
-                                             const BusReply& reply, uint32_t value) {
+                                             const BusReply& reply, uint32_t value, Cycle now) {
   State& state = *state_;
   const uint32_t branch_pc = access.pc + 4;
   if (state.spin.proven() || !predicts_branches() ||
@@ -26,7 +26,7 @@ namespace tensim::riscv {
   reply.stable_until->add(*this);
   l1->watch(access.pc, *this);
   l1->watch(branch_pc, *this);
-  state.spin.prove_pair(access.pc, reply.latency + 1);
+  state.spin.prove_pair(access.pc, reply.latency + 1, {load, branch, now, 0, value});
   state.spin.note_load(access.pc, access.caller, access.address, value);
   set_spinning(true);
 }
@@ -43,25 +43,21 @@ void Core::before_change() {
   if (state_->spin.on_trial() || state_->spin.proven()) state_->spin.forget();
 }
 
-// A loop of one load and one branch keeps its rhythm, whatever it loads, until the branch falls
-// through. Observers hear of each new value, and jitter would have delayed the next loads.
+// Observers hear of each new value, and jitter would have delayed the next loads.
 bool Core::sleeps_through(uint32_t address, uint32_t value) {
   if (!state_ || !state_->spin.proven() || !is_plain()) return false;
-  const SpinDetector::Loop& loop = state_->spin.loop();
-  if (loop.instructions != 2 || loop.polled_address != address || loop.polling_pc != loop.head ||
-      !is_word_of_l1(loop.head + 4))
+  SpinDetector& spin = state_->spin;
+  const SpinDetector::Pair& pair = spin.pair();
+  if (!spin.loop().is_pair || spin.loop().polled_address != address || pair.load.op != Op::lw)
     return false;
-  DecodeCache& cache = CodeCaches::of_this_thread(chip_).words;
-  const Decoded load = decoded_in_l1(loop.head, cache);
-  const Decoded branch = decoded_in_l1(loop.head + 4, cache);
   const auto operand = [&](unsigned number) {
-    return number == load.rd ? value : state_->x[number];
+    return number == pair.load.rd ? value : state_->x[number];
   };
-  if (load.op != Op::lw || load.rd == 0 || load.rd == load.rs1 || branch.kind != Kind::branch ||
-      !branch_taken(branch.op, operand(branch.rs1), operand(branch.rs2)))
+  if (!branch_taken(pair.branch.op, operand(pair.branch.rs1), operand(pair.branch.rs2))) {
+    may_go_on_ahead_ = true;
     return false;
-  catch_up_with_loop();
-  state_->spin.note_new_value(load.rd, value);
+  }
+  spin.note_new_value(value, current_cycle());
   return true;
 }
 
@@ -85,10 +81,9 @@ void Core::catch_up_with_loop() {
   if (!loop.is_pair) state_->fetch_unit.postpone(turns * loop.period);
   due_ += turns * loop.period;
   instructions_ += turns * loop.instructions;
-  if (turns != 0 && loop.changed_register != 0)
-    state_->x[loop.changed_register] = loop.polled_value;
   shared_.code = &CodeCaches::of_this_thread(chip_);
   while (due_ < now) step(due_);
+  if (loop.is_pair) state_->x[state_->spin.pair().load.rd] = state_->spin.loaded_before(now);
 }
 
 }  // namespace tensim::riscv

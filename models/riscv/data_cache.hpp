@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <vector>
 
@@ -42,11 +43,22 @@ class DataCache {
       if (hits_per_flush != 0 && ++hits_ >= hits_per_flush) flush();
       return {word, true};
     }
-    Line& line = lines_[oldest_];
-    if (++oldest_ == count_) oldest_ = 0;
-    line.number = address / kLineBytes;
-    line.words = load_as<Words>(l1 + (address & -kLineBytes));
+    fill(l1, address);
     return {load_as<uint32_t>(l1 + (address & ~3U)), false};
+  }
+
+  // What a miss does.
+  void fill(const uint8_t* l1, uint32_t address) {
+    const uint32_t place = oldest_;
+    oldest_ = place + 1 == count_ ? 0 : place + 1;
+    lines_[place] = {address / kLineBytes, load_as<Words>(l1 + (address & -kLineBytes))};
+  }
+
+  // No line that it holds reaches this address.
+  uint32_t end_of_lines() const {
+    uint32_t end = 0;
+    for (const Line& line : lines_) end = std::max(end, line.number + 1);
+    return end * kLineBytes;
   }
 
   bool is_stale(const uint8_t* l1, uint32_t address) const {

@@ -1,5 +1,7 @@
 #include "models/riscv/fetch_unit.hpp"
 
+#include <utility>
+
 namespace tensim::riscv {
 namespace {
 
@@ -37,24 +39,35 @@ bool FetchUnit::touch(uint32_t line) {
       std::max(position.next_fill_centicycle, now * kCenticycles) + fill_centicycles_;
 }
 
-Cycle FetchUnit::resolve(uint32_t pc, uint32_t outcome, bool predicts, Cycle now) {
-  const uint32_t remembered = predicts ? predictor_.resolve(pc, outcome, journal) : kNotTaken;
-  // The table is read an instruction ahead, too late for the first one after a restart.
-  const uint32_t expected = pc == position.restarted_at_pc ? kNotTaken : remembered;
-  position.restarted_at_pc = kNotTaken;
-  if (expected == outcome) return now + 1;
-  const auto destination = [pc](uint32_t target) { return target == kNotTaken ? pc + 4 : target; };
-  return recover(destination(expected), destination(outcome), now);
+[[gnu::noinline]] bool FetchUnit::comes_to_know(uint32_t first, uint32_t last) {
+  for (uint32_t line = first; line <= last; ++line) {
+    if (is_known(line)) continue;
+    if (!cache_.holds(line)) return false;
+    touch(line);
+  }
+  return true;
 }
 
-[[gnu::noinline]] Cycle FetchUnit::recover(uint32_t wrong_pc, uint32_t right_pc, Cycle now) {
-  const uint32_t wrong_line = wrong_pc / kLineBytes;
-  const uint32_t end = std::min(wrong_line + parameters_->wrong_path_lines, l1_lines_);
-  for (uint32_t line = wrong_line; line < end; ++line) {
+uint32_t FetchUnit::learn(uint32_t pc, uint32_t outcome, bool predicts) {
+  const uint32_t remembered = predicts ? predictor_.resolve(pc, outcome, journal) : kNotTaken;
+  // The table is read an instruction ahead, too late for the first one after a restart.
+  return pc == std::exchange(position.restarted_at_pc, kNotTaken) ? kNotTaken : remembered;
+}
+
+[[gnu::noinline]] void FetchUnit::fetch_wrong_path(uint32_t first) {
+  const uint32_t end = std::min(first + parameters_->wrong_path_lines, l1_lines_);
+  for (uint32_t line = first; line < end; ++line) {
     if (!is_known(line)) touch(line);
   }
+}
+
+Cycle FetchUnit::recover(uint32_t pc, uint32_t expected, uint32_t outcome, Cycle now) {
+  const auto destination = [pc](uint32_t target) { return target == kNotTaken ? pc + 4 : target; };
+  const uint32_t wrong_line = destination(expected) / kLineBytes;
+  if (!is_known(wrong_line) || !is_known(wrong_line + parameters_->wrong_path_lines - 1))
+    fetch_wrong_path(wrong_line);
   const Cycle resumes = now + 1 + parameters_->mispredict_bubble;
-  restart(right_pc, resumes);
+  restart(destination(outcome), resumes);
   return resumes;
 }
 

@@ -38,15 +38,24 @@ class FetchUnit {
     return position.line_ready_at;
   }
 
-  // Whether ready_at() would only note the line, for each of these bytes in turn.
-  bool surely_holds(uint32_t address, uint32_t bytes) const {
-    return is_known(address / kLineBytes) && is_known((address + bytes - 1) / kLineBytes);
+  // Whether ready_at() would only note the line, for each of these lines of L1 in turn.
+  bool has_ready(uint32_t address, uint32_t bytes, Cycle now) {
+    const uint32_t first = address / kLineBytes;
+    const uint32_t last = (address + bytes - 1) / kLineBytes;
+    return position.line_ready_at <= now &&
+           ((is_known(first) && is_known(last)) || comes_to_know(first, last));
   }
   void note_line_of(uint32_t pc) { position.line = pc / kLineBytes; }
 
   // A branch or jump executes, and goes to `outcome`: its target, or kNotTaken. Returns the first
   // cycle in which the next instruction can.
-  Cycle resolve(uint32_t pc, uint32_t outcome, bool predicts, Cycle now);
+  Cycle resolve(uint32_t pc, uint32_t outcome, bool predicts, Cycle now) {
+    const uint32_t expected = learn(pc, outcome, predicts);
+    return expected == outcome ? now + 1 : recover(pc, expected, outcome, now);
+  }
+  // Its two halves. The first returns the outcome that was expected.
+  uint32_t learn(uint32_t pc, uint32_t outcome, bool predicts);
+  Cycle recover(uint32_t pc, uint32_t expected, uint32_t outcome, Cycle now);
   // Whether the branch at `pc` is in the cache with its target, and is expected to go there.
   bool foresees(uint32_t pc, uint32_t target) const {
     return predictor_.expects(pc, target) && pc != position.restarted_at_pc &&
@@ -68,7 +77,8 @@ class FetchUnit {
   // Returns whether the line was in the cache already.
   bool touch(uint32_t line);
   void enter(uint32_t line, Cycle now);
-  Cycle recover(uint32_t wrong_pc, uint32_t right_pc, Cycle now);
+  void fetch_wrong_path(uint32_t first);
+  bool comes_to_know(uint32_t first, uint32_t last);
 
   const RiscvParameters* parameters_;
   uint32_t l1_lines_;

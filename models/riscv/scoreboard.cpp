@@ -52,14 +52,41 @@ void Scoreboard::note_delays(Delays& delays) {
   delays.head = head;
 }
 
-// Only for a scoreboard that has not been crowded since.
-void Scoreboard::go_back_to(const Delays& delays) {
-  head = delays.head;
-  ready_.fill(0);
-  for_each_register(head.late_registers,
-                    [&](unsigned number, unsigned place) { ready_[number] = delays.ready[place]; });
-  line_arrives_at_ = delays.idle ? 0 : delays.line_arrives_at;
-  loads_ = delays.idle ? SlotTimes(loads_.depth()) : delays.loads;
+BriefDelays Scoreboard::brief_delays() const {
+  BriefDelays delays;
+  if (is_idle()) return delays;
+  const auto note = [&](unsigned thing, Cycle at) {
+    delays.set(thing, later_of(at, head.stage_free_at) - head.stage_free_at);
+  };
+  for_each_register(static_cast<uint32_t>(head.late_registers),
+                    [&](unsigned number, unsigned /*place*/) { note(number, ready_[number]); });
+  note(BriefDelays::kRetirement, head.all_retired_at);
+  note(BriefDelays::kLine, line_arrives_at_);
+  for (unsigned slot = 0; slot < loads_.depth(); ++slot)
+    note(BriefDelays::kFirstLoadSlot + slot, loads_.from_newest(loads_.depth() - 1 - slot));
+  return delays;
+}
+
+// What is not awaited gets no time at all, so that going back leaves none in the future.
+void Scoreboard::resume(const BriefDelays& delays, Cycle stage_free_at) {
+  const bool stays_idle = is_idle() && !delays.any();
+  head.stage_free_at = stage_free_at;
+  head.all_retired_at = stage_free_at + delays.of(BriefDelays::kRetirement);
+  const auto late_integers = static_cast<uint32_t>(head.late_registers);
+  head.late_registers -= late_integers;
+  if (stays_idle) return;
+  for_each_register(late_integers,
+                    [&](unsigned number, unsigned /*place*/) { ready_[number] = 0; });
+  delays.for_each_register([&](unsigned number, unsigned cycles) {
+    ready_[number] = stage_free_at + cycles;
+    head.late_registers |= uint64_t{1} << number;
+  });
+  const auto time_of = [&](unsigned thing) {
+    return delays.of(thing) == 0 ? 0 : stage_free_at + delays.of(thing);
+  };
+  line_arrives_at_ = time_of(BriefDelays::kLine);
+  for (unsigned slot = 0; slot < loads_.depth(); ++slot)
+    loads_.take(time_of(BriefDelays::kFirstLoadSlot + slot));
 }
 
 bool Scoreboard::repeats(const Delays& earlier, Cycle then, Cycle now) {

@@ -5,6 +5,7 @@
 
 #include "models/chip/chip_description.hpp"
 #include "models/common/types.hpp"
+#include "models/riscv/brief_delays.hpp"
 #include "models/riscv/decoder.hpp"
 
 namespace tensim::riscv {
@@ -66,6 +67,10 @@ class Scoreboard {
   Cycle ready_at(unsigned number) const { return ready_[number]; }
   Cycle stage_free_at() const { return head.stage_free_at; }
   Cycle all_retired_at() const { return head.all_retired_at; }
+  // When an instruction that waits for all others retires.
+  Cycle serialised_at(Cycle now, const RiscvParameters& parameters) const {
+    return later_of(now, head.all_retired_at) + parameters.serialising_cycles;
+  }
   void hold_until(Cycle cycle) { head.stage_free_at = cycle; }
 
   // `result_at` is kNever for a load that its target keeps waiting.
@@ -86,21 +91,27 @@ class Scoreboard {
   // the queue is followed only for a while after a longer one. At other times, such brief
   // instructions change nothing but the head and their result's time.
   bool is_crowded() const { return crowded_for_ != 0 || retire_slot_at_ > head.stage_free_at; }
-  void set_ready_at(unsigned rd, Cycle result_at) { ready_[rd] = result_at; }
+  // Only while it is not crowded. The second may also go back to what the first gave.
+  BriefDelays brief_delays() const;
+  void resume(const BriefDelays& delays, Cycle stage_free_at);
 
   // The waiting load has its answer. Returns false if a later instruction has overwritten `rd`.
   bool complete_waiting_load(unsigned rd, Cycle result_at);
 
   // Loads from outside local RAM share a few slots.
   Cycle load_slot_at() const { return loads_.oldest(); }
-  void take_load_slot(Cycle until) { loads_.take(until); }
-
+  // Returns the cycle of its result.
+  Cycle book_load(Cycle now, uint32_t latency) {
+    loads_.take(now + latency - 1);
+    return now + latency;
+  }
   // A hit in the data cache cannot overtake the last miss, whose line it may be in.
-  Cycle line_arrives_at() const { return line_arrives_at_; }
-  void expect_line(Cycle at) { line_arrives_at_ = at; }
+  Cycle book_l1_load(bool hit, Cycle now, const RiscvParameters& parameters) {
+    if (hit) return std::max(now + parameters.load_latency_local, line_arrives_at_);
+    return line_arrives_at_ = book_load(now, parameters.load_latency_l1);
+  }
 
   void note_delays(Delays& delays);
-  void go_back_to(const Delays& delays);
   // Whether this, seen from `now`, leaves the same delays as `earlier` did from `then`.
   bool repeats(const Delays& earlier, Cycle then, Cycle now);
   void postpone(Cycle cycles);

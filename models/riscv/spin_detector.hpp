@@ -27,8 +27,17 @@ class SpinDetector {
     uint32_t polled_value = 0;
     uint32_t polling_pc = 0;
     uint32_t polling_caller = 0;
-    unsigned changed_register = 0;  // Unless 0, the next turn loads a new value into it.
-    bool is_pair = false;           // See prove_pair().
+    bool is_pair = false;
+  };
+
+  // A load and a branch back to it, which leave the fetch unit's times alone. They keep their
+  // rhythm through any values for which the branch is taken.
+  struct Pair {
+    Decoded load;
+    Decoded branch;
+    Cycle loaded_at = 0;  // In some turn.
+    Cycle changed_at = 0;
+    uint32_t loaded_before = 0;  // By the last turn before that change.
   };
 
   enum class Stage { unaware, suspecting, on_trial, proven };
@@ -66,18 +75,26 @@ class SpinDetector {
     loop_.polling_caller = caller;
   }
 
-  // For a load and a branch that leave the fetch unit's times alone. Call note_load() too.
-  void prove_pair(uint32_t head, Cycle period) {
+  // Call note_load() too.
+  void prove_pair(uint32_t head, Cycle period, const Pair& pair) {
     suspicion.stage = Stage::proven;
-    loop_.changed_register = 0;
     loop_.head = head;
     loop_.period = period;
     loop_.instructions = 2;
     loop_.is_pair = true;
+    pair_ = pair;
   }
-
-  void note_new_value(unsigned into, uint32_t value) {
-    loop_.changed_register = into;
+  const Pair& pair() const { return pair_; }
+  // What the pair's last load before this cycle gave.
+  uint32_t loaded_before(Cycle now) const {
+    const bool has_seen_change =
+        now - pair_.changed_at > loop_.period ||
+        now - pair_.changed_at > (now - 1 - pair_.loaded_at) % loop_.period;
+    return has_seen_change ? loop_.polled_value : pair_.loaded_before;
+  }
+  void note_new_value(uint32_t value, Cycle now) {
+    pair_.loaded_before = loaded_before(now);
+    pair_.changed_at = now;
     loop_.polled_value = value;
   }
 
@@ -144,13 +161,14 @@ class SpinDetector {
   static constexpr unsigned kMaxOtherJumps = 8;
   static constexpr unsigned kTurnsBetweenLooks = 8;
 
+  Loop loop_;
+  Pair pair_;
   FetchUnit::Position trial_position_;
   DataCache trial_cache_{0};
   uint64_t turns_ = 0;
   uint64_t turns_allowed_ = 1;
   Cycle trial_start_ = 0;
   uint64_t trial_instructions_ = 0;
-  Loop loop_;
   Scoreboard::Delays trial_scoreboard_;
 };
 

@@ -22,6 +22,7 @@ class StoreQueue final : public Stepper, public sc_core::sc_module {
   StoreQueue(const sc_core::sc_module_name& name, const RiscvParameters& parameters,
              DataCache& cache, L1StorePorts& ports);
 
+  using Stepper::next_turn;
   bool empty() const { return entries_.empty(); }
   Stall room();
   // Each of these stalls hurries the queue along.

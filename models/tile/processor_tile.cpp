@@ -33,10 +33,11 @@ ProcessorTile::ProcessorTile(const sc_core::sc_module_name& name, GridPoint plac
   nius_.init(kNocs, [&](const char*, size_t noc) {
     return new Niu(fmt::format("niu{}", noc).c_str(), chip, place, noc, *this, l1_);
   });
-  for (Niu& niu : nius_) {
+  for (unsigned noc = 0; Niu & niu : nius_) {
     niu.network(network);
     niu.on_command = [this] { note_wish_to_send(); };
     registers_.nius(niu);
+    shared_by_cores_.nius.at(noc++) = &niu;
     agenda_.add(niu);
   }
   registers_.streams(streams_);
@@ -74,13 +75,19 @@ void ProcessorTile::step_every_part() {
 void ProcessorTile::run_due_parts(Cycle end) {
   constexpr Cycle kShortestLongWindow = 256;
   run_parts([this, end] {
-    rarely(end >= now() + kShortestLongWindow) ? run_long_window(end) : agenda_.run_due(end);
+    rarely(end >= now() + kShortestLongWindow && end >= next_due() + kShortestLongWindow)
+        ? run_long_window(end)
+        : agenda_.run_due(end);
   });
 }
 
 void ProcessorTile::expect(Arrival arrival) {
   Niu& niu = nius_[arrival.packet->noc];
   niu.expect(std::move(arrival));
+}
+
+void ProcessorTile::recall_loans() {
+  for (Niu& niu : nius_) niu.recall_loan();
 }
 
 bool ProcessorTile::is_off_network() const {

@@ -35,6 +35,9 @@ class ProcessorTile : public sc_core::sc_module, public Node, private Watcher {
   // Call this once every other part has joined the agenda.
   void add_cores(std::span<const CoreId> ids, const ChipDescription& chip, riscv::CoreBusIf& bus);
 
+  // Takes back the cores that have used an interface unit ahead of time.
+  void recall_loans();
+
   // A bit of the soft reset register has changed.
   virtual void on_reset(CoreId core, bool held) = 0;
   // Agenda::run_due(), for a window that is long enough for more to be made of it.

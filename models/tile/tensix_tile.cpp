@@ -54,6 +54,7 @@ void TensixTile::on_core_control(uint32_t word, uint32_t ones) {
 
 ControlState TensixTile::control_state() {
   ControlState state(now());
+  recall_loans();
   state.require(is_off_network());
   for (riscv::Core& core : cores_) core.list_state(state);
   shared_by_cores_.store_ports.list_state(state);

@@ -25,7 +25,7 @@ class TensixTile final : public ProcessorTile {
   // The aligned word that a load would give. Empty if that has an effect, or changes by itself.
   std::optional<uint32_t> peek(CoreId core, uint32_t address);
   const TileBus& bus() const { return bus_; }
-  bool only_cores_act() const;
+  bool only_cores_act();
   // Neither the core nor its store queue will act until something wakes it.
   bool is_asleep(CoreId core) const;
 

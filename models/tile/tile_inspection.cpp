@@ -48,7 +48,10 @@ std::optional<uint32_t> TensixTile::peek(CoreId core, uint32_t address) {
 }
 
 // The store queues join the agenda after every unit, and the cores after them.
-bool TensixTile::only_cores_act() const { return !agenda_.any_active_before(cores_[0].stores); }
+bool TensixTile::only_cores_act() {
+  recall_loans();
+  return !agenda_.any_active_before(cores_[0].stores);
+}
 
 bool TensixTile::is_asleep(CoreId core) const {
   const riscv::Core& sleeper = cores_[index_of(core)];

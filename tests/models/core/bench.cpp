@@ -87,10 +87,14 @@ Bench& Bench::run() {
   return *this;
 }
 
-Bench& Bench::advance(Cycle cycles) {
+Bench& Bench::let_run(Cycle cycles) {
   fast_.advance(cycles);
   clocked_.advance(cycles);
-  compare();
+  return *this;
+}
+
+Bench& Bench::advance(Cycle cycles) {
+  let_run(cycles).compare();
   return *this;
 }
 

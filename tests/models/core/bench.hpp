@@ -35,6 +35,8 @@ class Bench {
   // Until nothing more can happen.
   Bench& run();
   Bench& advance(Cycle cycles);
+  // Without the comparison, which takes back a core that has run ahead.
+  Bench& let_run(Cycle cycles);
   // Returns the cycle in which the word takes the value.
   Cycle run_until(uint32_t address, uint32_t value);
   // Runs until a fault, and describes it. Empty if there is none.

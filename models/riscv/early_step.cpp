@@ -1,0 +1,126 @@
+// What the instructions of core.cpp and core_memory.cpp do to a core's data, without their timing.
+// Each ends by calling the next, which the compiler makes a jump.
+#include "models/riscv/core.hpp"
+#include "models/riscv/instruction_kind.hpp"
+#include "models/riscv/integer_ops.hpp"
+
+namespace tensim::riscv {
+
+struct Core::EarlyActions {
+  using At = EarlyStop::At;
+
+  static const EarlyStep* next(const EarlyStep* step, Core& core, Routes routes) {
+    return step[1].action(step + 1, core, routes);
+  }
+
+  template <At kAt>
+  static const EarlyStep* stop_with(const EarlyStep* step, Core& core, Routes routes,
+                                    uint32_t value) {
+    core.early_stop_ = {routes, value, kAt};
+    return step;
+  }
+
+  template <At kAt>
+  static const EarlyStep* stop(const EarlyStep* step, Core& core, Routes routes) {
+    return stop_with<kAt>(step, core, routes, 0);
+  }
+
+  template <Op kOp, Format kFormat>
+  static const EarlyStep* perform(const EarlyStep* step, Core& core, Routes routes) {
+    constexpr Kind kKind = kind_of(kOp, kFormat);
+    IntegerRegisters& x = core.state_->x;
+    const uint32_t a = x[step->rs1];
+    const uint32_t b = x[step->rs2];
+    if constexpr (kKind == Kind::multiply_divide && kOp >= Op::div) {
+      return stop<At::divide>(step, core, routes);
+    } else if constexpr (kKind == Kind::arithmetic || kKind == Kind::multiply_divide) {
+      x[step->rd] = compute(kOp, a, kFormat == Format::registers ? b : step->immediate);
+      return next(step, core, routes);
+    } else if constexpr (kKind == Kind::upper_pc) {
+      x[step->rd] = step->immediate;
+      return next(step, core, routes);
+    } else if constexpr (kKind == Kind::load) {
+      return load<kOp>(step, core, routes, (a + step->immediate) & -bytes_of(kOp));
+    } else if constexpr (kKind == Kind::store) {
+      const uint32_t address = (a + step->immediate) & -bytes_of(kOp);
+      if (!core.early_reach_.has_local(address))
+        return stop_with<At::store>(step, core, routes, address);
+      core.write_local(address, bytes_of(kOp), b);
+      return next(step, core, routes);
+    } else if constexpr (kKind != Kind::other) {
+      return stop_with < kKind == Kind::branch
+                 ? At::branch
+                 : At::jump >
+                       (step, core, routes, outcome_of(kKind, kOp, 0, a, b, step->immediate));
+    } else {
+      return stop<At::other>(step, core, routes);
+    }
+  }
+
+  // A core that works its way up through memory need not search its data cache.
+  template <Op kOp>
+  static const EarlyStep* load(const EarlyStep* step, Core& core, Routes routes, uint32_t address) {
+    constexpr Decoded kLoad{.op = kOp};
+    EarlyReach& reach = core.early_reach_;
+    if (!reach.is_fresh(address)) return load_elsewhere<kOp>(step, core, routes, address);
+    EarlyLoads& loads = core.checkpoint_.loads;
+    const uint8_t* l1 = core.l1_bytes_.data();
+    loads.read.end = reach.fresh_from = (address | (kLineBytes - 1)) + 1;
+    core.state_->x[step->rd] =
+        extend_loaded(kLoad, load_as<uint32_t>(l1 + (address & ~3U)) >> address % 4 * 8);
+    if (loads.are_cached) core.data_cache.fill(l1, address);
+    return next(step, core, routes);
+  }
+
+  template <Op kOp>
+  [[gnu::noinline]] static const EarlyStep* load_elsewhere(const EarlyStep* step, Core& core,
+                                                           Routes routes, uint32_t address) {
+    constexpr Decoded kLoad{.op = kOp};
+    const EarlyReach& reach = core.early_reach_;
+    if (reach.has_l1(address)) {
+      const DataCache::Read read = core.read_l1_early(address);
+      core.state_->x[step->rd] = extend_loaded(kLoad, read.word >> address % 4 * 8);
+      return next(step, core, read.hit ? routes.with(step->index, Route::data_cache) : routes);
+    }
+    if (!reach.has_local(address)) return stop_with<At::load>(step, core, routes, address);
+    core.state_->x[step->rd] = extend_loaded(kLoad, core.read_local(address));
+    return next(step, core, routes.with(step->index, Route::local_ram));
+  }
+
+  static constexpr uint32_t bytes_of(Op op) {
+    if (op == Op::lw || op == Op::sw) return 4;
+    return op == Op::lh || op == Op::lhu || op == Op::sh ? 2 : 1;
+  }
+
+  static EarlyStep::Action action_of(const Decoded& instruction) {
+    const Kind kind = instruction.kind;
+    if (instruction.rd == 0 && (kind < Kind::branch || kind == Kind::load))
+      return kind == Kind::arithmetic ? next : stop<At::other>;
+    switch (instruction.op) {
+#define INSTRUCTION(name, mnemonic, format, bits) \
+  case Op::name:                                  \
+    return perform<Op::name, Format::format>;
+#include "models/riscv/instructions.def"
+#undef INSTRUCTION
+      default: return stop<At::other>;
+    }
+  }
+};
+
+EarlyStep EarlyStep::of(const Decoded& instruction, uint32_t pc, unsigned index) {
+  const Kind kind = instruction.kind;
+  const bool counts_from_pc = kind == Kind::upper_pc || kind == Kind::branch || kind == Kind::jump;
+  return {Core::EarlyActions::action_of(instruction),
+          instruction.immediate + (counts_from_pc ? pc : 0),
+          instruction.rd,
+          instruction.rs1,
+          instruction.rs2,
+          static_cast<uint8_t>(index)};
+}
+
+EarlyStep EarlyStep::end_of_block(unsigned index) {
+  return {.action = Core::EarlyActions::stop<EarlyStop::At::end_of_block>,
+          .index = static_cast<uint8_t>(index)};
+}
+
+}  // namespace tensim::riscv

@@ -1,0 +1,67 @@
+#pragma once
+
+#include "models/riscv/brief_delays.hpp"
+#include "models/riscv/early_step.hpp"
+
+namespace tensim::riscv {
+
+// How long stretches of code have taken, when all of it was in the instruction cache. That depends
+// only on their key and on the delays that they meet, so all cores can share the cache.
+class TimingCache {
+ public:
+  static constexpr uint32_t kPipelines = 1 << 12;
+
+  struct Key {
+    uint64_t code = 0;
+    uint64_t routes = 0;
+
+    // For the instructions from `first` up to `end` of a block, on a core with this pipeline.
+    static uint64_t code_of(uint64_t serial, uint32_t pipeline, unsigned first, unsigned end) {
+      return ((serial + first) * kPipelines + pipeline) * 64 + end;
+    }
+  };
+
+  // With the delays that a stretch leaves.
+  struct Timing {
+    BriefDelays delays;
+    uint64_t cycles = 0;
+  };
+
+  // Null if it takes more than a glance. What these two return lasts until the next add().
+  const Timing* find(Key key, const BriefDelays& met) const {
+    const Entry& entry = entries_[place_of(key, met)];
+    return entry.is_for(key, met) ? &entry.timing : nullptr;
+  }
+
+  // An entry that loses its place gets a second chance in the neighbouring one.
+  template <typename WorkOut>
+  const Timing& add(Key key, BriefDelays met, WorkOut work_out) {
+    const size_t place = place_of(key, met);
+    Entry& entry = entries_[place];
+    std::swap(entry, entries_[place ^ 1]);
+    if (!entry.is_for(key, met)) entry = {key, met, work_out(met)};
+    return entry.timing;
+  }
+
+ private:
+  static constexpr unsigned kIndexBits = 12;
+
+  struct Entry {
+    Key key;
+    BriefDelays met;
+    Timing timing;
+
+    bool is_for(Key wanted, const BriefDelays& delays) const {
+      return key.code == wanted.code && key.routes == wanted.routes && met == delays;
+    }
+  };
+
+  static size_t place_of(Key key, const BriefDelays& met) {
+    constexpr uint64_t kScatter = 0x9E3779B97F4A7C15;
+    return (key.code * kScatter + key.routes + met.hash()) * kScatter >> (64 - kIndexBits);
+  }
+
+  std::array<Entry, size_t{1} << kIndexBits> entries_;
+};
+
+}  // namespace tensim::riscv

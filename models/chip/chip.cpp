@@ -151,6 +151,7 @@ uint64_t Chip::tensix_instructions() const {
 
 void Chip::use_threads(unsigned threads) {
   crew_ = threads > 1 ? std::make_unique<Crew>(threads) : nullptr;
+  network_.allow_concurrent_senders(threads > 1);
 }
 
 void Chip::let_tiles_run_ahead() { history_ = std::make_unique<HostHistory>(); }

@@ -36,7 +36,7 @@ Cycle Network::lookahead() const {
          std::min({noc.hop_latency, noc.request_latency, noc.response_latency});
 }
 
-Cycle Network::send(PacketRef packet, Cycle earliest, uint32_t lead) {
+[[gnu::flatten]] Cycle Network::send(PacketRef packet, Cycle earliest, uint32_t lead) {
   const unsigned router = routers_->router_at(packet->source, packet->noc);
   const uint32_t flits = 1 + packet->data_flits;
   Source& source = sources_[router];
@@ -44,6 +44,10 @@ Cycle Network::send(PacketRef packet, Cycle earliest, uint32_t lead) {
   const Cycle start = source.link.take(earliest, lane_free_at, flits, lead);
   lane_free_at = start + flits;
   if (!packet->is_response()) routers_->credits(router).spend(flits);
+  if (!has_concurrent_senders_) {
+    routers_->launch(std::move(packet), router, start);
+    return start;
+  }
   if (source.outbox.empty())
     senders_[sender_count_.fetch_add(1, std::memory_order_relaxed)] = router;
   source.outbox.push_back({std::move(packet), start});
@@ -54,10 +58,8 @@ Cycle Network::room_at(GridPoint place, unsigned noc, Cycle now) {
   return routers_->credits(routers_->router_at(place, noc)).room_at(now);
 }
 
-[[gnu::flatten]] inline void Network::empty_outboxes() {
-  const unsigned count = sender_count_.load(std::memory_order_relaxed);
-  if (count == 0) return;
-  sender_count_.store(0, std::memory_order_relaxed);
+[[gnu::noinline]] void Network::empty_outboxes() {
+  const unsigned count = sender_count_.exchange(0, std::memory_order_relaxed);
   for (const unsigned router : std::span(senders_).first(count)) {
     std::vector<Source::Sent>& outbox = sources_[router].outbox;
     for (Source::Sent& sent : outbox)
@@ -71,17 +73,15 @@ void Network::deliver_until(Cycle end) {
 }
 
 void Network::route_until(Cycle end) {
-  empty_outboxes();
+  if (has_mail()) empty_outboxes();
   routers_->route_until(end);
 }
 
 Cycle Network::next_due() {
-  empty_outboxes();
+  if (has_mail()) empty_outboxes();
   return routers_->next_due();
 }
 
-Cycle Network::idle_from() const {
-  return sender_count_.load(std::memory_order_relaxed) != 0 ? kNever : routers_->idle_from();
-}
+Cycle Network::idle_from() const { return has_mail() ? kNever : routers_->idle_from(); }
 
 }  // namespace tensim

@@ -34,8 +34,8 @@ class NetworkIf : public virtual sc_core::sc_interface {
 
 class Routers;
 
-// Both NoCs. A packet waits in its sender's outbox until the routers next run, which they do while
-// no node does.
+// Both NoCs. The routers run while no node does. Where nodes run on several threads, a packet waits
+// in its sender's outbox until then.
 //
 // The order of events depends only on cycles and senders, never on when send() was called. That is
 // what lets tiles run out of step with each other.
@@ -51,6 +51,8 @@ class Network final : public sc_core::sc_module, public NetworkIf {
   Cycle send(PacketRef packet, Cycle earliest, uint32_t lead) override;
   Cycle room_at(GridPoint place, unsigned noc, Cycle now) override;
 
+  void allow_concurrent_senders(bool allowed) { has_concurrent_senders_ = allowed; }
+
   // For this many cycles, nothing that one tile does can reach another.
   Cycle lookahead() const;
   // Announces every arrival before `end`, which is at most lookahead() past the slowest tile.
@@ -65,8 +67,10 @@ class Network final : public sc_core::sc_module, public NetworkIf {
  private:
   struct Source;
 
+  bool has_mail() const { return sender_count_.load(std::memory_order_relaxed) != 0; }
   void empty_outboxes();
 
+  bool has_concurrent_senders_ = false;
   Floorplan floorplan_;
   NocParameters parameters_;
   std::unique_ptr<Routers> routers_;

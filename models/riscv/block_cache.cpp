@@ -5,44 +5,45 @@
 namespace tensim::riscv {
 namespace {
 
-// A core may run ahead through a fence.
 bool ends_block(const Decoded& instruction) {
   const Kind kind = instruction.kind;
-  return (kind >= Kind::branch && kind <= Kind::jump_register) ||
+  return kind == Kind::jump || kind == Kind::jump_register ||
          (kind == Kind::other && instruction.op != Op::fence);
+}
+
+bool can_be_slow(Kind kind) {
+  return kind == Kind::load || kind == Kind::multiply_divide || kind == Kind::other;
 }
 
 }  // namespace
 
-// A block that loses its place gets a second chance in the neighbouring one.
-[[gnu::noinline]] void BlockCache::replace(Entry& entry, std::span<const uint8_t> l1, uint32_t pc,
-                                           Generation chip) {
-  std::swap(entry, entries_[(&entry - entries_.data()) ^ 1]);
-  if (!matches(entry, l1, pc)) entry = decode_block(l1, pc, chip);
+// One that loses its place gets a second chance among its neighbours. Programs that differ in a few
+// constants have several blocks that start alike.
+[[gnu::noinline]] void BlockCache::replace(Block& block, const uint8_t* code, Generation chip) {
+  constexpr size_t kNeighbours = 7;
+  for (size_t distance = 1; distance <= kNeighbours; ++distance) {
+    std::swap(block, blocks_[(&block - blocks_.data()) ^ distance]);
+    if (matches(block, code)) return;
+  }
+  block = decode_block(code, chip);
 }
 
-BlockCache::Entry BlockCache::decode_block(std::span<const uint8_t> l1, uint32_t pc,
-                                           Generation chip) {
-  if (lines_used_ + kMostLines > lines_.size() || steps_used_ + kMostSteps > steps_.size()) {
-    entries_.fill({});
-    steps_dropped_ += steps_used_;
-    lines_used_ = steps_used_ = 0;
+BlockCache::Block BlockCache::decode_block(const uint8_t* code, Generation chip) {
+  if (steps_used_ + Routes::kMostInstructions >= kSteps) {
+    blocks_.fill({});
+    steps_dropped_ += std::exchange(steps_used_, 0);
   }
-  Entry entry{pc, 0, lines_used_, steps_used_};
-  while (true) {
-    lines_[lines_used_++] = load_as<Line>(&l1[pc & -kLineBytes]);
-    ++entry.lines;
-    do {
-      const Decoded instruction = decode(load_as<uint32_t>(&l1[pc]), chip);
-      steps_[steps_used_++] = EarlyStep::of(instruction, pc, (pc - entry.pc) / 4);
-      if (ends_block(instruction)) return entry;
-      pc += 4;
-    } while (pc % kLineBytes != 0);
-    if (entry.lines == kMostLines || pc == l1.size()) {
-      steps_[steps_used_++] = EarlyStep::end_of_block((pc - entry.pc) / 4);
-      return entry;
-    }
+  Block block{&steps_[steps_used_], steps_dropped_ + steps_used_};
+  for (unsigned index = 0; index < Routes::kMostInstructions; ++index) {
+    words_[steps_used_] = load_as<uint32_t>(code + block.bytes);
+    const Decoded instruction = decode(words_[steps_used_], chip);
+    steps_[steps_used_++] = EarlyStep::of(instruction, index);
+    block.bytes += 4;
+    block.slow |= static_cast<uint32_t>(can_be_slow(instruction.kind)) << index;
+    if (ends_block(instruction)) return block;
   }
+  steps_[steps_used_++] = EarlyStep::end_of_block();
+  return block;
 }
 
 }  // namespace tensim::riscv

@@ -1,74 +1,56 @@
 #pragma once
 
 #include <array>
-#include <span>
 
 #include "models/common/bits.hpp"
-#include "models/riscv/core_traits.hpp"
 #include "models/riscv/early_step.hpp"
 
 namespace tensim::riscv {
 
-// Decoded code, from some address to the next jump. A block is compared with memory before each
-// use, so no write can leave one stale, and all cores can share the cache.
+// Decoded code, from some word up to one that the core cannot fall through ahead of time. A block
+// is found by its words and compared with them before each use. So no write can leave one stale,
+// and all cores share it, wherever they have that code.
 class BlockCache {
  public:
+  static constexpr uint32_t kMostBytes = 4 * Routes::kMostInstructions;
+
   struct Block {
-    const EarlyStep* steps;
-    uint32_t bytes;   // Of the whole lines that it lies in.
-    uint64_t serial;  // No other block of this cache has had it.
+    const EarlyStep* steps = nullptr;
+    uint64_t serial = 0;  // Each of its steps has the next, which no other step has had.
+    uint32_t bytes = 0;
+    uint32_t slow = 0;  // A bit for each instruction that can take more than a cycle, bar jumps.
   };
 
-  // `pc` is a word of `l1`. The block lasts until the next call.
-  Block decoded(std::span<const uint8_t> l1, uint32_t pc, Generation chip) {
-    const uint32_t hash = (load_as<uint32_t>(&l1[pc]) + pc) * kScatter;
-    Entry& entry = entries_[hash >> (32 - kIndexBits)];
-    if (!matches(entry, l1, pc)) [[unlikely]]
-      replace(entry, l1, pc, chip);
-    return {&steps_[entry.first_step], entry.lines * kLineBytes, steps_dropped_ + entry.first_step};
+  // It may look at kMostBytes. The block lasts until the next call.
+  const Block& decoded(const uint8_t* code, Generation chip) {
+    uint64_t hash = 0;
+    for (unsigned at = 0; at < kHashedBytes; at += 8)
+      hash = (hash + load_as<uint64_t>(code + at)) * kScatter;
+    Block& block = blocks_[hash >> (64 - kIndexBits)];
+    if (!matches(block, code)) [[unlikely]]
+      replace(block, code, chip);
+    return block;
   }
 
  private:
   static constexpr unsigned kIndexBits = 12;
-  static constexpr uint32_t kScatter = 0x9E3779B1;
-  static constexpr unsigned kMostLines = Routes::kMostInstructions * 4 / kLineBytes;
-  static constexpr unsigned kMostSteps = Routes::kMostInstructions + 1;
+  static constexpr unsigned kHashedBytes = 32;
+  static constexpr uint64_t kScatter = 0x9E3779B97F4A7C15;
+  static constexpr size_t kSteps = 1 << 14;
 
-  struct Line {
-    uint64_t low = 0;
-    uint64_t high = 0;
-  };
-  struct Entry {
-    uint32_t pc = 0;
-    uint32_t lines = 0;  // None if it is unused.
-    uint32_t first_line = 0;
-    uint32_t first_step = 0;
-  };
-
-  bool matches(const Entry& entry, std::span<const uint8_t> l1, uint32_t pc) const {
-    const uint32_t first = pc & -kLineBytes;
-    if (entry.pc != pc || entry.lines == 0 || first + entry.lines * kLineBytes > l1.size())
-      return false;
-    const Line* line = &lines_[entry.first_line];
-    const Line* const end = line + entry.lines;
-    const uint8_t* bytes = &l1[first];
-    do {
-      if (line->low != load_as<uint64_t>(bytes) || line->high != load_as<uint64_t>(bytes + 8))
-        return false;
-      bytes += kLineBytes;
-    } while (++line != end);
-    return true;
+  bool matches(const Block& block, const uint8_t* code) const {
+    return block.bytes != 0 &&
+           std::memcmp(&words_[block.steps - steps_.data()], code, block.bytes) == 0;
   }
-  void replace(Entry& entry, std::span<const uint8_t> l1, uint32_t pc, Generation chip);
-  Entry decode_block(std::span<const uint8_t> l1, uint32_t pc, Generation chip);
+  void replace(Block& block, const uint8_t* code, Generation chip);
+  Block decode_block(const uint8_t* code, Generation chip);
 
-  // The lines and the steps fill up, and then the cache starts afresh.
-  uint32_t lines_used_ = 0;
+  // The steps fill up, and then the cache starts afresh.
   uint32_t steps_used_ = 0;
   uint64_t steps_dropped_ = 0;
-  std::array<Entry, size_t{1} << kIndexBits> entries_;
-  std::array<Line, 4096> lines_;
-  std::array<EarlyStep, 12288> steps_;
+  std::array<Block, size_t{1} << kIndexBits> blocks_;
+  std::array<uint32_t, kSteps> words_{};
+  std::array<EarlyStep, kSteps> steps_;
 };
 
 }  // namespace tensim::riscv

@@ -15,13 +15,12 @@ class Core::Burst {
         delays_(&core.checkpoint_.delays),
         now_(core.checkpoint_.stage_free_at),
         pc_(state_.pc),
-        blocks_left_(core.blocks_ahead_) {}
+        jumps_left_(core.jumps_ahead_) {}
 
   void run() {
-    do {
-      find_block();
-    } while (run_block() && --blocks_left_ != 0 && pc_ < core_.l1_bytes_.size());
-    if (blocks_left_ == 0) core_.may_go_on_ahead_ = true;
+    find_block();
+    const EarlyStep* step = perform_from(block_.steps, {});
+    while (step != nullptr) step = go_on_from(*step);
     state_.pc = pc_;
     state_.scoreboard.resume(*delays_, now_);
   }
@@ -33,62 +32,84 @@ class Core::Burst {
   // So one that has come further than this leaves its commands to the next.
   static constexpr Cycle kLongestBeforeCommands = 64;
 
-  void find_block() {
-    timed_ = 0;
-    const uint32_t line = pc_ & -kLineBytes;
-    if (block_pc_ != pc_) {
-      block_ = caches_.blocks.decoded(core_.l1_bytes_, pc_, core_.chip_);
-      block_pc_ = pc_;
-      core_.checkpoint_.code.include(line, line + block_.bytes);
-    }
-    is_fetched_ = state_.fetch_unit.has_ready(line, block_.bytes, now_);
-  }
+  uint32_t pc_of(unsigned index) const { return core_.early_reach_.block_pc + 4 * index; }
 
-  // Moves the PC on, and returns false to stop there.
-  bool run_block() {
-    const EarlyStop& stop = core_.early_stop_;
-    for (const EarlyStep* step = perform_from(block_.steps, {});;) {
-      pc_ = block_pc_ + 4 * step->index;
-      if (stop.at <= At::jump && may_jump(*step, stop.value)) {
-        const Repeat repeat = jump(*step);
-        if (repeat.cycles == 0 || blocks_left_ == 1) return true;
-        step = go_round(*step, repeat);
-      } else if (stop.at == At::load && reaches_l1_at(stop.value)) {
-        step = perform_from(step, stop.routes);
-      } else {
-        if (step->index != timed_) time_until(step->index, stop.routes);
-        const Route route = perform_in_time(*step);
-        if (route == kRefused) return stop.at == At::end_of_block;
-        step = perform_from(step + 1, Routes{}.with(step->index, route));
-      }
-    }
+  // Whether a core parks depends on the word after a load.
+  void find_block() {
+    block_ = caches_.blocks.decoded(&core_.l1_bytes_[pc_], core_.chip_);
+    core_.early_reach_.block_pc = pc_;
+    core_.checkpoint_.code.include(pc_, pc_ + block_.bytes + 4);
+    timed_ = 0;
   }
 
   const EarlyStep* perform_from(const EarlyStep* step, Routes routes) {
     return step->action(step, core_, routes);
   }
 
-  // Returns the cycles that the stretch has taken.
-  Cycle time_until(unsigned end, Routes routes) {
-    const TimingCache::Key key{
-        TimingCache::Key::code_of(block_.serial, core_.pipeline_, timed_, end), routes.bits};
-    const TimingCache::Timing* timing = caches_.timings.find(key, *delays_);
-    if (rarely(timing == nullptr || !is_fetched_)) timing = &work_out(key, end);
-    state_.fetch_unit.note_line_of(block_pc_ + 4 * (end - 1));
-    core_.instructions_ += end - std::exchange(timed_, end);
-    delays_ = &timing->delays;
-    now_ += timing->cycles;
-    return timing->cycles;
+  // Takes a step that has stopped. Returns the next that does, or null at the end of the burst.
+  const EarlyStep* go_on_from(const EarlyStep& step) {
+    const EarlyStop& stop = core_.early_stop_;
+    pc_ = pc_of(step.index);
+    if (stop.at <= At::jump && may_jump(step, stop.value)) return jump(step);
+    if (stop.at == At::load && reaches_l1_at(stop.value)) return perform_from(&step, stop.routes);
+    if (step.index != timed_) time_until(step.index, stop.routes);
+    if (stop.at == At::end_of_block) return go_on_at_pc();
+    const Route route = perform_in_time(step);
+    return route == kRefused ? nullptr : perform_from(&step + 1, Routes{}.with(step.index, route));
   }
 
-  [[gnu::noinline]] const TimingCache::Timing& work_out(TimingCache::Key key, unsigned end) {
-    const StretchTimer timer{core_.parameters_, core_.chip_, caches_.words,
-                             is_fetched_ ? nullptr : &state_.fetch_unit};
-    const auto time = [&](const BriefDelays& met) {
-      return timer.time({&core_.l1_bytes_[block_pc_], block_pc_, timed_, end, {key.routes}}, met,
-                        now_);
-    };
-    return is_fetched_ ? caches_.timings.add(key, *delays_, time) : uncached_ = time(*delays_);
+  const EarlyStep* go_on_at_pc() {
+    if (--jumps_left_ == 0) {
+      core_.may_go_on_ahead_ = true;
+      return nullptr;
+    }
+    if (const uint32_t offset = pc_ - pc_of(0); offset < block_.bytes) {
+      timed_ = offset / 4;
+    } else if (core_.can_start_block_at(pc_)) {
+      find_block();
+    } else {
+      return nullptr;
+    }
+    return perform_from(&block_.steps[timed_], {});
+  }
+
+  // Returns false if some of the stretch had to be fetched. `bubble` is what its routes say of a
+  // jump at its end.
+  bool time_until(unsigned end, Routes routes, uint32_t bubble = 0) {
+    const unsigned first = std::exchange(timed_, end);
+    const unsigned count = end - first;
+    core_.instructions_ += count;
+    if (!state_.fetch_unit.has_ready(pc_of(first), pc_of(end - 1), now_)) [[unlikely]] {
+      pass(uncached_ = work_out(first, routes, &state_.fetch_unit, *delays_));
+      return false;
+    }
+    state_.fetch_unit.note_line_of(pc_of(end - 1));
+    if (!delays_->any() && block_.slow >> first << (Routes::kMostInstructions - count) == 0) {
+      now_ += count + bubble;
+      return true;
+    }
+    const TimingCache::Key key{
+        TimingCache::Key::code_of(block_.serial + first, count, core_.pipeline_), routes.bits};
+    const TimingCache::Timing* timing = caches_.timings.find(key, *delays_);
+    pass(timing != nullptr ? *timing : add_timing(key, first));
+    return true;
+  }
+
+  void pass(const TimingCache::Timing& timing) {
+    delays_ = &timing.delays;
+    now_ += timing.cycles;
+  }
+
+  [[gnu::noinline]] const TimingCache::Timing& add_timing(TimingCache::Key key, unsigned first) {
+    return caches_.timings.add(key, *delays_, [&](const BriefDelays& met) {
+      return work_out(first, {key.routes}, nullptr, met);
+    });
+  }
+
+  [[gnu::noinline]] TimingCache::Timing work_out(unsigned first, Routes routes,
+                                                 FetchUnit* fetch_unit, const BriefDelays& met) {
+    const StretchTimer timer{core_.parameters_, core_.chip_, caches_.words, fetch_unit};
+    return timer.time({&core_.l1_bytes_[pc_of(0)], pc_of(0), first, timed_, routes}, met, now_);
   }
 
   // One that may start the trial of a polling loop has to wait for its own cycle.
@@ -98,31 +119,25 @@ class Core::Burst {
     return outcome == FetchUnit::kNotTaken || core_.is_word_of_l1(outcome);
   }
 
-  // A turn that the next will repeat, if it takes the same routes.
-  struct Repeat {
-    Cycle cycles = 0;  // None if there is no such turn.
-    Routes routes;
-  };
-
-  Repeat jump(const EarlyStep& step) {
+  const EarlyStep* jump(const EarlyStep& step) {
     const auto [routes, outcome, at] = core_.early_stop_;
     const uint32_t pc = pc_;
     if (at == At::jump) link(step, outcome);
     pc_ = outcome == FetchUnit::kNotTaken ? pc + 4 : outcome;
     if (outcome <= pc) state_.spin.note_jump(outcome, state_.x, false);
     const uint32_t expected = state_.fetch_unit.learn(pc, outcome, core_.predicts_branches());
-    const bool was_foreseen = expected == outcome;
-    const bool loops =
-        was_foreseen && outcome == block_pc_ && at == At::branch && timed_ == 0 && is_fetched_;
-    BriefDelays met;
-    if (loops) met = *delays_;
-    const Cycle cycles = time_until(
-        step.index + 1, was_foreseen ? routes : routes.with(step.index, Route::mispredicted));
-    if (!was_foreseen) {
-      state_.fetch_unit.recover(pc, expected, outcome,
-                                now_ - 1 - core_.parameters_.mispredict_bubble);
+    if (expected != outcome) {
+      const uint32_t bubble = core_.parameters_.mispredict_bubble;
+      time_until(step.index + 1, routes.with(step.index, Route::mispredicted), bubble);
+      state_.fetch_unit.recover(pc, expected, outcome, now_ - 1 - bubble);
+      return go_on_at_pc();
     }
-    return {loops && met == *delays_ ? cycles : 0, routes};
+    const bool loops = outcome == pc_of(timed_) && at == At::branch;
+    const BriefDelays met = *delays_;
+    const Cycle start = now_;
+    return time_until(step.index + 1, routes) && loops && met == *delays_ && jumps_left_ > 1
+               ? go_round(step, routes, now_ - start)
+               : go_on_at_pc();
   }
 
   [[gnu::noinline]] void link(const EarlyStep& step, uint32_t target) {
@@ -130,39 +145,42 @@ class Core::Burst {
     if (step.rd != 0) state_.x[step.rd] = pc_ + 4;
   }
 
-  // Such turns change nothing in the fetch unit. Returns where the first other one has stopped.
-  const EarlyStep* go_round(const EarlyStep& branch, Repeat repeat) {
+  // A loop of one stretch has left the delays that it met. Each turn that takes the same routes is
+  // then as long, and changes nothing in the fetch unit.
+  const EarlyStep* go_round(const EarlyStep& branch, Routes routes, Cycle period) {
     const EarlyStop& stop = core_.early_stop_;
-    timed_ = 0;
-    for (;; --blocks_left_) {
-      const EarlyStep* const step = perform_from(block_.steps, {});
-      if (step != &branch || stop.routes.bits != repeat.routes.bits || stop.value != block_pc_ ||
-          blocks_left_ == 1 || state_.spin.may_repeat(block_pc_, state_.x))
+    const uint32_t head = pc_;
+    timed_ = (head - pc_of(0)) / 4;
+    for (;;) {
+      const EarlyStep* const step = perform_from(&block_.steps[timed_], {});
+      if (--jumps_left_ == 1 || step != &branch || stop.routes.bits != routes.bits ||
+          stop.value != head || state_.spin.may_repeat(head, state_.x))
         return step;
-      state_.spin.note_jump(block_pc_, state_.x, false);
-      core_.instructions_ += branch.index + 1;
-      now_ += repeat.cycles;
+      state_.spin.note_jump(head, state_.x, false);
+      core_.instructions_ += branch.index + 1 - timed_;
+      now_ += period;
     }
   }
 
   // All before the step have been timed.
   Route perform_in_time(const EarlyStep& step) {
     const auto [routes, address, at] = core_.early_stop_;
-    if (at == At::load && is_fetched_) {
-      return address < core_.l1_bytes_.size() ? load_before_eviction(step, address)
-                                              : load_from_niu(step, address);
-    }
-    if (at == At::store) return is_fetched_ && store_to_niu(step, address) ? Route{} : kRefused;
-    return (at == At::divide && divide(step)) || (at == At::other && fence()) ? Route{} : kRefused;
+    if (at == At::divide) return divide(step);
+    if (at == At::other) return fence() ? Route{} : kRefused;
+    if (!state_.fetch_unit.has_ready(pc_, pc_, now_)) return kRefused;
+    if (at == At::store) return store_to_niu(step, address) ? Route{} : kRefused;
+    if (at != At::load) return kRefused;
+    return address < core_.l1_bytes_.size() ? load_before_eviction(step, address)
+                                            : load_from_niu(step, address);
   }
 
-  [[gnu::noinline]] bool divide(const EarlyStep& step) {
+  [[gnu::noinline]] Route divide(const EarlyStep& step) {
     const Op op = instruction().op;
     const uint32_t a = state_.x[step.rs1];
     const uint32_t b = state_.x[step.rs2];
     state_.x[step.rd] = compute(op, a, b);
     time_until(step.index + 1, {core_.divide_cycles(op, a, b)});
-    return true;
+    return {};
   }
 
   const Decoded& instruction() const { return core_.decoded_in_l1(pc_, caches_.words); }
@@ -261,11 +279,9 @@ class Core::Burst {
   const BriefDelays* delays_;
   Cycle now_;  // When the execute stage is free of the instructions that have been timed.
   uint32_t pc_;
-  uint32_t blocks_left_;
-  BlockCache::Block block_{};
-  uint32_t block_pc_ = FetchUnit::kNotTaken;
-  unsigned timed_ = 0;  // Of the block's instructions.
-  bool is_fetched_ = false;
+  uint32_t jumps_left_;
+  BlockCache::Block block_;
+  unsigned timed_ = 0;       // Of the block's instructions.
   bool has_stored_ = false;  // To an interface unit.
   TimingCache::Timing uncached_;
 };

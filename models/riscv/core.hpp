@@ -113,9 +113,10 @@ class Core final : public Stepper,
     std::array<StallReason, 64> result_stalls{};
   };
 
-  // Where a burst's steps may go without asking.
+  // Where a burst's steps are, and where they may go without asking.
   struct EarlyReach {
     uint32_t local_bytes = 0;
+    uint32_t block_pc = 0;
     // The part of L1, on one side of the stores under way, that the last load was in.
     uint32_t l1_first = 0;
     uint32_t l1_bytes = 0;
@@ -161,8 +162,8 @@ class Core final : public Stepper,
     bool is_repeated = false;
     Ring<uint32_t> loaded;
   };
-  static constexpr uint32_t kFewestBlocksAhead = 1;
-  static constexpr uint32_t kMostBlocksAhead = 128;
+  static constexpr uint32_t kFewestJumpsAhead = 1;
+  static constexpr uint32_t kMostJumpsAhead = 128;
 
   void end_of_elaboration() override;
   void before_change() override;
@@ -248,6 +249,9 @@ class Core final : public Stepper,
   bool is_word_of_l1(uint32_t address) const {
     return !rarely(address >= l1_bytes_.size()) && !rarely(address % 4 != 0);
   }
+  bool can_start_block_at(uint32_t pc) const {
+    return pc % 4 == 0 && pc < l1_bytes_.size() - BlockCache::kMostBytes;
+  }
   // Whether the next instruction is a conditional branch to this one.
   bool branches_back_to(uint32_t pc) const {
     return pc + 4 < l1_bytes_.size() &&
@@ -293,7 +297,7 @@ class Core final : public Stepper,
   uint32_t pipeline_;  // Equal for equal parameters, or 0 for any with which it cannot run ahead.
   EarlyReach early_reach_;
   EarlyStop early_stop_{};
-  uint32_t blocks_ahead_ = kMostBlocksAhead;
+  uint32_t jumps_ahead_ = kMostJumpsAhead;
   uint32_t local_ram_bytes_;
   std::vector<uint32_t> local_ram_;
   std::span<const uint8_t> l1_bytes_;

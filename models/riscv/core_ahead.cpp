@@ -61,8 +61,9 @@ bool Core::may_borrow(const EarlyRegistersIf& niu) const {
 
 bool Core::can_run_ahead() const {
   const State& state = *state_;
-  return state.spin.suspicion.stage < SpinDetector::Stage::on_trial && is_word_of_l1(state.pc) &&
-         may_run_ahead() && pipeline_ != 0 && !state.scoreboard.is_crowded();
+  return state.spin.suspicion.stage < SpinDetector::Stage::on_trial &&
+         can_start_block_at(state.pc) && may_run_ahead() && pipeline_ != 0 &&
+         !state.scoreboard.is_crowded();
 }
 
 // Whether the next instruction would fare the same if it had not been looked at yet.
@@ -156,7 +157,7 @@ void Core::save_checkpoint() {
   state.spin.suspicion = checkpoint_.suspicion;
   state.scoreboard.resume(checkpoint_.delays, checkpoint_.stage_free_at);
   if (checkpoint_.loads.used_data_cache()) data_cache = checkpoint_.loads.data_cache;
-  blocks_ahead_ = kFewestBlocksAhead;
+  jumps_ahead_ = kFewestJumpsAhead;
   may_go_on_ahead_ = false;
 }
 
@@ -169,7 +170,7 @@ void Core::confirm_running_ahead() {
   is_ahead_ = false;
   l1->early_reads().remove(id_);
   end_loan(kNever);
-  blocks_ahead_ = std::min(2 * blocks_ahead_, kMostBlocksAhead);
+  jumps_ahead_ = std::min(2 * jumps_ahead_, kMostJumpsAhead);
 }
 
 void Core::take_back() {

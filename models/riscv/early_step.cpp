@@ -37,7 +37,7 @@ struct Core::EarlyActions {
       x[step->rd] = compute(kOp, a, kFormat == Format::registers ? b : step->immediate);
       return next(step, core, routes);
     } else if constexpr (kKind == Kind::upper_pc) {
-      x[step->rd] = step->immediate;
+      x[step->rd] = core.early_reach_.block_pc + step->immediate;
       return next(step, core, routes);
     } else if constexpr (kKind == Kind::load) {
       return load<kOp>(step, core, routes, (a + step->immediate) & -bytes_of(kOp));
@@ -51,7 +51,8 @@ struct Core::EarlyActions {
       return stop_with < kKind == Kind::branch
                  ? At::branch
                  : At::jump >
-                       (step, core, routes, outcome_of(kKind, kOp, 0, a, b, step->immediate));
+                       (step, core, routes,
+                        outcome_of(kKind, kOp, core.early_reach_.block_pc, a, b, step->immediate));
     } else {
       return stop<At::other>(step, core, routes);
     }
@@ -107,20 +108,20 @@ struct Core::EarlyActions {
   }
 };
 
-EarlyStep EarlyStep::of(const Decoded& instruction, uint32_t pc, unsigned index) {
+EarlyStep EarlyStep::of(const Decoded& instruction, unsigned index) {
   const Kind kind = instruction.kind;
   const bool counts_from_pc = kind == Kind::upper_pc || kind == Kind::branch || kind == Kind::jump;
   return {Core::EarlyActions::action_of(instruction),
-          instruction.immediate + (counts_from_pc ? pc : 0),
+          instruction.immediate + (counts_from_pc ? 4 * index : 0),
           instruction.rd,
           instruction.rs1,
           instruction.rs2,
           static_cast<uint8_t>(index)};
 }
 
-EarlyStep EarlyStep::end_of_block(unsigned index) {
+EarlyStep EarlyStep::end_of_block() {
   return {.action = Core::EarlyActions::stop<EarlyStop::At::end_of_block>,
-          .index = static_cast<uint8_t>(index)};
+          .index = Routes::kMostInstructions};
 }
 
 }  // namespace tensim::riscv

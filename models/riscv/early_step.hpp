@@ -37,11 +37,11 @@ struct EarlyStep {
   // EarlyStop with the core.
   using Action = const EarlyStep* (*)(const EarlyStep* step, Core& core, Routes routes);
 
-  static EarlyStep of(const Decoded& instruction, uint32_t pc, unsigned index);
-  static EarlyStep end_of_block(unsigned index);
+  static EarlyStep of(const Decoded& instruction, unsigned index);
+  static EarlyStep end_of_block();
 
   Action action = nullptr;
-  uint32_t immediate = 0;  // With the PC added, if it counts from there.
+  uint32_t immediate = 0;  // One that counts from the PC does so from the block's.
   uint8_t rd = 0;
   uint8_t rs1 = 0;
   uint8_t rs2 = 0;

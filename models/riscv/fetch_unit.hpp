@@ -38,10 +38,10 @@ class FetchUnit {
     return position.line_ready_at;
   }
 
-  // Whether ready_at() would only note the line, for each of these lines of L1 in turn.
-  bool has_ready(uint32_t address, uint32_t bytes, Cycle now) {
-    const uint32_t first = address / kLineBytes;
-    const uint32_t last = (address + bytes - 1) / kLineBytes;
+  // Whether ready_at() would only note the line, for each of these words of L1 in turn.
+  bool has_ready(uint32_t first_pc, uint32_t last_pc, Cycle now) {
+    const uint32_t first = first_pc / kLineBytes;
+    const uint32_t last = last_pc / kLineBytes;
     return position.line_ready_at <= now &&
            ((is_known(first) && is_known(last)) || comes_to_know(first, last));
   }

@@ -15,9 +15,9 @@ class TimingCache {
     uint64_t code = 0;
     uint64_t routes = 0;
 
-    // For the instructions from `first` up to `end` of a block, on a core with this pipeline.
-    static uint64_t code_of(uint64_t serial, uint32_t pipeline, unsigned first, unsigned end) {
-      return ((serial + first) * kPipelines + pipeline) * 64 + end;
+    // For so many steps from the one with this serial number, on a core with this pipeline.
+    static uint64_t code_of(uint64_t serial, unsigned count, uint32_t pipeline) {
+      return (serial * kPipelines + pipeline) * 64 + count;
     }
   };
 

@@ -1,35 +1,41 @@
 #include "models/riscv/block_cache.hpp"
 
+#include <algorithm>
 #include <utility>
 
 namespace tensim::riscv {
 namespace {
 
+// What follows a loop is seldom needed with it, unless the loop is only a poll.
 bool ends_block(const Decoded& instruction) {
   const Kind kind = instruction.kind;
+  if (kind == Kind::branch) return static_cast<int32_t>(instruction.immediate) < -4;
   return kind == Kind::jump || kind == Kind::jump_register ||
          (kind == Kind::other && instruction.op != Op::fence);
 }
 
-bool can_be_slow(Kind kind) {
-  return kind == Kind::load || kind == Kind::multiply_divide || kind == Kind::other;
-}
-
 }  // namespace
 
-// One that loses its place gets a second chance among its neighbours. Programs that differ in a few
-// constants have several blocks that start alike.
-[[gnu::noinline]] void BlockCache::replace(Block& block, const uint8_t* code, Generation chip) {
-  constexpr size_t kNeighbours = 7;
-  for (size_t distance = 1; distance <= kNeighbours; ++distance) {
-    std::swap(block, blocks_[(&block - blocks_.data()) ^ distance]);
-    if (matches(block, code)) return;
-  }
-  block = decode_block(code, chip);
+// Programs that differ in a few constants have several blocks that start alike.
+[[gnu::noinline]] BlockCache::Block BlockCache::find_or_decode(const uint8_t* code,
+                                                               Generation chip) {
+  constexpr size_t kWays = 8;
+  constexpr unsigned kHashedBytes = 32;
+  uint64_t hash = 0;
+  for (unsigned at = 0; at < kHashedBytes; at += 8)
+    hash = (hash + load_as<uint64_t>(code + at)) * kScatter;
+  const auto set = std::span(blocks_).subspan(hash >> (64 - kIndexBits) & -kWays, kWays);
+  const auto found =
+      std::ranges::find_if(set, [&](const Block& block) { return matches(block, code); });
+  if (found != set.end()) return *found;
+  const Block block = decode_block(code, chip);
+  std::shift_right(set.begin(), set.end(), 1);
+  return set.front() = block;
 }
 
 BlockCache::Block BlockCache::decode_block(const uint8_t* code, Generation chip) {
   if (steps_used_ + Routes::kMostInstructions >= kSteps) {
+    last_seen_.fill({});
     blocks_.fill({});
     steps_dropped_ += std::exchange(steps_used_, 0);
   }
@@ -39,7 +45,6 @@ BlockCache::Block BlockCache::decode_block(const uint8_t* code, Generation chip)
     const Decoded instruction = decode(words_[steps_used_], chip);
     steps_[steps_used_++] = EarlyStep::of(instruction, index);
     block.bytes += 4;
-    block.slow |= static_cast<uint32_t>(can_be_slow(instruction.kind)) << index;
     if (ends_block(instruction)) return block;
   }
   steps_[steps_used_++] = EarlyStep::end_of_block();

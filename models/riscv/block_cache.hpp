@@ -18,23 +18,18 @@ class BlockCache {
     const EarlyStep* steps = nullptr;
     uint64_t serial = 0;  // Each of its steps has the next, which no other step has had.
     uint32_t bytes = 0;
-    uint32_t slow = 0;  // A bit for each instruction that can take more than a cycle, bar jumps.
   };
 
-  // It may look at kMostBytes. The block lasts until the next call.
-  const Block& decoded(const uint8_t* code, Generation chip) {
-    uint64_t hash = 0;
-    for (unsigned at = 0; at < kHashedBytes; at += 8)
-      hash = (hash + load_as<uint64_t>(code + at)) * kScatter;
-    Block& block = blocks_[hash >> (64 - kIndexBits)];
+  // `code` is at `pc`, and has kMostBytes. The block lasts until the next call.
+  const Block& decoded(const uint8_t* code, uint32_t pc, Generation chip) {
+    Block& block = last_seen_[(load_as<uint64_t>(code) + pc) * kScatter >> (64 - kIndexBits)];
     if (!matches(block, code)) [[unlikely]]
-      replace(block, code, chip);
+      block = find_or_decode(code, chip);
     return block;
   }
 
  private:
-  static constexpr unsigned kIndexBits = 12;
-  static constexpr unsigned kHashedBytes = 32;
+  static constexpr unsigned kIndexBits = 11;
   static constexpr uint64_t kScatter = 0x9E3779B97F4A7C15;
   static constexpr size_t kSteps = 1 << 14;
 
@@ -42,13 +37,14 @@ class BlockCache {
     return block.bytes != 0 &&
            std::memcmp(&words_[block.steps - steps_.data()], code, block.bytes) == 0;
   }
-  void replace(Block& block, const uint8_t* code, Generation chip);
+  Block find_or_decode(const uint8_t* code, Generation chip);
   Block decode_block(const uint8_t* code, Generation chip);
 
   // The steps fill up, and then the cache starts afresh.
   uint32_t steps_used_ = 0;
   uint64_t steps_dropped_ = 0;
-  std::array<Block, size_t{1} << kIndexBits> blocks_;
+  std::array<Block, size_t{1} << kIndexBits> last_seen_;  // By address and first words.
+  std::array<Block, size_t{1} << kIndexBits> blocks_;     // By more words, in sets.
   std::array<uint32_t, kSteps> words_{};
   std::array<EarlyStep, kSteps> steps_;
 };

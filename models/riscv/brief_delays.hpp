@@ -1,45 +1,34 @@
 #pragma once
 
 #include <array>
-#include <bit>
 #include <cstdint>
 
 namespace tensim::riscv {
 
 // A scoreboard that is not crowded, in three words: for how many cycles after the execute stage is
 // free each thing is still awaited. It leaves out the float registers.
-class BriefDelays {
- public:
-  static constexpr unsigned kLongest = 15;
-  // The integer registers come first, under their own numbers. The slots follow, oldest first.
-  enum Thing : unsigned { kRetirement = 32, kLine, kFirstLoadSlot };
-  static constexpr unsigned kMostLoadSlots = 48 - kFirstLoadSlot;
+struct BriefDelays {
+  static constexpr unsigned kBits = 4;
+  static constexpr unsigned kPerWord = 64 / kBits;
+  enum Other : unsigned { kRetirement, kLine, kOldestLoadSlot };
+  static constexpr unsigned kMostLoadSlots = kPerWord - kOldestLoadSlot;
 
-  unsigned of(unsigned thing) const { return words_[thing / 16] >> thing % 16 * 4 & kLongest; }
-  // Once for each.
-  void set(unsigned thing, uint64_t cycles) { words_[thing / 16] |= cycles << thing % 16 * 4; }
+  std::array<uint64_t, 2> registers{};
+  uint64_t others = 0;
 
-  // Nothing comes later than the retirement.
-  bool any() const { return words_[kRetirement / 16] != 0; }
-  template <typename Visit>
-  void for_each_register(Visit visit) const {
-    for (unsigned word = 0; word < 2; ++word) {
-      for (uint64_t left = words_[word]; left != 0;) {
-        const unsigned shift = std::countr_zero(left) & ~3U;
-        visit(16 * word + shift / 4, static_cast<unsigned>(left >> shift & kLongest));
-        left &= ~(uint64_t{kLongest} << shift);
-      }
-    }
+  static unsigned in(uint64_t word, unsigned place) {
+    return word >> place * kBits & ((1U << kBits) - 1);
   }
+  unsigned of_register(unsigned number) const {
+    return in(registers[number / kPerWord], number % kPerWord);
+  }
+  unsigned of(Other thing) const { return in(others, thing); }
 
-  uint64_t hash() const { return words_[0] + words_[1] + words_[2]; }
+  uint64_t hash() const { return registers[0] + registers[1] + others; }
   bool operator==(const BriefDelays& other) const {
-    return words_[0] == other.words_[0] && words_[1] == other.words_[1] &&
-           words_[2] == other.words_[2];
+    return registers[0] == other.registers[0] && registers[1] == other.registers[1] &&
+           others == other.others;
   }
-
- private:
-  std::array<uint64_t, 3> words_{};
 };
 
 }  // namespace tensim::riscv

@@ -18,8 +18,7 @@ class Core::Burst {
         jumps_left_(core.jumps_ahead_) {}
 
   void run() {
-    find_block();
-    const EarlyStep* step = perform_from(block_.steps, {});
+    const EarlyStep* step = perform_from_pc();
     while (step != nullptr) step = go_on_from(*step);
     state_.pc = pc_;
     state_.scoreboard.resume(*delays_, now_);
@@ -32,14 +31,13 @@ class Core::Burst {
   // So one that has come further than this leaves its commands to the next.
   static constexpr Cycle kLongestBeforeCommands = 64;
 
-  uint32_t pc_of(unsigned index) const { return core_.early_reach_.block_pc + 4 * index; }
+  uint32_t pc_of(unsigned index) const { return core_.block_pc_ + 4 * index; }
 
   // Whether a core parks depends on the word after a load.
   void find_block() {
-    block_ = caches_.blocks.decoded(&core_.l1_bytes_[pc_], core_.chip_);
-    core_.early_reach_.block_pc = pc_;
+    block_ = caches_.blocks.decoded(&core_.l1_bytes_[pc_], pc_, core_.chip_);
+    core_.block_pc_ = pc_;
     core_.checkpoint_.code.include(pc_, pc_ + block_.bytes + 4);
-    timed_ = 0;
   }
 
   const EarlyStep* perform_from(const EarlyStep* step, Routes routes) {
@@ -63,19 +61,20 @@ class Core::Burst {
       core_.may_go_on_ahead_ = true;
       return nullptr;
     }
-    if (const uint32_t offset = pc_ - pc_of(0); offset < block_.bytes) {
-      timed_ = offset / 4;
-    } else if (core_.can_start_block_at(pc_)) {
+    return perform_from_pc();
+  }
+
+  const EarlyStep* perform_from_pc() {
+    if (pc_ - pc_of(0) >= block_.bytes) {
+      if (!core_.can_start_block_at(pc_)) return nullptr;
       find_block();
-    } else {
-      return nullptr;
     }
+    timed_ = (pc_ - pc_of(0)) / 4;
     return perform_from(&block_.steps[timed_], {});
   }
 
-  // Returns false if some of the stretch had to be fetched. `bubble` is what its routes say of a
-  // jump at its end.
-  bool time_until(unsigned end, Routes routes, uint32_t bubble = 0) {
+  // Returns false if some of the stretch had to be fetched.
+  bool time_until(unsigned end, Routes routes) {
     const unsigned first = std::exchange(timed_, end);
     const unsigned count = end - first;
     core_.instructions_ += count;
@@ -84,10 +83,6 @@ class Core::Burst {
       return false;
     }
     state_.fetch_unit.note_line_of(pc_of(end - 1));
-    if (!delays_->any() && block_.slow >> first << (Routes::kMostInstructions - count) == 0) {
-      now_ += count + bubble;
-      return true;
-    }
     const TimingCache::Key key{
         TimingCache::Key::code_of(block_.serial + first, count, core_.pipeline_), routes.bits};
     const TimingCache::Timing* timing = caches_.timings.find(key, *delays_);
@@ -127,9 +122,9 @@ class Core::Burst {
     if (outcome <= pc) state_.spin.note_jump(outcome, state_.x, false);
     const uint32_t expected = state_.fetch_unit.learn(pc, outcome, core_.predicts_branches());
     if (expected != outcome) {
-      const uint32_t bubble = core_.parameters_.mispredict_bubble;
-      time_until(step.index + 1, routes.with(step.index, Route::mispredicted), bubble);
-      state_.fetch_unit.recover(pc, expected, outcome, now_ - 1 - bubble);
+      time_until(step.index + 1, routes.with(step.index, Route::mispredicted));
+      state_.fetch_unit.recover(pc, expected, outcome,
+                                now_ - 1 - core_.parameters_.mispredict_bubble);
       return go_on_at_pc();
     }
     const bool loops = outcome == pc_of(timed_) && at == At::branch;
@@ -185,10 +180,11 @@ class Core::Burst {
 
   const Decoded& instruction() const { return core_.decoded_in_l1(pc_, caches_.words); }
   Cycle turn_to_store(const EarlyStep& step) const {
-    return now_ + std::max(delays_->of(step.rs1), delays_->of(step.rs2));
+    return now_ + std::max(delays_->of_register(step.rs1), delays_->of_register(step.rs2));
   }
   Cycle turn_to_load(const EarlyStep& step) const {
-    return now_ + std::max(delays_->of(step.rs1), delays_->of(BriefDelays::kFirstLoadSlot));
+    return now_ +
+           std::max(delays_->of_register(step.rs1), delays_->of(BriefDelays::kOldestLoadSlot));
   }
 
   // Lets the steps load from the part of L1 that this is in, unless the time matters there.

@@ -113,10 +113,9 @@ class Core final : public Stepper,
     std::array<StallReason, 64> result_stalls{};
   };
 
-  // Where a burst's steps are, and where they may go without asking.
+  // Where a burst's steps may go without asking.
   struct EarlyReach {
     uint32_t local_bytes = 0;
-    uint32_t block_pc = 0;
     // The part of L1, on one side of the stores under way, that the last load was in.
     uint32_t l1_first = 0;
     uint32_t l1_bytes = 0;
@@ -211,6 +210,7 @@ class Core final : public Stepper,
   void run_burst();
   bool allow_early_loads();
   DataCache::Read read_l1_early(uint32_t address);
+  uint32_t read_fresh_line(uint32_t address);
   EarlyRegistersIf* niu_at(uint32_t address) const;
   bool may_borrow(const EarlyRegistersIf& niu) const;
   void end_loan(Cycle end);
@@ -295,6 +295,7 @@ class Core final : public Stepper,
   // The last burst did not end at an instruction that has to wait for its own cycle.
   bool may_go_on_ahead_ = false;
   uint32_t pipeline_;  // Equal for equal parameters, or 0 for any with which it cannot run ahead.
+  uint32_t block_pc_ = 0;  // Of the block that a burst is in.
   EarlyReach early_reach_;
   EarlyStop early_stop_{};
   uint32_t jumps_ahead_ = kMostJumpsAhead;

@@ -40,12 +40,21 @@ bool Core::allow_early_loads() {
   return loads.are_allowed = true;
 }
 
-[[gnu::always_inline]] inline DataCache::Read Core::read_l1_early(uint32_t address) {
+DataCache::Read Core::read_l1_early(uint32_t address) {
   EarlyLoads& loads = checkpoint_.loads;
   loads.read.include(address, address + 1);
   const uint8_t* l1 = l1_bytes_.data();
   return loads.are_cached ? data_cache.read(l1, address, loads.hits_per_flush)
                           : DataCache::Read{load_as<uint32_t>(l1 + (address & ~3U)), false};
+}
+
+// A core that works its way up through memory need not search its data cache.
+uint32_t Core::read_fresh_line(uint32_t address) {
+  EarlyLoads& loads = checkpoint_.loads;
+  const uint8_t* l1 = l1_bytes_.data();
+  loads.read.end = early_reach_.fresh_from = (address | (kLineBytes - 1)) + 1;
+  if (loads.are_cached) data_cache.fill(l1, address);
+  return load_as<uint32_t>(l1 + (address & ~3U));
 }
 
 EarlyRegistersIf* Core::niu_at(uint32_t address) const {

@@ -26,7 +26,8 @@ struct Core::EarlyActions {
   }
 
   template <Op kOp, Format kFormat>
-  static const EarlyStep* perform(const EarlyStep* step, Core& core, Routes routes) {
+  [[gnu::flatten]] static const EarlyStep* perform(const EarlyStep* step, Core& core,
+                                                   Routes routes) {
     constexpr Kind kKind = kind_of(kOp, kFormat);
     IntegerRegisters& x = core.state_->x;
     const uint32_t a = x[step->rs1];
@@ -37,7 +38,7 @@ struct Core::EarlyActions {
       x[step->rd] = compute(kOp, a, kFormat == Format::registers ? b : step->immediate);
       return next(step, core, routes);
     } else if constexpr (kKind == Kind::upper_pc) {
-      x[step->rd] = core.early_reach_.block_pc + step->immediate;
+      x[step->rd] = core.block_pc_ + step->immediate;
       return next(step, core, routes);
     } else if constexpr (kKind == Kind::load) {
       return load<kOp>(step, core, routes, (a + step->immediate) & -bytes_of(kOp));
@@ -50,42 +51,41 @@ struct Core::EarlyActions {
     } else if constexpr (kKind != Kind::other) {
       return stop_with < kKind == Kind::branch
                  ? At::branch
-                 : At::jump >
-                       (step, core, routes,
-                        outcome_of(kKind, kOp, core.early_reach_.block_pc, a, b, step->immediate));
+                 : At::jump > (step, core, routes,
+                               outcome_of(kKind, kOp, core.block_pc_, a, b, step->immediate));
     } else {
       return stop<At::other>(step, core, routes);
     }
   }
 
-  // A core that works its way up through memory need not search its data cache.
   template <Op kOp>
   static const EarlyStep* load(const EarlyStep* step, Core& core, Routes routes, uint32_t address) {
-    constexpr Decoded kLoad{.op = kOp};
-    EarlyReach& reach = core.early_reach_;
-    if (!reach.is_fresh(address)) return load_elsewhere<kOp>(step, core, routes, address);
-    EarlyLoads& loads = core.checkpoint_.loads;
-    const uint8_t* l1 = core.l1_bytes_.data();
-    loads.read.end = reach.fresh_from = (address | (kLineBytes - 1)) + 1;
-    core.state_->x[step->rd] =
-        extend_loaded(kLoad, load_as<uint32_t>(l1 + (address & ~3U)) >> address % 4 * 8);
-    if (loads.are_cached) core.data_cache.fill(l1, address);
-    return next(step, core, routes);
+    const EarlyReach& reach = core.early_reach_;
+    if (reach.is_fresh(address)) {
+      set_loaded<kOp>(step, core, core.read_fresh_line(address) >> address % 4 * 8);
+      return next(step, core, routes);
+    }
+    if (reach.has_local(address)) {
+      set_loaded<kOp>(step, core, core.read_local(address));
+      return next(step, core, routes.with(step->index, Route::local_ram));
+    }
+    return reach.has_l1(address) ? load_from_l1<kOp>(step, core, routes, address)
+                                 : stop_with<At::load>(step, core, routes, address);
+  }
+
+  // Apart, so that the others need not save the host's registers for it.
+  template <Op kOp>
+  [[gnu::noinline, gnu::flatten]] static const EarlyStep* load_from_l1(const EarlyStep* step,
+                                                                       Core& core, Routes routes,
+                                                                       uint32_t address) {
+    const DataCache::Read read = core.read_l1_early(address);
+    set_loaded<kOp>(step, core, read.word >> address % 4 * 8);
+    return next(step, core, routes.with(step->index, read.hit ? Route::data_cache : Route::l1));
   }
 
   template <Op kOp>
-  [[gnu::noinline]] static const EarlyStep* load_elsewhere(const EarlyStep* step, Core& core,
-                                                           Routes routes, uint32_t address) {
-    constexpr Decoded kLoad{.op = kOp};
-    const EarlyReach& reach = core.early_reach_;
-    if (reach.has_l1(address)) {
-      const DataCache::Read read = core.read_l1_early(address);
-      core.state_->x[step->rd] = extend_loaded(kLoad, read.word >> address % 4 * 8);
-      return next(step, core, read.hit ? routes.with(step->index, Route::data_cache) : routes);
-    }
-    if (!reach.has_local(address)) return stop_with<At::load>(step, core, routes, address);
-    core.state_->x[step->rd] = extend_loaded(kLoad, core.read_local(address));
-    return next(step, core, routes.with(step->index, Route::local_ram));
+  static void set_loaded(const EarlyStep* step, Core& core, uint32_t raw) {
+    core.state_->x[step->rd] = extend_loaded({.op = kOp}, raw);
   }
 
   static constexpr uint32_t bytes_of(Op op) {

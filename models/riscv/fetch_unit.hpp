@@ -77,8 +77,8 @@ class FetchUnit {
   // Returns whether the line was in the cache already.
   bool touch(uint32_t line);
   void enter(uint32_t line, Cycle now);
-  void fetch_wrong_path(uint32_t first);
   bool comes_to_know(uint32_t first, uint32_t last);
+  void fetch_wrong_path(uint32_t first);
 
   const RiscvParameters* parameters_;
   uint32_t l1_lines_;

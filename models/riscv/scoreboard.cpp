@@ -3,6 +3,8 @@
 namespace tensim::riscv {
 namespace {
 
+constexpr uint64_t kIntegers = 0xFFFFFFFF;
+
 template <typename Visit>
 void for_each_register(uint64_t registers, Visit visit) {
   for (unsigned place = 0; registers != 0; registers &= registers - 1)
@@ -53,40 +55,48 @@ void Scoreboard::note_delays(Delays& delays) {
 }
 
 BriefDelays Scoreboard::brief_delays() const {
-  BriefDelays delays;
-  if (is_idle()) return delays;
-  const auto note = [&](unsigned thing, Cycle at) {
-    delays.set(thing, later_of(at, head.stage_free_at) - head.stage_free_at);
+  if (is_idle()) return {};
+  const auto left_at = [now = head.stage_free_at](unsigned place, Cycle at) {
+    return (later_of(at, now) - now) << place * BriefDelays::kBits;
   };
-  for_each_register(static_cast<uint32_t>(head.late_registers),
-                    [&](unsigned number, unsigned /*place*/) { note(number, ready_[number]); });
-  note(BriefDelays::kRetirement, head.all_retired_at);
-  note(BriefDelays::kLine, line_arrives_at_);
-  for (unsigned slot = 0; slot < loads_.depth(); ++slot)
-    note(BriefDelays::kFirstLoadSlot + slot, loads_.from_newest(loads_.depth() - 1 - slot));
-  return delays;
+  uint64_t low = 0;
+  uint64_t high = 0;
+  for_each_register(head.late_registers & kIntegers, [&](unsigned number, unsigned /*place*/) {
+    (number < BriefDelays::kPerWord ? low : high) |=
+        left_at(number % BriefDelays::kPerWord, ready_[number]);
+  });
+  uint64_t others = left_at(BriefDelays::kRetirement, head.all_retired_at) |
+                    left_at(BriefDelays::kLine, line_arrives_at_);
+  for (unsigned age = 0; age < loads_.depth(); ++age)
+    others |=
+        left_at(BriefDelays::kOldestLoadSlot + loads_.depth() - 1 - age, loads_.from_newest(age));
+  return {{low, high}, others};
 }
 
 // What is not awaited gets no time at all, so that going back leaves none in the future.
 void Scoreboard::resume(const BriefDelays& delays, Cycle stage_free_at) {
-  const bool stays_idle = is_idle() && !delays.any();
-  head.stage_free_at = stage_free_at;
-  head.all_retired_at = stage_free_at + delays.of(BriefDelays::kRetirement);
-  const auto late_integers = static_cast<uint32_t>(head.late_registers);
-  head.late_registers -= late_integers;
+  const uint64_t others = delays.others;
+  const bool stays_idle = is_idle() && others == 0;
+  const uint64_t were_late = head.late_registers & kIntegers;
+  head = {stage_free_at, stage_free_at + delays.of(BriefDelays::kRetirement),
+          head.late_registers - were_late};
   if (stays_idle) return;
-  for_each_register(late_integers,
-                    [&](unsigned number, unsigned /*place*/) { ready_[number] = 0; });
-  delays.for_each_register([&](unsigned number, unsigned cycles) {
-    ready_[number] = stage_free_at + cycles;
-    head.late_registers |= uint64_t{1} << number;
-  });
-  const auto time_of = [&](unsigned thing) {
-    return delays.of(thing) == 0 ? 0 : stage_free_at + delays.of(thing);
+  for_each_register(were_late, [&](unsigned number, unsigned /*place*/) { ready_[number] = 0; });
+  for (unsigned first = 0; const uint64_t word : delays.registers) {
+    for (uint64_t left = word; left != 0; left &= left - 1) {
+      const unsigned place = std::countr_zero(left) / BriefDelays::kBits;
+      ready_[first + place] = stage_free_at + BriefDelays::in(word, place);
+      head.late_registers |= uint64_t{1} << (first + place);
+    }
+    first += BriefDelays::kPerWord;
+  }
+  const auto time_at = [&](unsigned place) {
+    const unsigned cycles = BriefDelays::in(others, place);
+    return cycles == 0 ? 0 : stage_free_at + cycles;
   };
-  line_arrives_at_ = time_of(BriefDelays::kLine);
-  for (unsigned slot = 0; slot < loads_.depth(); ++slot)
-    loads_.take(time_of(BriefDelays::kFirstLoadSlot + slot));
+  line_arrives_at_ = time_at(BriefDelays::kLine);
+  for (unsigned slot = 0, slots = loads_.depth(); slot < slots; ++slot)
+    loads_.take(time_at(BriefDelays::kOldestLoadSlot + slot));
 }
 
 bool Scoreboard::repeats(const Delays& earlier, Cycle then, Cycle now) {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <utility>
+
 #include "models/riscv/brief_delays.hpp"
 #include "models/riscv/early_step.hpp"
 
@@ -33,14 +35,14 @@ class TimingCache {
     return entry.is_for(key, met) ? &entry.timing : nullptr;
   }
 
-  // An entry that loses its place gets a second chance in the neighbouring one.
+  // The older entry of a pair is looked at only here.
   template <typename WorkOut>
   const Timing& add(Key key, BriefDelays met, WorkOut work_out) {
-    const size_t place = place_of(key, met);
-    Entry& entry = entries_[place];
-    std::swap(entry, entries_[place ^ 1]);
-    if (!entry.is_for(key, met)) entry = {key, met, work_out(met)};
-    return entry.timing;
+    Entry& newer = entries_[place_of(key, met)];
+    Entry& older = (&newer)[1];
+    if (older.is_for(key, met)) return older.timing;
+    older = std::exchange(newer, {key, met, work_out(met)});
+    return newer.timing;
   }
 
  private:
@@ -58,7 +60,7 @@ class TimingCache {
 
   static size_t place_of(Key key, const BriefDelays& met) {
     constexpr uint64_t kScatter = 0x9E3779B97F4A7C15;
-    return (key.code * kScatter + key.routes + met.hash()) * kScatter >> (64 - kIndexBits);
+    return (key.code * kScatter + key.routes + met.hash()) * kScatter >> (64 - kIndexBits) & ~1U;
   }
 
   std::array<Entry, size_t{1} << kIndexBits> entries_;

@@ -29,8 +29,8 @@ TEST_CASE("A block is what memory holds now, through rewrites and a cache that o
     // Every other turn comes back to the last block.
     if (turn % 2 == 0) first = random() % (kWords - 64);
     code[first + random() % 40] = any_word();
-    const auto [steps, serial, bytes, slow] =
-        cache->decoded(reinterpret_cast<const uint8_t*>(&code[first]), Generation::blackhole);
+    const auto [steps, serial, bytes] = cache->decoded(
+        reinterpret_cast<const uint8_t*>(&code[first]), 4 * first, Generation::blackhole);
 
     const Words words(&code[first], &code[first + bytes / 4]);
     bool matches = true;

@@ -7,7 +7,7 @@
 
 namespace tensim {
 
-using L1Line = std::array<uint8_t, kL1LineBytes>;
+using L1Line = std::array<uint8_t, kLineBytes>;
 
 // Applies the operation that `code`, a value of NOC_AT_LEN_BE, selects. Throws Fault for a code
 // that the chip does not have, whatever the line holds.

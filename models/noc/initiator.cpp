@@ -221,13 +221,13 @@ void Initiator::decode_write(const Context& context, Request& request) const {
         (is_wormhole(context) ? 0 : uint64_t{fields_[kLengthHigh]} << 32) | fields_[kLength];
     packet.byte_enables = mask;
     packet.length = std::bit_width(mask | 1);
-    from.address -= from.address % kL1LineBytes;
-    packet.to.address -= packet.to.address % kL1LineBytes;
+    from.address -= from.address % kLineBytes;
+    packet.to.address -= packet.to.address % kLineBytes;
   }
   check_copy(chip, context.floorplan, from, typical_receiver(context, packet), packet.length);
   request.from = from.address;
   if (!packet.reply_to && bit(fields_[kTag], kCopyHeader))
-    packet.header_copy_address = uint64_t{operand(context)} * kL1LineBytes;
+    packet.header_copy_address = uint64_t{operand(context)} * kLineBytes;
 }
 
 [[gnu::noinline]] void Initiator::decode_inline_write(const Context& context,
@@ -243,9 +243,9 @@ void Initiator::decode_write(const Context& context, Request& request) const {
     if (!is_wormhole(context))
       throw_undefined(
           "an inline NoC write to L1 is unsafe on Blackhole, because of a hardware bug");
-    packet.length = kL1LineBytes;
+    packet.length = kLineBytes;
     packet.byte_enables = bits(fields_[kLength] | fields_[kLength] >> 16, 0, 16);
-    packet.to.address -= to.address % kL1LineBytes;
+    packet.to.address -= to.address % kLineBytes;
     context.floorplan.check_memory(to.place, packet.to.address, packet.length);
   }
   for (unsigned index = 0; uint8_t & byte : packet.own_data())
@@ -268,7 +268,7 @@ void Initiator::check_copy(Generation chip, const Floorplan& floorplan, NocAddre
     if (!holds) throw_bad_copy(from.address, to.address, length, rule, bytes);
   };
   const uint32_t word = word_bytes(chip);
-  uint32_t congruence = floorplan.kind_at(from.place) == TileKind::dram ? word : kL1LineBytes;
+  uint32_t congruence = floorplan.kind_at(from.place) == TileKind::dram ? word : kLineBytes;
   if (is_register(floorplan, from)) {
     require(from.address % 4 + length <= 4, "it must stay within a register of", 4);
     congruence = 4;

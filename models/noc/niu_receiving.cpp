@@ -79,7 +79,7 @@ void Niu::finish_receiving(const Packet& packet, Cycle now) {
       counters_.add(marked_or_posted(NocCounter::writes_received_marked, packet));
       if (packet.header_copy_address) {
         memory_.write(*packet.header_copy_address,
-                      packet.data().first(std::min(packet.length, kL1LineBytes)));
+                      packet.data().first(std::min(packet.length, kLineBytes)));
       }
       if (packet.reply_to) respond(packet.response(place_, parameters_.flit_bytes), {}, now);
       return;
@@ -110,7 +110,7 @@ void Niu::finish_receiving(const Packet& packet, Cycle now) {
 [[gnu::noinline]] void Niu::perform_atomic(const Packet& request, Cycle now) {
   counters_.add(NocCounter::requests_accepted);
   counters_.add(marked_or_posted(NocCounter::atomics_received_marked, request));
-  const uint64_t offset = request.to.address % kL1LineBytes;
+  const uint64_t offset = request.to.address % kLineBytes;
   L1Line line{};
   memory_.read(request.to.address - offset, line);
   if (request.reply_to) {

@@ -8,13 +8,12 @@
 
 #include "models/common/fault.hpp"
 #include "models/memory/address_space.hpp"
+#include "models/memory/line.hpp"
 
 namespace tensim {
 
 // In a tile with cores, addresses from here on are registers.
 inline constexpr uint64_t kFirstRegisterAddress = 0xFF000000;
-// The unit in which L1 is read and written.
-inline constexpr uint32_t kL1LineBytes = 16;
 
 struct NocAddress {
   GridPoint place;
@@ -57,13 +56,13 @@ struct PacketHeader {
     uint32_t count;
   };
   Slice slice(uint32_t first, uint32_t end, uint32_t flit_bytes) const {
-    const auto skew = static_cast<uint32_t>(to.address % kL1LineBytes);
+    const auto skew = static_cast<uint32_t>(to.address % kLineBytes);
     const uint32_t offset = first == 0 ? 0 : first * flit_bytes - skew;
     return {offset, std::min(length, end * flit_bytes - skew) - offset};
   }
   // Gives the data flits of their own.
   void count_flits(uint32_t flit_bytes) {
-    const auto skew = static_cast<uint32_t>(to.address % kL1LineBytes);
+    const auto skew = static_cast<uint32_t>(to.address % kLineBytes);
     data_flits = (skew + length + flit_bytes - 1) / flit_bytes;
   }
 };

@@ -28,8 +28,8 @@ class Core::Burst {
   using At = EarlyStop::At;
   static constexpr auto kRefused = static_cast<Route>(4);
   // A take-back repeats all of a burst, and a packet that it asks for may land on what it has read.
-  // So one that has come further than this leaves its commands to the next.
-  static constexpr Cycle kLongestBeforeCommands = 64;
+  // So one that has come further than this leaves an interface unit to the next.
+  static constexpr Cycle kLongestLeadIn = 64;
 
   uint32_t pc_of(unsigned index) const { return core_.block_pc_ + 4 * index; }
 
@@ -222,24 +222,26 @@ class Core::Burst {
   }
 
   // Null unless this burst can have the registers for its instruction, which moves a whole word.
-  EarlyRegistersIf* borrow(uint32_t address) {
+  EarlyRegistersIf* borrow(uint32_t address, bool stores) {
     EarlyRegistersIf* const niu = core_.niu_at(address);
     if (niu == nullptr || Decoded{load_as<uint32_t>(&core_.l1_bytes_[pc_])}.access_bytes() != 4)
       return nullptr;
     Loan& loan = core_.loan_;
-    if (loan.lender != nullptr) return loan.lender == niu ? niu : nullptr;
-    if (!core_.may_borrow(*niu)) return nullptr;
-    if (!core_.stores.empty()) {
+    if (loan.lender == niu && (has_stored_ || !stores)) return niu;
+    if (loan.lender == nullptr ? !core_.may_borrow(*niu) : loan.lender != niu) return nullptr;
+    if (!core_.stores.empty() || now_ - core_.checkpoint_.stage_free_at > kLongestLeadIn) {
       core_.may_go_on_ahead_ = true;
       return nullptr;
     }
-    niu->lend_to(core_);
-    loan.loaded.clear();
-    return loan.lender = niu;
+    if (std::exchange(loan.lender, niu) == nullptr) {
+      niu->lend_to(core_);
+      loan.loaded.clear();
+    }
+    return niu;
   }
 
   Route load_from_niu(const EarlyStep& step, uint32_t address) {
-    EarlyRegistersIf* const niu = borrow(address);
+    EarlyRegistersIf* const niu = borrow(address, false);
     uint32_t word = 0;
     if (niu == nullptr || !niu->load_early(address, turn_to_load(step), word) ||
         would_park(step.rd, word))
@@ -258,11 +260,7 @@ class Core::Burst {
 
   // The store queue is empty, so a store leaves it in the next cycle.
   bool store_to_niu(const EarlyStep& step, uint32_t address) {
-    if (!has_stored_ && now_ - core_.checkpoint_.stage_free_at > kLongestBeforeCommands) {
-      core_.may_go_on_ahead_ = core_.niu_at(address) != nullptr;
-      return false;
-    }
-    EarlyRegistersIf* const niu = borrow(address);
+    EarlyRegistersIf* const niu = borrow(address, true);
     if (niu == nullptr || !niu->store_early(address, state_.x[step.rs2], turn_to_store(step) + 1))
       return false;
     state_.spin.forget();

@@ -140,9 +140,7 @@ bool Core::retrace(const TraceStep& step) {
              change_local(address_of(instruction), instruction.access_bytes(), b) ==
                  (step.value != 0);
     case Action::note_registers: state.spin.suspicion.registers = state.x; return true;
-    case Action::count_hit:
-      if (++data_cache.hits() >= hits_per_flush()) data_cache.hits() = 0;
-      return (data_cache.hits() == 0) == (step.value != 0);
+    case Action::count_hit: return data_cache.count_hit(hits_per_flush()) == (step.value != 0);
     case Action::clear_hits: data_cache.hits() = 0; return true;
     case Action::expect_sum: return a + instruction.immediate == step.value;
     case Action::expect_taken: return branch_taken(instruction.op, a, b) == (step.value != 0);

@@ -1,11 +1,9 @@
 #pragma once
 
 #include "models/isa/generation.hpp"
+#include "models/memory/line.hpp"
 
 namespace tensim::riscv {
-
-// What a core fetches, caches or stores of L1 at a time.
-inline constexpr uint32_t kLineBytes = 16;
 
 // Where the two chips' cores, and what they can reach, differ in more than a number.
 struct CoreTraits {

@@ -40,11 +40,18 @@ class DataCache {
   Read read(const uint8_t* l1, uint32_t address, uint32_t hits_per_flush) {
     if (const Line* line = find(address)) {
       const uint32_t word = line->words[address % kLineBytes / 4];
-      if (hits_per_flush != 0 && ++hits_ >= hits_per_flush) flush();
+      if (count_hit(hits_per_flush)) flush();
       return {word, true};
     }
     fill(l1, address);
     return {load_as<uint32_t>(l1 + (address & ~3U)), false};
+  }
+
+  // Returns true if it is time for a flush.
+  bool count_hit(uint32_t hits_per_flush) {
+    if (hits_per_flush == 0 || ++hits_ < hits_per_flush) return false;
+    hits_ = 0;
+    return true;
   }
 
   // What a miss does.

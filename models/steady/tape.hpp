@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "models/memory/early_reads.hpp"
+#include "models/memory/line.hpp"
 
 namespace tensim {
 
@@ -35,7 +36,7 @@ class Tape {
   Cycle cycles_later() const { return cycles_later_; }
 
  private:
-  using Line = std::array<uint8_t, 16>;
+  using Line = std::array<uint8_t, kLineBytes>;
 
   bool is_spoilt_ = false;
   Cycle cycles_later_ = 0;

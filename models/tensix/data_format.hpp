@@ -5,10 +5,9 @@
 #include <cstdint>
 #include <string_view>
 
-namespace tensim {
+#include "models/memory/line.hpp"
 
-// The unpackers and packers address L1 in lines.
-inline constexpr uint32_t kLineBytes = 16;
+namespace tensim {
 
 enum class FormatCode : uint8_t {
   fp32 = 0,

@@ -75,7 +75,7 @@ void ProcessorTile::step_every_part() {
 void ProcessorTile::run_due_parts(Cycle end) {
   constexpr Cycle kShortestLongWindow = 256;
   run_parts([this, end] {
-    rarely(end >= now() + kShortestLongWindow && end >= next_due() + kShortestLongWindow)
+    rarely(end >= now() + kShortestLongWindow && next_due() <= end - kShortestLongWindow)
         ? run_long_window(end)
         : agenda_.run_due(end);
   });

@@ -147,7 +147,7 @@ void NocRule::land(const Packet& packet, const std::shared_ptr<Transfer>& transf
     clock.learn(transfer->arrival_at(node_.id)->epoch());
     return registers_.write({transfer->start, clock}, packet.to.address, std::nullopt);
   }
-  if (packet.header_copy_address) memory_.overwrite(*packet.header_copy_address, kL1LineBytes);
+  if (packet.header_copy_address) memory_.overwrite(*packet.header_copy_address, kLineBytes);
   if (!packet.byte_enables) {
     const uint32_t bytes = packet.kind == Kind::atomic ? 4 : packet.length;
     return memory_.write({transfer, clock, packet.to.address, bytes, true});

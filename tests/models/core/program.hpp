@@ -13,7 +13,7 @@ namespace tt = isa::encode;
 using Words = std::vector<uint32_t>;
 
 // The helpers of Program use t4, t5 and t6.
-enum Register : uint32_t { zero = 0, a0 = 10, a1, a2, a3, a4, a5, t4 = 29, t5, t6 };
+enum Register : uint32_t { zero = 0, t2 = 7, a0 = 10, a1, a2, a3, a4, a5, t4 = 29, t5, t6 };
 
 inline constexpr uint32_t kData = 0x20000;  // Free L1.
 inline constexpr uint32_t kReports = kData + 0x4000;
@@ -67,6 +67,8 @@ class Program {
   // Distances count instructions.
   Program& beq(Register a, Register b, int distance) { return branch(0, a, b, distance); }
   Program& bne(Register a, Register b, int distance) { return branch(1, a, b, distance); }
+  Program& jal(Register link, uint32_t forward) { return raw(0x6F | link << 7 | forward << 22); }
+  Program& auipc(Register rd) { return raw(0x1017 | rd << 7); }
   Program& jump_to(Register target) { return i_type(0x67, zero, target, 0); }
   Program& jump(uint32_t address) { return li(t6, address).jump_to(t6); }
   Program& fence() { return raw(0x0000000F); }

@@ -53,10 +53,20 @@ class Crowd {
     return chip;
   }
 
+  // An inner loop that adds up words, some of which are in the same line.
+  void add_scan(Program& program, Register sum) {
+    const uint32_t stride = 4 << pick(4);
+    const int loads = 1 + static_cast<int>(pick(3));
+    program.addi(t6, a4, 0).li(t5, 2 + pick(8));
+    for (int load = 0; load < loads; ++load) program.lw(t2, t6, load * static_cast<int>(stride));
+    program.add(sum, sum, t2).addi(t6, t6, static_cast<int>(stride << pick(3))).addi(t5, t5, -1);
+    program.bne(t5, zero, -3 - loads);
+  }
+
   void add_work(Program& program) {
     const Register target = any_register();
     const unsigned bytes = 1U << pick(3);
-    switch (pick(13)) {
+    switch (pick(16)) {
       case 0: program.mul(target, any_register(), any_register()); break;
       case 1: program.divu(target, any_register(), any_register()); break;
       case 2:
@@ -72,6 +82,9 @@ class Crowd {
         if (const uint32_t offset = 4 * pick(kSharedWords); pick(2) == 0)
           program.lw(target, a4, static_cast<int>(offset)).sw(any_register(), a4, offset);
         break;
+      case 10: pick(3) == 0 ? program.fence() : program.auipc(target); break;
+      case 11: program.jal(target, 2).addi(a0, a0, 1); break;
+      case 12: add_scan(program, target); break;
       default: program.addi(target, any_register(), static_cast<int>(pick(99)));
     }
   }

@@ -70,7 +70,7 @@ Cycle Niu::next_due() const {
   return may_be_late() && observer_ == nullptr ? due : std::min(due, leaving_headers_.due);
 }
 
-// The first cycle whose flits have yet to move.
+// The first cycle whose flits have yet to move, and whose commands have yet to be served.
 Cycle Niu::first_cycle_to_come() const { return next_turn() - (receiving_ ? 1 : 0); }
 
 // It is never late with a last flit.

@@ -107,7 +107,7 @@ void Niu::give_back(Cycle end) {
   for (; !loan_.starts.empty(); loan_.starts.pop_front()) loan_.starts.front().request = {};
   loan_.due = kNever;
   if (std::exchange(loan_.accepts_late, false) && !commands_.empty() && commands_.front().booked &&
-      command_due_ < next_turn())
+      command_due_ < first_cycle_to_come())
     serve_commands(command_due_);
   wake_only_at(next_due());
 }

@@ -27,6 +27,7 @@ constexpr uint32_t on_channel(uint32_t channel) { return 1 << 7 | channel << 13;
 inline constexpr uint32_t kAtomicResponses = 0;
 inline constexpr uint32_t kWriteAcks = 1;
 inline constexpr uint32_t kReadResponses = 2;
+inline constexpr uint32_t kCommandsAccepted = 4;
 inline constexpr uint32_t kWriteFlitsReceived = 56;
 inline constexpr uint32_t kAwaited = 16;
 inline constexpr uint32_t kLeaving = 32;
@@ -70,6 +71,12 @@ class Program {
     set(kValue, value);
     words.push_back(kAddress << 15 | kLoaded << 7 | 0x2003);     // lw
     words.push_back(kValue << 20 | kLoaded << 15 | 0xFE001EE3);  // bne, back to the load
+  }
+
+  void count_down(uint32_t turns) {
+    set(kValue, turns);
+    words.push_back(kValue << 15 | kValue << 7 | 0xFFF00013);  // addi of -1
+    words.push_back(kValue << 15 | 0xFE001EE3);                // bne, back to that
   }
 
   void add_to_sum(uint32_t address) {
@@ -132,11 +139,20 @@ inline std::vector<uint8_t> ramp(size_t count) {
 
 class NocBench : public Simulator {
  public:
-  explicit NocBench(const ChipDescription& chip, SchedulerKind scheduler = SchedulerKind::fast)
-      : Simulator(chip, scheduler), wormhole_(chip.generation == Generation::wormhole) {}
+  explicit NocBench(const ChipDescription& chip, SchedulerKind scheduler = SchedulerKind::fast,
+                    unsigned threads = 1)
+      : Simulator(chip, SimulatorOptions{.scheduler = scheduler, .threads = threads}),
+        wormhole_(chip.generation == Generation::wormhole) {}
+
+  // Of the first command buffer.
+  uint32_t data_register(unsigned noc) const { return niu_base(noc) + (wormhole_ ? 0x24 : 0x28); }
+  uint32_t command_register(unsigned noc) const {
+    return niu_base(noc) + (wormhole_ ? 0x28 : 0x40);
+  }
 
   Stores stores_for(const NocCommand& command) const {
-    const uint32_t base = niu_base(command.noc) + command.buffer * (wormhole_ ? 0x400 : 0x800);
+    const uint32_t buffer = command.buffer * (wormhole_ ? 0x400 : 0x800);
+    const uint32_t base = niu_base(command.noc) + buffer;
     Stores stores;
     for (const auto& [at, end] : {std::pair{base, command.target}, {base + 12, command.back}}) {
       const uint32_t place = end.tile.x | end.tile.y << 6 | end.first.x << 12 | end.first.y << 18;
@@ -147,8 +163,8 @@ class NocBench : public Simulator {
     stores.insert(stores.end(), {{base + 0x18, command.tag},
                                  {base + 0x1C, command.control},
                                  {base + 0x20, command.length},
-                                 {base + (wormhole_ ? 0x24 : 0x28), command.data},
-                                 {base + (wormhole_ ? 0x28 : 0x40), 1}});
+                                 {data_register(command.noc) + buffer, command.data},
+                                 {command_register(command.noc) + buffer, 1}});
     return stores;
   }
 

@@ -17,7 +17,6 @@ std::vector<uint64_t> run_meddlers(const ChipDescription& chip, SchedulerKind sc
   std::mt19937 random(seed);
   const auto below = [&](uint32_t limit) { return static_cast<uint32_t>(random() % limit); };
   const GridPoint dram = chip.dram_channels[0].tiles[0];
-  const uint32_t command = niu_base(0) + (chip.generation == Generation::wormhole ? 0x28 : 0x40);
   NocBench bench(chip, scheduler);
   bench.write(dram, kFrom, ramp(8192));
   for (const GridPoint tile : kTiles) {
@@ -26,7 +25,7 @@ std::vector<uint64_t> run_meddlers(const ChipDescription& chip, SchedulerKind sc
       const End here{tile, kFrom + 64 * below(48)};
       const End there{below(3) == 0 ? dram : kTiles[below(2)], kFrom + 64 * below(48)};
       const uint32_t length = 16 * (1 + below(200));
-      program.await(command, 0);
+      program.await(bench.command_register(0), 0);
       program.store(bench.stores_for(below(2) == 0
                                          ? NocCommand{kRead, there, here, length}
                                          : NocCommand{kWrite | kMarked, here, there, length}));

@@ -253,7 +253,6 @@ std::vector<uint64_t> run_crowd(NocBench& bench, const ChipDescription& chip, un
                                 Cycle stride) {
   std::mt19937 random(seed);
   const auto below = [&](uint32_t limit) { return static_cast<uint32_t>(random() % limit); };
-  const bool wormhole = chip.generation == Generation::wormhole;
   for (const GridPoint tile : kCrowd) {
     Program program;
     for (unsigned turn = 0; turn < 12; ++turn) {
@@ -268,7 +267,7 @@ std::vector<uint64_t> run_crowd(NocBench& bench, const ChipDescription& chip, un
           {kWrite | kMarked | kMulticast | kIncludeSource, here, {{2, 3}, kFrom, {1, 2}}, length},
           {kAtomic | kMarked, {kCrowd[below(kCrowd.size())], kFrom}, here, 0x107C, turn},
       }};
-      program.await(niu_base(0) + (wormhole ? 0x28 : 0x40), 0);
+      program.await(bench.command_register(0), 0);
       program.store(bench.stores_for(commands[below(commands.size())]));
     }
     program.await(kFrom + 64 * below(32), 0xDEAD);  // So that a parked core watches the data.

@@ -11,7 +11,7 @@ namespace {
 constexpr uint32_t kRead = 0x00, kAcknowledgedWrite = 0x12;
 constexpr uint32_t kTargetField = 0x00, kReturnField = 0x0C, kControlField = 0x1C,
                    kLengthField = 0x20;
-constexpr uint32_t kCounters = 0x200, kAwaited = 0x240;
+constexpr uint32_t kCounters = 0x200, kAccepted = 0x210, kAwaited = 0x240;
 
 constexpr uint32_t niu_at(unsigned noc) { return map::kNocRegisters + 0x10000 * noc; }
 
@@ -145,10 +145,55 @@ TEST_CASE("A buffer that is started again too soon is a fault") {
   CHECK_THAT(fault_of(kBlackhole, program.sw(t5, t6).nops(8)), Catch::Contains("started again"));
 }
 
+// With a command latency, a command that is not accepted at once can still seem prompt.
+uint32_t cycle_of_free_buffer(const Buffer& buffer, Program program) {
+  ChipDescription chip = one_tile_of(buffer.chip);
+  chip.noc.command_latency = 9;
+  program.poll(buffer.command(), 0).report_word(map::kWallClockLow);
+  return Bench(chip).start(CoreId::trisc0, program).run().reports().at(0);
+}
+
+TEST_CASE("A buffer stays busy until its command's last packet is accepted") {
+  const Buffer buffer{kWormhole, 0, 0};
+  const auto free_at = [&](uint32_t bytes) {
+    Program program;
+    buffer.start(program, kRead, 0x50000, 0x60000, bytes);
+    return cycle_of_free_buffer(buffer, program);
+  };
+  CHECK(free_at(0x10000) > free_at(64));
+}
+
+TEST_CASE("A command waits for the router's credits, however soon they come") {
+  const Buffer buffer{GENERATE(kBlackhole, kWormhole), 0, 0};
+  const auto free_at = [&](uint32_t bytes, unsigned pause) {
+    Program program;
+    buffer.start(program, kAcknowledgedWrite, kData, kData + 0x2000, bytes);
+    program.poll(buffer.command(), 0).li(a1, 1).li(a2, buffer.command()).nops(pause);
+    return cycle_of_free_buffer(buffer, program.sw(a1, a2));
+  };
+  CHECK(free_at(0x2000, 0) > free_at(64, 0));
+  for (unsigned pause = 1; pause < 40; ++pause) CHECK(free_at(0x2000, pause) >= free_at(64, pause));
+}
+
+TEST_CASE("A command starts only after the stores to L1 that are before it") {
+  const Buffer buffer{GENERATE(kBlackhole, kWormhole), 0, 0};
+  const auto answered_at = [&](unsigned stores) {
+    Program program;
+    buffer.start(program, kRead, kData, kData + 64, 64);
+    program.poll(buffer.command(), 0).li(a1, 1).li(a2, buffer.command()).li(a3, kData + 128);
+    program.nops(8 - stores);
+    for (unsigned store = 0; store < stores; ++store) program.sw(a1, a3, 32 * store);
+    program.nops(3).sw(a1, a2).nops(40).poll(niu_at(0) + kAwaited, 0);
+    return reports_of(buffer.chip, program.report_word(map::kWallClockLow)).at(0);
+  };
+  CHECK(answered_at(4) > answered_at(0));
+}
+
 TEST_CASE("A core that polls a register sees another's store to it in time") {
   const Buffer buffer{GENERATE(kBlackhole, kWormhole), 0, 0};
-  const uint32_t polled = GENERATE_COPY(buffer.base() + kLengthField, niu_at(0) + kAwaited);
-  Program sender = Program().delay(5000);
+  const uint32_t polled =
+      GENERATE_COPY(buffer.base() + kLengthField, niu_at(0) + kAwaited, niu_at(0) + kAccepted);
+  Program sender = Program().delay(5000).nops(GENERATE(range(0, 8)));
   buffer.start(sender, kRead, kData, kData + 64, 1);
   Bench bench(buffer.chip);
   bench.start(CoreId::trisc0, Program().poll(polled, 1).report_word(map::kWallClockLow));

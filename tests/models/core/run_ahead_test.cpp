@@ -138,5 +138,17 @@ TEST_CASE("Running ahead changes no data and no cycle") {
   Crowd(chip, seed).run();
 }
 
+// The first turn after the misprediction finds the last load further on than later turns do.
+TEST_CASE("A loop's turns are alike only once its loads have found their rhythm") {
+  const Generation chip = GENERATE(kBlackhole, kWormhole);
+  const auto ends_at = [&](uint32_t turns) {
+    Program program;
+    program.li(a2, kData).li(a5, turns);
+    program.add(a0, a0, a1).addi(a2, a2, 16).addi(a5, a5, -1).lw(a1, a2).bne(a5, zero, -4);
+    return reports_of(chip, program.report_word(map::kWallClockLow)).at(0);
+  };
+  CHECK(ends_at(60) - ends_at(10) == 50 * (3 + one_tile_of(chip).riscv.load_latency_l1));
+}
+
 }  // namespace
 }  // namespace tensim::test

@@ -75,36 +75,43 @@ class Core::Burst {
 
   // Returns false if some of the stretch had to be fetched.
   bool time_until(unsigned end, Routes routes) {
-    const unsigned first = std::exchange(timed_, end);
-    const unsigned count = end - first;
-    core_.instructions_ += count;
-    if (!state_.fetch_unit.has_ready(pc_of(first), pc_of(end - 1), now_)) [[unlikely]] {
-      pass(uncached_ = work_out(first, routes, &state_.fetch_unit, *delays_));
+    core_.instructions_ += end - timed_;
+    if (!state_.fetch_unit.has_ready(pc_of(timed_), pc_of(end - 1), now_)) [[unlikely]] {
+      time_line_by_line(end, routes);
       return false;
     }
     state_.fetch_unit.note_line_of(pc_of(end - 1));
-    const TimingCache::Key key{
-        TimingCache::Key::code_of(block_.serial + first, count, core_.pipeline_), routes.bits};
-    const TimingCache::Timing* timing = caches_.timings.find(key, *delays_);
-    pass(timing != nullptr ? *timing : add_timing(key, first));
+    time_fetched(end, routes);
     return true;
   }
 
-  void pass(const TimingCache::Timing& timing) {
-    delays_ = &timing.delays;
-    now_ += timing.cycles;
+  [[gnu::noinline, gnu::flatten]] void time_line_by_line(unsigned end, Routes routes) {
+    while (timed_ != end) {
+      const uint32_t pc = pc_of(timed_);
+      if (const Cycle there = state_.fetch_unit.ready_at(pc, now_); there > now_) {
+        delays_ = &(delays_after_fetch_ = delays_->after(there - now_));
+        now_ = there;
+      }
+      time_fetched(std::min(end, timed_ + (kLineBytes - pc % kLineBytes) / 4), routes);
+    }
+  }
+
+  void time_fetched(unsigned end, Routes routes) {
+    const unsigned first = std::exchange(timed_, end);
+    const TimingCache::Key key{
+        TimingCache::Key::code_of(block_.serial + first, end - first, core_.pipeline_),
+        routes.bits};
+    const TimingCache::Timing* timing = caches_.timings.find(key, *delays_);
+    if (timing == nullptr) timing = &add_timing(key, first);
+    delays_ = &timing->delays;
+    now_ += timing->cycles;
   }
 
   [[gnu::noinline]] const TimingCache::Timing& add_timing(TimingCache::Key key, unsigned first) {
+    const StretchTimer timer{core_.parameters_, core_.chip_, caches_.words};
     return caches_.timings.add(key, *delays_, [&](const BriefDelays& met) {
-      return work_out(first, {key.routes}, nullptr, met);
+      return timer.time({&core_.l1_bytes_[pc_of(0)], first, timed_, {key.routes}}, met);
     });
-  }
-
-  [[gnu::noinline]] TimingCache::Timing work_out(unsigned first, Routes routes,
-                                                 FetchUnit* fetch_unit, const BriefDelays& met) {
-    const StretchTimer timer{core_.parameters_, core_.chip_, caches_.words, fetch_unit};
-    return timer.time({&core_.l1_bytes_[pc_of(0)], pc_of(0), first, timed_, routes}, met, now_);
   }
 
   // One that may start the trial of a polling loop has to wait for its own cycle.
@@ -277,7 +284,7 @@ class Core::Burst {
   BlockCache::Block block_;
   unsigned timed_ = 0;       // Of the block's instructions.
   bool has_stored_ = false;  // To an interface unit.
-  TimingCache::Timing uncached_;
+  BriefDelays delays_after_fetch_;
 };
 
 [[gnu::flatten]] void Core::run_burst() { Burst(*this).run(); }

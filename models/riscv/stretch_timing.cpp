@@ -19,17 +19,13 @@ void issue_load(Scoreboard& scoreboard, unsigned rd, Route route, Cycle ready,
 
 }  // namespace
 
-TimingCache::Timing StretchTimer::time(const Stretch& stretch, const BriefDelays& met,
-                                       Cycle now) const {
+TimingCache::Timing StretchTimer::time(const Stretch& stretch, const BriefDelays& met) const {
   Scoreboard scoreboard(parameters);
-  scoreboard.resume(met, now);
+  scoreboard.resume(met, 0);
   for (unsigned index = stretch.first; index < stretch.end; ++index) {
     const Decoded& instruction = words.decoded(load_as<uint32_t>(stretch.block + 4 * index), chip);
     const Route route = stretch.routes.of(index);
-    Cycle at = scoreboard.issue_cycle(instruction);
-    if (fetch_unit != nullptr)
-      at = later_of(at,
-                    fetch_unit->ready_at(stretch.block_pc + 4 * index, scoreboard.stage_free_at()));
+    const Cycle at = scoreboard.issue_cycle(instruction);
     const auto issue = [&](Cycle result_at, Cycle stage_free_at) {
       scoreboard.issue(instruction.rd, result_at, stage_free_at);
     };
@@ -46,7 +42,7 @@ TimingCache::Timing StretchTimer::time(const Stretch& stretch, const BriefDelays
       issue(at + stretch.routes.bits, at + stretch.routes.bits);
     }
   }
-  return {scoreboard.brief_delays(), scoreboard.stage_free_at() - now};
+  return {scoreboard.brief_delays(), scoreboard.stage_free_at()};
 }
 
 }  // namespace tensim::riscv

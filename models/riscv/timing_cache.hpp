@@ -7,7 +7,7 @@
 
 namespace tensim::riscv {
 
-// How long stretches of code have taken, when all of it was in the instruction cache. That depends
+// How long stretches of code have taken, once they had been fetched. That depends
 // only on their key and on the delays that they meet, so all cores can share the cache.
 class TimingCache {
  public:

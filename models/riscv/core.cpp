@@ -58,14 +58,24 @@ void Core::leave_reset(uint32_t pc, bool clear_local_ram) {
   wake();
 }
 
-uint8_t Core::read_local_ram(uint32_t offset) {
-  take_back();
-  return local_bytes()[offset % local_ram_bytes_];
+std::span<uint8_t> Core::aliased_bytes(uint32_t address, size_t most) {
+  const size_t offset = address % map::kLocalRamAliasStride;
+  const std::span<uint8_t> rest = local_bytes().subspan(offset % local_ram_bytes_);
+  return rest.first(std::min({most, rest.size(), map::kLocalRamAliasStride - offset}));
 }
 
-void Core::write_local_ram(uint32_t offset, uint8_t byte) {
+size_t Core::read_local_ram(uint32_t address, std::span<uint8_t> bytes) {
+  take_back();
+  const std::span<const uint8_t> own = aliased_bytes(address, bytes.size());
+  std::ranges::copy(own, bytes.begin());
+  return own.size();
+}
+
+size_t Core::write_local_ram(uint32_t address, std::span<const uint8_t> bytes) {
   before_change_to_self();
-  local_bytes()[offset % local_ram_bytes_] = byte;
+  const std::span<uint8_t> own = aliased_bytes(address, bytes.size());
+  std::ranges::copy(bytes.first(own.size()), own.begin());
+  return own.size();
 }
 
 void Core::invalidate_instruction_cache() {

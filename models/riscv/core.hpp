@@ -45,9 +45,10 @@ class Core final : public Stepper,
 
   void enter_reset();
   void leave_reset(uint32_t pc, bool clear_local_ram);
-  // For others, through the local RAM's alias.
-  uint8_t read_local_ram(uint32_t offset);
-  void write_local_ram(uint32_t offset, uint8_t byte);
+  // For others, through the local RAM's alias, within which it repeats. These stop at the end of
+  // either, and return how many bytes they have moved.
+  size_t read_local_ram(uint32_t address, std::span<uint8_t> bytes);
+  size_t write_local_ram(uint32_t address, std::span<const uint8_t> bytes);
   // What the configuration asks of the core.
   void invalidate_instruction_cache();
   void allow_branch_prediction(bool allowed);
@@ -230,6 +231,7 @@ class Core final : public Stepper,
   std::span<uint8_t> local_bytes() {
     return {reinterpret_cast<uint8_t*>(local_ram_.data()), local_ram_bytes_};
   }
+  std::span<uint8_t> aliased_bytes(uint32_t address, size_t most);
   BusAccess access_of(const Decoded& instruction) const;
   void set_register(unsigned number, uint32_t value);
   Site site(uint32_t pc, Cycle now) const;

@@ -98,8 +98,7 @@ void ProcessorTile::write(uint64_t address, std::span<const uint8_t> bytes) {
   if (address < l1_.size()) return l1_.write(address, bytes);
   for (size_t at = 0; at < bytes.size();) {
     if (riscv::Core* core = aliased_core(address + at)) {
-      core->write_local_ram(static_cast<uint32_t>(address + at), bytes[at]);
-      ++at;
+      at += core->write_local_ram(static_cast<uint32_t>(address + at), bytes.subspan(at));
     } else {
       const uint32_t target = register_address(address + at, bytes.size() - at);
       outer_registers().write_register(target, load_as<uint32_t>(&bytes[at]));
@@ -115,8 +114,7 @@ void ProcessorTile::read(uint64_t address, std::span<uint8_t> bytes) {
   }
   for (size_t at = 0; at < bytes.size();) {
     if (riscv::Core* core = aliased_core(address + at)) {
-      bytes[at] = core->read_local_ram(static_cast<uint32_t>(address + at));
-      ++at;
+      at += core->read_local_ram(static_cast<uint32_t>(address + at), bytes.subspan(at));
     } else {
       const uint32_t word =
           outer_registers().read_register(register_address(address + at, bytes.size() - at), now());

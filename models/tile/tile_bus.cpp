@@ -135,10 +135,9 @@ BusReply TileBus::load(const BusAccess& access, Cycle now) {
       return {stall, window.load(tensix_.dest), parameters_.load_latency_control};
     }
     case Region::local_ram_alias: {
-      uint32_t word = 0;
-      for (unsigned i = 0; i < 4; ++i)
-        word |= uint32_t{aliased_core(address)->read_local_ram(address + i)} << 8 * i;
-      return {{}, word, parameters_.load_latency_local_alias};
+      std::array<uint8_t, 4> word{};
+      aliased_core(address)->read_local_ram(address, word);
+      return {{}, load_as<uint32_t>(word.data()), parameters_.load_latency_local_alias};
     }
     case Region::tdma:
     case Region::gprs:
@@ -259,9 +258,7 @@ Stall TileBus::store(const BusAccess& access, uint32_t value, Cycle now) {
     }
     case Region::instruction_ram: return {};  // The hardware drops it.
     case Region::local_ram_alias:
-      for (unsigned i = 0; i < access.bytes; ++i) {
-        aliased_core(access.address)->write_local_ram(access.address + i, value >> 8 * i);
-      }
+      aliased_core(access.address)->write_local_ram(access.address, bytes_of(value, access.bytes));
       return {};
     case Region::mop_config: {
       const uint32_t old = tensix_.threads[thread_of(access.core)].write_mop_config(

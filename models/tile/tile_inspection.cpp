@@ -36,9 +36,9 @@ std::optional<uint32_t> TensixTile::peek(CoreId core, uint32_t address) {
   if (address < l1_.size()) return load_as<uint32_t>(l1_.view(address, 4).data());
   riscv::Core& reader = cores_[index_of(core)];
   if (reader.is_local(address)) {
-    uint32_t word = 0;
-    for (unsigned i = 0; i < 4; ++i) word |= uint32_t{reader.read_local_ram(address + i)} << 8 * i;
-    return word;
+    std::array<uint8_t, 4> word{};
+    reader.read_local_ram(address, word);
+    return load_as<uint32_t>(word.data());
   }
   try {
     return bus_.peek(core, address, now());

@@ -70,6 +70,20 @@ TEST_CASE("Only Blackhole clears local RAM at reset, and stalls the core meanwhi
   CHECK(bench.reports(brisc)[1] / 2048 == (chip == kBlackhole ? 1 : 0));
 }
 
+TEST_CASE("Local RAM of any size starts where its alias does, and repeats within it") {
+  ChipDescription chip = one_tile_of(kBlackhole);
+  chip.brisc_ram_bytes = GENERATE(2048, 4096, 6144);
+  const uint32_t alias = map::kLocalRamAlias[0];
+  const uint32_t next_alias = alias + map::kLocalRamAliasStride;
+  Bench bench(chip);
+  bench.write(next_alias - 4, {3, 4}).write(alias + chip.brisc_ram_bytes - 4, {1, 2});
+  CHECK(bench.read(alias + chip.brisc_ram_bytes - 4, 2) == Words{1, 2});
+  CHECK(bench.read(next_alias) == Words{4});
+  Program program;
+  program.report_word(map::kLocalRam).report_word(map::kLocalRam + chip.brisc_ram_bytes - 4);
+  CHECK(bench.start(brisc, program.report_word(alias)).run().reports(brisc) == Words{2, 1, 2});
+}
+
 TEST_CASE("The wall clock counts cycles") {
   Bench bench(GENERATE(kBlackhole, kWormhole));
   bench.advance(1000).start(trisc0, Program().report_word(map::kWallClockLow)).run();

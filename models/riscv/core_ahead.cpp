@@ -110,9 +110,9 @@ bool Core::would_gain_by_running_ahead(DecodeCache& cache) const {
       break;
     }
     const uint32_t address = state.x[next.rs1] + next.immediate;
-    if (next.rs1 == kStackPointer || is_local(address) ||
-        (next.kind == Kind::load && (ahead != 0 || address < l1_bytes_.size())))
-      continue;
+    if (next.rs1 == kStackPointer || is_local(address)) continue;
+    if (!is_plain()) return false;
+    if (next.kind == Kind::load && (ahead != 0 || address < l1_bytes_.size())) continue;
     const EarlyRegistersIf* niu = niu_at(address);
     if (niu == nullptr || !stores.empty() || !may_borrow(*niu)) return false;
   }

@@ -121,6 +121,8 @@ class Agenda {
   // Only as far as next_due().
   void skip_to(Cycle cycle) { now_ = cycle; }
 
+  // After a change that may have made their timers void. A step sets a timer again.
+  void wake_timed_parts() { awake_ |= timed_; }
   // For parts whose own times have been moved on by as much.
   void leap(Cycle cycles);
 

@@ -23,6 +23,7 @@ ProcessorTile::ProcessorTile(const sc_core::sc_module_name& name, GridPoint plac
       registers_("registers",
                  [this](CoreId core, bool held) {
                    on_reset(core, held);
+                   if (held) agenda_.wake_timed_parts();
                    if (listener_ != nullptr) listener_->on(event::CoreReset{core, held});
                  }),
       cores_("cores"),

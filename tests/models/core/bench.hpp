@@ -48,6 +48,7 @@ class Bench {
   // The distances between the last `count` + 1 traced issues.
   Cycles last_gaps(const std::string& unit, size_t count);
   Cycle issued(const std::string& unit);
+  Cycle now() const { return fast_.now(); }
   // Of the fast scheduler, from the tape of a steady loop.
   Cycle cycles_played();
   Words reports(CoreId core = CoreId::trisc0);

@@ -60,6 +60,16 @@ TEST_CASE("Soft reset restarts a core with cleared registers, and drops what it 
   CHECK(bench.issued("thread0") == 1 + 8 + 2);  // What was past the MOP expander.
 }
 
+TEST_CASE("A tile comes to rest as soon as its last core is reset, whatever that waited for") {
+  const Generation chip = GENERATE(kBlackhole, kWormhole);
+  const Program program = GENERATE(as<Program>{}, Program().li(a0, ~0U).li(a1, 3).divu(a0, a0, a1),
+                                   Program().store(kData, 1).store(kData + 64, 2).store(kData, 3));
+  for (Cycle cycle = 1; cycle < 24; ++cycle) {
+    Bench bench(chip);
+    CHECK(bench.start(brisc, program).advance(cycle).stop(brisc).run().now() <= cycle + 1);
+  }
+}
+
 TEST_CASE("Only Blackhole clears local RAM at reset, and stalls the core meanwhile") {
   const Generation chip = GENERATE(kBlackhole, kWormhole);
   Bench bench(chip);

@@ -71,6 +71,12 @@ size_t Core::read_local_ram(uint32_t address, std::span<uint8_t> bytes) {
   return own.size();
 }
 
+uint32_t Core::read_local_word(uint32_t address) {
+  std::array<uint8_t, 4> word{};
+  read_local_ram(address, word);
+  return load_as<uint32_t>(word.data());
+}
+
 size_t Core::write_local_ram(uint32_t address, std::span<const uint8_t> bytes) {
   before_change_to_self();
   const std::span<uint8_t> own = aliased_bytes(address, bytes.size());

@@ -49,6 +49,8 @@ class Core final : public Stepper,
   // either, and return how many bytes they have moved.
   size_t read_local_ram(uint32_t address, std::span<uint8_t> bytes);
   size_t write_local_ram(uint32_t address, std::span<const uint8_t> bytes);
+  // An aligned one, which neither end can cut short.
+  uint32_t read_local_word(uint32_t address);
   // What the configuration asks of the core.
   void invalidate_instruction_cache();
   void allow_branch_prediction(bool allowed);

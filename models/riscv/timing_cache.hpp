@@ -7,8 +7,8 @@
 
 namespace tensim::riscv {
 
-// How long stretches of code have taken, once they had been fetched. That depends
-// only on their key and on the delays that they meet, so all cores can share the cache.
+// How long stretches of code have taken, once they had been fetched. That depends only on their
+// key and on the delays that they meet, so all cores can share the cache.
 class TimingCache {
  public:
   static constexpr uint32_t kPipelines = 1 << 12;

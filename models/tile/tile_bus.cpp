@@ -134,11 +134,10 @@ BusReply TileBus::load(const BusAccess& access, Cycle now) {
         observer_->on(event::CoreDestAccess{access, window.row(), event::Use::read});
       return {stall, window.load(tensix_.dest), parameters_.load_latency_control};
     }
-    case Region::local_ram_alias: {
-      std::array<uint8_t, 4> word{};
-      aliased_core(address)->read_local_ram(address, word);
-      return {{}, load_as<uint32_t>(word.data()), parameters_.load_latency_local_alias};
-    }
+    case Region::local_ram_alias:
+      return {{},
+              aliased_core(address)->read_local_word(address),
+              parameters_.load_latency_local_alias};
     case Region::tdma:
     case Region::gprs:
     case Region::config: return load_from_tensix(access, region, now);

@@ -35,11 +35,7 @@ std::optional<uint32_t> TileBus::peek(CoreId core, uint32_t address, Cycle now) 
 std::optional<uint32_t> TensixTile::peek(CoreId core, uint32_t address) {
   if (address < l1_.size()) return load_as<uint32_t>(l1_.view(address, 4).data());
   riscv::Core& reader = cores_[index_of(core)];
-  if (reader.is_local(address)) {
-    std::array<uint8_t, 4> word{};
-    reader.read_local_ram(address, word);
-    return load_as<uint32_t>(word.data());
-  }
+  if (reader.is_local(address)) return reader.read_local_word(address);
   try {
     return bus_.peek(core, address, now());
   } catch (const Fault&) {

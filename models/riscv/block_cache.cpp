@@ -3,13 +3,15 @@
 #include <algorithm>
 #include <utility>
 
+#include "models/riscv/integer_ops.hpp"
+
 namespace tensim::riscv {
 namespace {
 
 // What follows a loop is seldom needed with it, unless the loop is only a poll.
 bool ends_block(const Decoded& instruction) {
   const Kind kind = instruction.kind;
-  if (kind == Kind::branch) return static_cast<int32_t>(instruction.immediate) < -4;
+  if (kind == Kind::branch) return as_signed(instruction.immediate) < -4;
   return kind == Kind::jump || kind == Kind::jump_register ||
          (kind == Kind::other && instruction.op != Op::fence);
 }

@@ -29,14 +29,13 @@ struct BriefDelays {
     if (cycles >= of(kRetirement)) return {};  // Nothing comes later than that.
     return {{less(registers[0], cycles), less(registers[1], cycles)}, less(others, cycles)};
   }
-  // Every place at once, and none below zero. Each borrows from the spare half of a byte.
+  // In every place, and none below zero.
   static uint64_t less(uint64_t word, uint64_t cycles) {
-    constexpr uint64_t kOnes = 0x0101010101010101;
-    const auto in_low_halves = [cycles](uint64_t places) {
-      const uint64_t left = ((places & 15 * kOnes) | 16 * kOnes) - cycles * kOnes;
-      return left & (left >> kBits & kOnes) * 15;
-    };
-    return in_low_halves(word) | in_low_halves(word >> kBits) << kBits;
+    uint64_t left = 0;
+    for (unsigned place = 0; place < kPerWord && word >> place * kBits != 0; ++place) {
+      if (in(word, place) > cycles) left |= (in(word, place) - cycles) << place * kBits;
+    }
+    return left;
   }
 
   uint64_t hash() const { return registers[0] + registers[1] + others; }

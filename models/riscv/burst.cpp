@@ -259,10 +259,8 @@ class Core::Burst {
 
   // It errs towards yes.
   bool would_park(unsigned rd, uint32_t word) const {
-    if (!core_.branches_back_to(pc_) || !state_.fetch_unit.foresees(pc_ + 4, pc_)) return false;
-    const Decoded& branch = core_.decoded_in_l1(pc_ + 4, caches_.words);
-    const auto operand = [&](unsigned number) { return number == rd ? word : state_.x[number]; };
-    return branch_taken(branch.op, operand(branch.rs1), operand(branch.rs2));
+    return core_.branches_back_to(pc_) && state_.fetch_unit.foresees(pc_ + 4, pc_) &&
+           core_.is_taken_after_load(core_.decoded_in_l1(pc_ + 4, caches_.words), rd, word);
   }
 
   // The store queue is empty, so a store leaves it in the next cycle.

@@ -125,6 +125,7 @@ class Core final : public Stepper,
   void before_change_to_self();
   void park_if_polling(const Decoded& load, const BusAccess& access, const BusReply& reply,
                        uint32_t value, Cycle now);
+  bool is_taken_after_load(const Decoded& branch, unsigned rd, uint32_t value) const;
   void catch_up_with_loop();
 
   // These return the cycle in which to go on: with the next instruction, or with the same one

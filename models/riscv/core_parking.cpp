@@ -4,6 +4,11 @@
 
 namespace tensim::riscv {
 
+bool Core::is_taken_after_load(const Decoded& branch, unsigned rd, uint32_t value) const {
+  const auto operand = [&](unsigned number) { return number == rd ? value : state_->x[number]; };
+  return branch_taken(branch.op, operand(branch.rs1), operand(branch.rs2));
+}
+
 // A load and a branch back to it need no trial. If nothing delays the load but the branch, and
 // nothing the branch but the load, this turn is like every later one.
 [[gnu::noinline]] void Core::park_if_polling(const Decoded& load, const BusAccess& access,
@@ -50,10 +55,7 @@ bool Core::sleeps_through(uint32_t address, uint32_t value) {
   const SpinDetector::Pair& pair = spin.pair();
   if (!spin.loop().is_pair || spin.loop().polled_address != address || pair.load.op != Op::lw)
     return false;
-  const auto operand = [&](unsigned number) {
-    return number == pair.load.rd ? value : state_->x[number];
-  };
-  if (!branch_taken(pair.branch.op, operand(pair.branch.rs1), operand(pair.branch.rs2))) {
+  if (!is_taken_after_load(pair.branch, pair.load.rd, value)) {
     may_go_on_ahead_ = true;
     return false;
   }

@@ -49,10 +49,9 @@ struct Core::EarlyActions {
       core.write_local(address, bytes_of(kOp), b);
       return next(step, core, routes);
     } else if constexpr (kKind != Kind::other) {
-      return stop_with < kKind == Kind::branch
-                 ? At::branch
-                 : At::jump > (step, core, routes,
-                               outcome_of(kKind, kOp, core.block_pc_, a, b, step->immediate));
+      constexpr At kAt = kKind == Kind::branch ? At::branch : At::jump;
+      return stop_with<kAt>(step, core, routes,
+                            outcome_of(kKind, kOp, core.block_pc_, a, b, step->immediate));
     } else {
       return stop<At::other>(step, core, routes);
     }

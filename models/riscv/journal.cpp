@@ -5,7 +5,7 @@
 
 namespace tensim::riscv {
 
-[[gnu::noinline]] void Journal::grow() { entries_.resize(capacity_ = 2 * size_ + 8); }
+[[gnu::noinline]] void Journal::grow() { entries_.resize(2 * size_ + 8); }
 
 bool Journal::cancels_out() const {
   if (size_ == 0) return true;

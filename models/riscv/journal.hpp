@@ -12,7 +12,7 @@ class Journal {
  public:
   void write(uint32_t& word, uint32_t value) {
     if (word == value) return;
-    if (size_ == capacity_) [[unlikely]]
+    if (size_ == entries_.size()) [[unlikely]]
       grow();
     entries_[size_++] = {&word, word};
     word = value;
@@ -37,7 +37,6 @@ class Journal {
   void grow();
 
   size_t size_ = 0;
-  size_t capacity_ = 0;
   std::vector<Entry> entries_;  // With room for more.
 };
 

@@ -84,7 +84,8 @@ StoreQueue::Entry& StoreQueue::open_entry(const BusAccess& access, uint32_t valu
     if (new_bytes != 0)
       entry.merge_until = entry.byte_mask == kWholeLine ? 0 : now + 1 + merge_cycles;
   }
-  entries_.size() == 1 && entry.merge_until > now + 1 ? wake_at(entry.merge_until) : wake();
+  if (entries_.size() == 1 && entry.merge_until > now + 1) return wake_at(entry.merge_until);
+  wake();
 }
 
 [[gnu::noinline]] void StoreQueue::add_push(const BusAccess& access,
